@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"sync"
+)
+
+// globalFlags are the flags that every subcommand takes.
+type globalFlags struct {
+	Threads int    `placeholder:"N" help:"Threads to compute on (default: one for each processor)."`
+	BLAS    string `name:"blas" placeholder:"FILE" env:"CONVSPECTRA_BLAS" help:"The OpenBLAS library to use, or 'none' for gonum and no search (default: search the usual places)."`
+	Quiet   bool   `short:"q" help:"Print no progress, and no line on the back end."`
+}
+
+// A console is what a subcommand has of the world outside it.
+type console struct {
+	globalFlags
+	stdout, stderr io.Writer
+
+	mu  sync.Mutex // guards stderr and bar
+	bar *meter     // the progress on show, if any
+}
+
+// logf prints a line on standard error, clear of any progress bar.
+func (c *console) logf(format string, args ...any) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.bar.clear()
+	_, _ = fmt.Fprintf(c.stderr, format+"\n", args...)
+}
+
+// maxThreads is far above any one machine's processor count.
+const maxThreads = 4096
+
+// limitThreads gives Threads its default and holds the Go runtime to it.
+func (c *console) limitThreads() (restore func(), err error) {
+	if c.Threads < 0 || c.Threads > maxThreads {
+		return nil, usagef("--threads is %d; it must lie between 1 and %d", c.Threads, maxThreads)
+	}
+	if c.Threads == 0 {
+		c.Threads = runtime.GOMAXPROCS(0)
+		return func() {}, nil
+	}
+	previous := runtime.GOMAXPROCS(c.Threads)
+	return func() { runtime.GOMAXPROCS(previous) }, nil
+}
+
+// startBackend opens the linear algebra back end and says what is in use. A
+// subcommand calls it once its flags are checked, before it computes.
+func (c *console) startBackend() error {
+	return nil
+}

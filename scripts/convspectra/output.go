@@ -1,0 +1,140 @@
+package main
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/atomicfile"
+)
+
+// The formats of -o, named by their extensions.
+var (
+	tableFormats = []string{"csv", "tsv", "npy"}
+	plotFormats  = []string{"csv", "tsv", "npy", "png", "svg", "pdf"}
+)
+
+// A result is what a subcommand prints: rows of cells or a matrix, under an
+// optional header.
+type result struct {
+	header []string
+	// A cell is a float64, an int, a string, a fmt.Stringer or, when it is
+	// empty, nil.
+	rows   [][]any
+	matrix mat.Matrix
+	// plot draws the result as "png", "svg" or "pdf".
+	plot func(w io.Writer, format string) error
+}
+
+func (r result) dims() (rows, columns int) {
+	switch {
+	case r.matrix != nil:
+		return r.matrix.Dims()
+	case len(r.rows) > 0:
+		return len(r.rows), len(r.rows[0])
+	}
+	return 0, len(r.header)
+}
+
+// An output is the place where a result goes.
+type output struct {
+	stdout       io.Writer
+	path, format string
+}
+
+// output checks the value of -o, so that no work is spent on a result that
+// cannot be saved. No path means CSV on standard output.
+func (c *console) output(path string, formats []string) (output, error) {
+	if path == "" || path == "-" {
+		return output{stdout: c.stdout, format: "csv"}, nil
+	}
+	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+	if !slices.Contains(formats, format) {
+		return output{}, usagef("-o %s: the extension picks the format, and must be one of .%s", path, strings.Join(formats, ", ."))
+	}
+	return output{path: path, format: format}, atomicfile.Check(path)
+}
+
+// write prints r, or saves it in a file that appears whole or not at all.
+func (o output) write(r result) error {
+	if o.path == "" {
+		return writeText(o.stdout, r, ',')
+	}
+	return atomicfile.Write(o.path, func(w io.Writer) error {
+		switch o.format {
+		case "csv":
+			return writeText(w, r, ',')
+		case "tsv":
+			return writeText(w, r, '\t')
+		case "npy":
+			return writeNPY(w, r)
+		}
+		return r.plot(w, o.format)
+	})
+}
+
+func writeText(w io.Writer, r result, separator rune) error {
+	out := csv.NewWriter(w)
+	out.Comma = separator
+	rows, columns := r.dims()
+	record := make([]string, columns)
+	if r.header != nil {
+		for j, name := range r.header {
+			record[j] = inert(name)
+		}
+		if err := out.Write(record); err != nil {
+			return err
+		}
+	}
+	for i := range rows {
+		for j := range record {
+			if r.matrix != nil {
+				record[j] = formatFloat(r.matrix.At(i, j))
+			} else {
+				record[j] = formatCell(r.rows[i][j])
+			}
+		}
+		if err := out.Write(record); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+// formatFloat gives the shortest text that reads back as v.
+func formatFloat(v float64) string {
+	if v == math.Trunc(v) && math.Abs(v) < 1e15 {
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(v, 'g', -1, 64)
+}
+
+func formatCell(cell any) string {
+	switch v := cell.(type) {
+	case nil:
+		return ""
+	case float64:
+		return formatFloat(v)
+	}
+	return inert(fmt.Sprint(cell))
+}
+
+// inert puts an apostrophe before text that a spreadsheet would run as a formula.
+func inert(text string) string {
+	trimmed := strings.TrimLeft(text, " \t\r\n")
+	if trimmed == "" || !strings.Contains("=+-@", trimmed[:1]) {
+		return text
+	}
+	if v, err := strconv.ParseFloat(text, 64); err == nil && !math.IsInf(v, 0) {
+		return text
+	}
+	return "'" + text
+}

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+const (
+	barDelay     = 300 * time.Millisecond // work that ends sooner shows no bar
+	lineInterval = 10 * time.Second       // between plain lines
+)
+
+// progress starts to report a stage of the work: as a bar with the time left
+// when standard error is a terminal, and otherwise as a plain line every few
+// seconds. update is the library's progress callback, and is safe for
+// concurrent use. Call finish when the stage is over, whatever its outcome.
+func (c *console) progress(label string) (update func(done, total int), finish func()) {
+	if c.Quiet {
+		return func(int, int) {}, func() {}
+	}
+	file, ok := c.stderr.(*os.File)
+	m := newMeter(c.stderr, label, ok && term.IsTerminal(int(file.Fd())), time.Now())
+	update = func(done, total int) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.bar = m
+		m.update(done, total, time.Now())
+	}
+	finish = func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		m.clear()
+		c.bar = nil
+	}
+	return update, finish
+}
+
+// A meter shows the progress of one stage.
+type meter struct {
+	w        io.Writer
+	label    string
+	terminal bool
+	bar      *progressbar.ProgressBar
+
+	start, shown time.Time
+	// The time left is estimated from the work done since the first report,
+	// which may count trials found in a store, and so done in no time.
+	first     time.Time
+	firstDone int
+}
+
+func newMeter(w io.Writer, label string, terminal bool, now time.Time) *meter {
+	return &meter{w: w, label: label, terminal: terminal, start: now, shown: now}
+}
+
+func (m *meter) update(done, total int, now time.Time) {
+	if total <= 0 {
+		return
+	}
+	done = min(max(done, 0), total)
+	if m.first.IsZero() || done < m.firstDone {
+		m.first, m.firstDone = now, done
+	}
+	if m.terminal {
+		if now.Sub(m.start) >= barDelay {
+			m.draw(done, total, now)
+		}
+		return
+	}
+	// A stage that has printed a line also says that it has ended.
+	ended := done == total && m.shown.After(m.start)
+	if ended || now.Sub(m.shown) >= lineInterval {
+		m.shown = now
+		_, _ = fmt.Fprintf(m.w, "%s: %.0f%%, %s\n", m.label, 100*float64(done)/float64(total), m.times(done, total, now))
+	}
+}
+
+func (m *meter) draw(done, total int, now time.Time) {
+	if m.bar == nil || m.bar.GetMax() != total || m.bar.IsFinished() && done < total {
+		m.clear()
+		m.bar = progressbar.NewOptions(total,
+			progressbar.OptionSetWriter(m.w),
+			progressbar.OptionSetWidth(25),
+			progressbar.OptionShowDescriptionAtLineEnd(),
+			progressbar.OptionSetPredictTime(false),
+			progressbar.OptionSetElapsedTime(false),
+			progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionClearOnFinish())
+	}
+	m.bar.Describe(m.label + ": " + m.times(done, total, now))
+	_ = m.bar.Set(done)
+}
+
+// times gives the time spent and, where it can be estimated, the time left.
+func (m *meter) times(done, total int, now time.Time) string {
+	text := now.Sub(m.start).Round(time.Second).String() + " so far"
+	if done > m.firstDone && done < total {
+		left := float64(now.Sub(m.first)) * float64(total-done) / float64(done-m.firstDone)
+		text += ", " + time.Duration(left).Round(time.Second).String() + " left"
+	}
+	return text
+}
+
+// clear wipes the bar off the terminal. The next update draws it again.
+func (m *meter) clear() {
+	if m != nil && m.bar != nil {
+		_ = m.bar.Clear()
+	}
+}
