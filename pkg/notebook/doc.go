@@ -1,0 +1,44 @@
+// Package notebook is the voice of a GoNB cell: it shows figures, tables,
+// Markdown and progress, hands out seeded random streams, and settles claims
+// by checks. Outside a kernel the same calls print text.
+//
+// # Cells
+//
+// GoNB runs every cell as a new process, so declarations carry over and values
+// do not. Standard output and displays reach the page in either order; send
+// everything through this package and it stays in order. The first cell of a
+// notebook calls [Start].
+//
+// A cell has nobody to return an error to. A failed check, or an error given to
+// [Must], prints its cause on standard error and ends the process with status
+// 1, which the kernel reports as a failed cell.
+//
+// # Checks
+//
+// A check compares a measured number with an expected one, and shows both with
+// the tolerance. Consecutive checks share a table. There are four kinds:
+//
+//	c := notebook.Claim("geifman/A.7")
+//	c.Near(…)            // must be met: the claim, or its repair
+//	c.Control().Near(…)  // must be missed: an assumption is broken on purpose
+//	c.Printed().Near(…)  // must be missed: the statement as the paper prints it
+//	c.Slip().Near(…)     // must be missed: a misprint that the claim survives
+//
+// A NaN or an infinity among the numbers fails a check of any kind. Checks that
+// belong to no claim come from [Check].
+//
+// # Verdicts
+//
+// A claim's checks may span several cells, and end in one verdict.
+// [Statement.Holds] needs a check that was met. [Statement.Corrected] and
+// [Statement.Refuted] need a printed form that was missed as well. No verdict
+// is given while a check of the claim stands failed. A check is known by its
+// label: running its cell again replaces the earlier result.
+//
+// Checks and verdicts are also written into the metadata of their displays,
+// under the key "convspectra", where the headless runner reads them.
+//
+// # Environment
+//
+// CONVSPECTRA_SEED sets the seed; see [Seed].
+package notebook

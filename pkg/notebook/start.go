@@ -1,0 +1,45 @@
+package notebook
+
+import (
+	"encoding/binary"
+	"math/rand/v2"
+	"os"
+	"strconv"
+)
+
+const seedVariable = "CONVSPECTRA_SEED"
+
+// Start begins a notebook. It forgets the checks of any earlier run in this
+// kernel, and shows the seed, the vector path and the linear-algebra back end.
+func Start() {
+	current.mu.Lock()
+	err := current.ledger.reset()
+	current.mu.Unlock()
+	MustOK(err)
+	Markdownf("Seed %d.", Seed())
+}
+
+// Seed returns the seed of all the notebooks' randomness: the environment
+// variable CONVSPECTRA_SEED, or 1 if that is empty.
+func Seed() uint64 {
+	text := os.Getenv(seedVariable)
+	if text == "" {
+		return 1
+	}
+	seed, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		current.fatalf("error: %s is %q; want a whole number, 0 or more", seedVariable, text)
+	}
+	return seed
+}
+
+// Rand returns the start of the given random stream. It depends on [Seed] and
+// the stream's number alone, so two cells that ask for the same stream draw
+// the same numbers, and different streams are independent. The result is also
+// a [rand.Source]. It is not safe for concurrent use.
+func Rand(stream int) *rand.Rand {
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[0:], Seed())
+	binary.LittleEndian.PutUint64(key[8:], uint64(stream))
+	return rand.New(rand.NewChaCha8(key))
+}
