@@ -1,0 +1,150 @@
+package curve
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/convspectra/convspectra/pkg/spectrum"
+)
+
+// A Prediction is the replica formula's account of one sample size.
+type Prediction struct {
+	// Error is the mean squared error on new points.
+	Error float64
+
+	// Threshold is θ. Modes with an eigenvalue far above it are learnt,
+	// and those far below it are not.
+	Threshold float64
+
+	// Derivative is ∂θ/∂λ. It is at least 1, and is the factor by which
+	// the randomness of the sample raises the error.
+	Derivative float64
+}
+
+// Replica predicts the error of kernel ridge regression on p samples from the
+// spectrum alone, by equations S6 and S7 of Favero, Cagnetta and Wyart (2021).
+// With eigenvalues Λ, target powers E|c|² and the ridge λ, which adds pλ to
+// the diagonal of the Gram matrix,
+//
+//	θ     = λ + (Tail + Σ Λθ/(Λ+θ)) / p
+//	∂θ/∂λ = 1 / (1 − Σ Λ²/(Λ+θ)² / p)
+//	ε     = ∂θ/∂λ · (Unlearnable + Σ E|c|² θ²/(Λ+θ)²).
+//
+// The formula treats the eigenfunctions as Gaussian variables. It is good to
+// about 1% for local and convolutional kernels with several patches, and too
+// low for a ridgeless kernel of one or two variables (by 25% on the circle).
+//
+// With no ridge, no tail and p ≥ m.Count(), θ is 0. At p = m.Count() exactly,
+// the peak of double descent, Derivative is +Inf, and so is Error if any
+// power is unlearnable.
+func Replica(m spectrum.Modes, p, ridge float64) (Prediction, error) {
+	if err := m.Validate(); err != nil {
+		return Prediction{}, err
+	}
+	if !(p > 0) || math.IsInf(p, 1) {
+		return Prediction{}, fmt.Errorf("curve: the number of samples is %g: it must be positive and finite", p)
+	}
+	if !(ridge >= 0) || math.IsInf(ridge, 1) {
+		return Prediction{}, fmt.Errorf("curve: the ridge is %g: it must be finite and not negative", ridge)
+	}
+
+	var theta, slope float64 // slope is ∂λ/∂θ
+	if floor, count := ridge+m.Tail/p, m.Count(); floor == 0 && count <= p {
+		slope = 1 - count/p
+	} else {
+		var err error
+		if theta, slope, err = solveThreshold(m, p, ridge); err != nil {
+			return Prediction{}, err
+		}
+	}
+
+	bias := m.Unlearnable
+	for _, mode := range slices.Backward(m.List) {
+		missed := 1.0
+		if mode.Eigenvalue > 0 {
+			missed = theta / (mode.Eigenvalue + theta)
+		}
+		bias += mode.Multiplicity * mode.Power * missed * missed
+	}
+	pred := Prediction{Threshold: theta, Derivative: 1 / slope}
+	if bias > 0 {
+		pred.Error = bias * pred.Derivative
+	}
+	return pred, nil
+}
+
+// solveThreshold returns the positive root θ of S7, and ∂λ/∂θ there.
+//
+// Divided by θ, the equation reads h(θ) = 1 with
+//
+//	h(θ) = (λ + Tail/p)/θ + Σ Λ/(Λ+θ) / p,
+//
+// which decreases. For a power-law spectrum log h is nearly linear in log θ,
+// so Newton's method runs in those variables, inside a bracket. At the root
+// ∂λ/∂θ equals −θh′(θ), a sum of positive terms that keeps its digits where
+// 1 − Σ Λ²/(Λ+θ)²/p would cancel.
+func solveThreshold(m spectrum.Modes, p, ridge float64) (theta, slope float64, err error) {
+	floor := ridge + m.Tail/p
+	lo := math.Log(max(floor, 0x1p-1022))
+	hi := math.Log(ridge + m.Trace()/p)
+	if math.IsInf(hi, 0) {
+		return 0, 0, errors.New("curve: the sum of the eigenvalues is out of the range of float64")
+	}
+	u := hi
+	for range 200 {
+		theta = math.Exp(u)
+		var learnt, spread float64
+		for _, mode := range slices.Backward(m.List) {
+			inv := 1 / (mode.Eigenvalue + theta)
+			n := mode.Multiplicity * (mode.Eigenvalue * inv)
+			learnt += n
+			spread += n * (theta * inv)
+		}
+		h := floor/theta + learnt/p
+		slope = floor/theta + spread/p
+		if h > 1 {
+			lo = u
+		} else {
+			hi = u
+		}
+		step := math.Log(h) * h / slope
+		if tol := 1e-14 * max(1, math.Abs(u)); math.Abs(step) <= tol || hi-lo <= tol {
+			if math.Abs(h-1) > 1e-6 {
+				break
+			}
+			return theta, slope, nil
+		}
+		if u += step; !(lo < u && u < hi) {
+			u = (lo + hi) / 2
+		}
+	}
+	return 0, 0, fmt.Errorf("curve: the threshold for %g samples is out of the range of float64", p)
+}
+
+// TailSum returns B(p) of Favero, Cagnetta and Wyart (2021): the target's
+// power outside the student's p leading eigenfunctions, m.Unlearnable
+// included. A mode that the cut splits counts in proportion. Without a ridge
+// the error decays as B(p) does, unless the target is so smooth that the
+// student saturates.
+func TailSum(m spectrum.Modes, p float64) (float64, error) {
+	if err := m.Validate(); err != nil {
+		return 0, err
+	}
+	if !(p >= 0) {
+		return 0, fmt.Errorf("curve: the number of modes is %g: it must not be negative", p)
+	}
+	m.List = slices.Clone(m.List)
+	m.Sort()
+	for i := range m.List {
+		mode := &m.List[i]
+		if p == 0 || mode.Eigenvalue == 0 {
+			break
+		}
+		learnt := min(p, mode.Multiplicity)
+		mode.Multiplicity -= learnt
+		p -= learnt
+	}
+	return m.Power(), nil
+}
