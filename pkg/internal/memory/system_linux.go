@@ -1,0 +1,72 @@
+package memory
+
+import (
+	"io/fs"
+	"math"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+func system() float64 {
+	root := os.DirFS("/")
+	free := freeIn(root)
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_AS, &limit) == nil {
+		mapped, _ := number(root, "proc/self/status", "VmSize:")
+		free = min(free, float64(limit.Cur)-1024*mapped)
+	}
+	return free
+}
+
+// freeIn reads the free memory of the machine, and of the control groups that
+// hold the process, from the kernel's files under root.
+func freeIn(root fs.FS) float64 {
+	free := float64(unknown)
+	if kB, ok := number(root, "proc/meminfo", "MemAvailable:"); ok {
+		free = 1024 * kB
+	}
+	groups, _ := fs.ReadFile(root, "proc/self/cgroup") // No file, no groups.
+	for line := range strings.Lines(string(groups)) {
+		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
+		switch {
+		case len(fields) < 3:
+		case fields[1] == "":
+			free = min(free, groupFree(root, "sys/fs/cgroup", fields[2], "memory.max", "anon "))
+		case fields[1] == "memory":
+			free = min(free, groupFree(root, "sys/fs/cgroup/memory", fields[2], "memory.limit_in_bytes", "total_rss "))
+		}
+	}
+	return free
+}
+
+// groupFree returns the least room left in a control group and its ancestors.
+// Cached files do not count as used, since the kernel gives them up.
+func groupFree(root fs.FS, mount, group, limitFile, usedKey string) float64 {
+	free := math.Inf(1)
+	for dir := path.Join("/", group); ; dir = path.Dir(dir) {
+		if limit, ok := number(root, path.Join(mount, dir, limitFile), ""); ok {
+			used, _ := number(root, path.Join(mount, dir, "memory.stat"), usedKey)
+			free = min(free, limit-used)
+		}
+		if dir == "/" {
+			return free
+		}
+	}
+}
+
+// number returns the number that follows key at the start of a line of a file.
+func number(root fs.FS, file, key string) (float64, bool) {
+	text, _ := fs.ReadFile(root, file) // No file, no number.
+	for line := range strings.Lines(string(text)) {
+		rest, ok := strings.CutPrefix(line, key)
+		if fields := strings.Fields(rest); ok && len(fields) > 0 {
+			v, err := strconv.ParseFloat(fields[0], 64)
+			return v, err == nil
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package memory
+
+func system() float64 { return unknown }

@@ -1,0 +1,12 @@
+package vector
+
+const accelerated = false
+
+var (
+	dot             = dotPlain
+	squaredDistance = squaredDistancePlain
+	windowSum       = windowSumPlain
+	spread          = spreadPlain
+	expRoot         = expRootPlain
+	arcCos          = arcCosPlain
+)

@@ -1,0 +1,93 @@
+package kernel
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+)
+
+// Laplace is the kernel exp(−(‖x−y‖/σ)^α): the Laplacian at α = 1, and the
+// Gaussian at α = 2. The exponent α is the order of its cusp at x = y.
+type Laplace struct {
+	Sigma float64 // σ > 0; 0 means 1
+	Alpha float64 // 0 < α ≤ 2; 0 means 1
+}
+
+// Eval returns the kernel at x and y.
+func (k Laplace) Eval(x, y []float64) float64 {
+	k = mustResolve(k, x, y)
+	var r2 float64
+	for i := range x {
+		r2 += (x[i] - y[i]) * (x[i] - y[i])
+	}
+	return k.profile(r2)
+}
+
+// profile returns a resolved kernel at the squared distance r2.
+func (k Laplace) profile(r2 float64) float64 {
+	return math.Exp(-math.Pow(math.Sqrt(r2)/k.Sigma, k.Alpha))
+}
+
+func (k Laplace) resolve() (Laplace, error) {
+	k.Sigma, k.Alpha = cmp.Or(k.Sigma, 1), cmp.Or(k.Alpha, 1)
+	if !(k.Sigma >= 1e-100 && k.Sigma <= 1e100) {
+		return k, fmt.Errorf("sigma is %v, and must be from 1e-100 to 1e100", k.Sigma)
+	}
+	if !(k.Alpha > 0 && k.Alpha <= 2) {
+		return k, fmt.Errorf("alpha is %v, and must lie in (0, 2]", k.Alpha)
+	}
+	return k, nil
+}
+
+// Chordal is [Laplace] on the unit torus: each coordinate lies on a circle of
+// circumference 1, and distance is measured along chords,
+//
+//	r² = Σ sin²(π(xᵢ−yᵢ))/π².
+//
+// Unlike the Laplacian of the nearest-image distance, it is positive definite.
+type Chordal struct {
+	Sigma float64 // σ > 0; 0 means 1
+	Alpha float64 // 0 < α ≤ 2; 0 means 1
+}
+
+// Eval returns the kernel at x and y.
+func (k Chordal) Eval(x, y []float64) float64 {
+	k = mustResolve(k, x, y)
+	var r2 float64
+	for i := range x {
+		chord := math.Sin(math.Pi*nearestImage(x[i]-y[i])) / math.Pi
+		r2 += chord * chord
+	}
+	return Laplace(k).profile(r2)
+}
+
+// nearestImage reduces z modulo 1 to [−1/2, 1/2], exactly.
+func nearestImage(z float64) float64 { return z - math.RoundToEven(z) }
+
+// BiasNTK is the neural tangent kernel of a network with one hidden ReLU layer
+// and standard normal weights and biases (Favero et al., Eq. S14). With φ the
+// angle between (x, 1) and (y, 1), p their dot product and n the product of
+// their norms, it is
+//
+//	(n sin φ + 2p(π−φ)) / 2π.
+type BiasNTK struct{}
+
+// Eval returns the kernel at x and y.
+func (k BiasNTK) Eval(x, y []float64) float64 {
+	mustResolve(k, x, y)
+	p, a, b := 1.0, 1.0, 1.0
+	for i := range x {
+		p, a, b = p+x[i]*y[i], a+x[i]*x[i], b+y[i]*y[i]
+	}
+	// Half the angle, from the difference and the sum of the two unit vectors,
+	// keeps the digits that an arc cosine loses on nearly parallel inputs.
+	a, b = math.Sqrt(a), math.Sqrt(b)
+	var diff, sum float64
+	add := func(u, v float64) { diff, sum = diff+(u-v)*(u-v), sum+(u+v)*(u+v) }
+	add(1/a, 1/b)
+	for i := range x {
+		add(x[i]/a, y[i]/b)
+	}
+	phi := 2 * math.Atan2(math.Sqrt(diff), math.Sqrt(sum))
+	return a*b*math.Sin(phi)/(2*math.Pi) + p*(1-phi/math.Pi)
+}

@@ -1,0 +1,122 @@
+package kernel
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+)
+
+const (
+	maxDepth  = 1000
+	maxFilter = 1024 // of a deep kernel, whose filters may exceed the input
+)
+
+// Kappa0 is the arc-cosine kernel of order 0, κ0(u) = 1 − arccos(u)/π.
+// A cosine that rounding has pushed beyond ±1 counts as ±1.
+func Kappa0(u float64) float64 {
+	k0, _ := kappas(u)
+	return k0
+}
+
+// Kappa1 is the arc-cosine kernel of order 1, κ1(u) = u·κ0(u) + √(1−u²)/π.
+// A cosine that rounding has pushed beyond ±1 counts as ±1.
+func Kappa1(u float64) float64 {
+	_, k1 := kappas(u)
+	return k1
+}
+
+// kappas returns κ0(u) and κ1(u). The sine is formed from 1−u and 1+u, one of
+// which is exact near each end, where math.Acos squares u and loses digits.
+func kappas(u float64) (k0, k1 float64) {
+	u = max(-1, min(1, u))
+	sin := math.Sqrt((1 - u) * (1 + u))
+	k0 = math.Atan2(sin, -u) / math.Pi
+	return k0, u*k0 + sin/math.Pi
+}
+
+// GPK is the Gaussian process kernel of a fully connected network with Depth
+// ReLU layers and no biases. On unit vectors it is κ1 applied Depth times to x·y.
+type GPK struct {
+	Depth int // from 1 to 1000
+}
+
+// NTK is the neural tangent kernel of the network of [GPK]. It is not
+// normalised: NTK(x, x) = (Depth+1)‖x‖².
+type NTK struct {
+	Depth int // from 1 to 1000
+}
+
+// A Head is the last layer of a convolutional network.
+type Head int
+
+const (
+	// EqNet reads the first pixel only.
+	EqNet Head = iota
+	// Trace gives each pixel its own weights. Its kernel is the mean of EqNet's
+	// over the shifts of both inputs together.
+	Trace
+	// GAP, global average pooling, reads the mean over the pixels. Its kernel
+	// is the mean of EqNet's over the shifts of each input separately.
+	GAP
+)
+
+// String returns the head's name in a spec.
+func (h Head) String() string { return enumName(h, "eqnet", "trace", "gap") }
+
+// CGPK is the Gaussian process kernel of a convolutional network with Depth
+// ReLU layers, stride 1 and no biases. The package comment gives the recursion.
+type CGPK struct {
+	Depth  int // from 1 to 1000
+	Filter int // the filter size q of every layer after the first; 0 means 3
+	First  int // the first layer's filter size; 0 means 1
+	Head   Head
+	Pad    Padding // Circular, or ZeroPad with odd filters
+	Shape  Shape
+}
+
+// CNTK is the neural tangent kernel of the network of [CGPK], with the same fields.
+type CNTK struct {
+	Depth  int
+	Filter int
+	First  int
+	Head   Head
+	Pad    Padding
+	Shape  Shape
+}
+
+// Eval returns the kernel at x and y.
+func (k GPK) Eval(x, y []float64) float64 { return evalDeep(k, x, y) }
+
+// Eval returns the kernel at x and y.
+func (k NTK) Eval(x, y []float64) float64 { return evalDeep(k, x, y) }
+
+// Eval returns the kernel at x and y.
+func (k CGPK) Eval(x, y []float64) float64 { return evalDeep(k, x, y) }
+
+// Eval returns the kernel at x and y.
+func (k CNTK) Eval(x, y []float64) float64 { return evalDeep(k, x, y) }
+
+func evalDeep(k Kernel, x, y []float64) float64 {
+	return evalPair(newPlan(mustResolve(k, x, y), len(x)), x, y)
+}
+
+func (k CGPK) resolve(dim int) (CGPK, error) {
+	k.Filter, k.First = cmp.Or(k.Filter, 3), cmp.Or(k.First, 1)
+	err := cmp.Or(
+		checkRange("depth", k.Depth, maxDepth),
+		checkRange("the filter size q", k.Filter, maxFilter),
+		checkRange("the first filter's size", k.First, maxFilter),
+	)
+	switch {
+	case err != nil:
+		return k, err
+	case k.Head < EqNet || k.Head > GAP:
+		return k, fmt.Errorf("head is %v, and must be eqnet, trace or gap", k.Head)
+	case k.Pad != Circular && k.Pad != ZeroPad:
+		return k, fmt.Errorf("pad is %v, and must be circular or zero", k.Pad)
+	case k.Pad == ZeroPad && (k.Filter%2 == 0 || k.First%2 == 0):
+		return k, fmt.Errorf("pad=zero centres its windows and needs odd filters, not q=%d and first=%d", k.Filter, k.First)
+	}
+	k.Shape, err = k.Shape.resolve(dim)
+	return k, err
+}

@@ -1,0 +1,60 @@
+// Package kernel defines the kernels of Geifman et al. (2022) and Favero et al.
+// (2021), and computes their matrices.
+//
+// # Inputs
+//
+// An input is a flat []float64, and a set of inputs is a matrix with one in each
+// row. A [Shape] divides an input into pixels, with channels last. Kernels are
+// plain values, and a field left zero takes its default.
+//
+// # Patch kernels
+//
+// A constituent is a kernel on patches: [Laplace], [Chordal], [Periodic],
+// [BiasNTK], [Fourier], or any function through [Func]. By itself it is a fully
+// connected kernel. [Local] averages it over patches in the same place, and [Conv]
+// over all pairs of patches.
+//
+// # Deep kernels
+//
+// [GPK], [NTK], [CGPK] and [CNTK] belong to networks with the activation √2·ReLU
+// and no biases. Depth counts the ReLU layers. A layer takes, for a pair of
+// pixels, the mean c of the covariance G over its window, with the like means a
+// and b of the two variances, and gives
+//
+//	G' = √(ab)·κ1(u)    T' = κ0(u)·mean(T) + G'    u = c/√(ab),
+//
+// with u = 0 where ab = 0. Before the first layer, G and T are both the dot
+// product of the two pixels. The Gaussian process kernels read the last G and
+// the tangent kernels the last T, through a [Head]. Inputs need not be
+// normalised. Zero padding still divides by the size of the whole window.
+//
+// # Specs
+//
+// [Parse] reads a kernel written as name:key=value,… and String writes it back,
+// without the keys that have their defaults (q apart) and without the shape.
+//
+//	fc, local, conv   c (laplace; ntk, chordal, periodic), s (not for fc), sigma (1),
+//	                  alpha (1), stride (1), pad (circular; none)
+//	gpk, ntk          depth
+//	cgpk, cntk        depth, q (3), first (1), head (eqnet; trace, gap), pad (circular; zero)
+//
+// # Matrices
+//
+// Use [Gram], [Cross] and [Diagonal] rather than loops over Eval. They work in
+// blocks on all cores, with a few megabytes a core whatever the number of inputs,
+// and on AVX2 where the processor has it. The purego build tag selects plain Go,
+// which agrees to 1e-13. The number of workers never changes a result.
+//
+// # Accuracy
+//
+// Distances are summed from differences, so near points lose nothing.
+//
+// κ0 has an infinite slope at a cosine of ±1. Identical patches are exact: they
+// give κ0 = 1 in any position and in any of the three functions. Patches at a
+// small angle θ that are not identical have an error in κ0 of about
+// min(1e-16/θ, 1e-8) a layer, which [NTK], [CNTK] and [BiasNTK] inherit relative
+// to their diagonal. The two code paths may differ by as much there.
+//
+// The arc-cosine kernels form fourth powers of their inputs. Norms above 1e75
+// give an error; patches with norms below 1e-75 lose their accuracy.
+package kernel

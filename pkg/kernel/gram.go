@@ -1,0 +1,150 @@
+package kernel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/pkg/internal/finite"
+	"github.com/convspectra/convspectra/pkg/internal/memory"
+)
+
+// An Option adjusts how a matrix is computed. None changes a bit of the result.
+type Option func(*settings)
+
+type settings struct {
+	workers  int
+	progress func(done, total int)
+}
+
+// Workers sets the number of goroutines. The default, and the meaning of n < 1,
+// is GOMAXPROCS.
+func Workers(n int) Option { return func(s *settings) { s.workers = n } }
+
+// Progress has report called as the work advances, by one goroutine at a time.
+// The last call has done == total.
+func Progress(report func(done, total int)) Option {
+	return func(s *settings) { s.progress = report }
+}
+
+func newSettings(opts []Option) settings {
+	var s settings
+	for _, o := range opts {
+		o(&s)
+	}
+	if s.workers < 1 {
+		s.workers = runtime.GOMAXPROCS(0)
+	}
+	if s.progress == nil {
+		s.progress = func(int, int) {}
+	}
+	return s
+}
+
+// Gram returns the matrix of k between the rows of x. It computes one triangle.
+//
+// Like [Cross] and [Diagonal], it returns an error if k does not fit x, if x or
+// the result holds a NaN or an infinity, if the result would not fit in memory,
+// or if ctx is done first.
+func Gram(ctx context.Context, k Kernel, x mat.Matrix, opts ...Option) (*mat.SymDense, error) {
+	m, err := matrix(ctx, k, x, x, upperTriangle, newSettings(opts))
+	if err != nil {
+		return nil, err
+	}
+	raw := m.RawMatrix()
+	var sym mat.SymDense
+	sym.SetRawSymmetric(blas64.Symmetric{Uplo: blas.Upper, N: raw.Rows, Stride: raw.Stride, Data: raw.Data})
+	return &sym, nil
+}
+
+// Cross returns the matrix whose entry (i, j) is k at row i of x and row j of y.
+func Cross(ctx context.Context, k Kernel, x, y mat.Matrix, opts ...Option) (*mat.Dense, error) {
+	return matrix(ctx, k, x, y, allEntries, newSettings(opts))
+}
+
+// Diagonal returns k(xᵢ, xᵢ) for each row xᵢ of x.
+func Diagonal(ctx context.Context, k Kernel, x mat.Matrix, opts ...Option) ([]float64, error) {
+	m, err := matrix(ctx, k, x, x, diagonalOnly, newSettings(opts))
+	if err != nil {
+		return nil, err
+	}
+	return m.RawRowView(0), nil
+}
+
+// A part is the entries of a matrix that are wanted. The diagonal comes as one row.
+type part int
+
+const (
+	allEntries part = iota
+	upperTriangle
+	diagonalOnly
+)
+
+func matrix(ctx context.Context, k Kernel, x, y mat.Matrix, part part, s settings) (*mat.Dense, error) {
+	if x == nil || y == nil {
+		return nil, errors.New("kernel: the inputs are nil")
+	}
+	rows, dim := x.Dims()
+	cols, dimY := y.Dims()
+	if rows == 0 || cols == 0 {
+		return nil, errors.New("kernel: the inputs are empty")
+	}
+	if dim != dimY {
+		return nil, fmt.Errorf("kernel: the rows of x have %d values, and those of y have %d", dim, dimY)
+	}
+	k, err := Resolve(k, dim)
+	if err != nil {
+		return nil, err
+	}
+	if part == diagonalOnly {
+		rows = 1
+	}
+	g := newGrid(newPlan(k, dim), rows, cols, part, s.workers)
+	if err := memory.Check(fmt.Sprintf("kernel: a %d×%d matrix", rows, cols), g.bytes()); err != nil {
+		return nil, err
+	}
+
+	dx, err := dense("x", x)
+	if err != nil {
+		return nil, err
+	}
+	dy := dx
+	if part == allEntries {
+		if dy, err = dense("y", y); err != nil {
+			return nil, err
+		}
+	}
+	if b, ok := k.(Batch); ok && part != diagonalOnly {
+		return batchMatrix(ctx, b, dx, dy, s)
+	}
+	return g.fill(ctx, dx, dy, s.progress)
+}
+
+// dense checks m, and copies it if its rows are not slices.
+func dense(name string, m mat.Matrix) (*mat.Dense, error) {
+	d, ok := m.(*mat.Dense)
+	if !ok {
+		d = mat.DenseCopyOf(m)
+	}
+	return d, finite.Check("kernel: "+name, d)
+}
+
+func batchMatrix(ctx context.Context, k Batch, x, y *mat.Dense, s settings) (*mat.Dense, error) {
+	m, err := k.Cross(ctx, x, y)
+	if err != nil {
+		return nil, err
+	}
+	if r, c := m.Dims(); r != x.RawMatrix().Rows || c != y.RawMatrix().Rows {
+		return nil, fmt.Errorf("kernel: %T returned a %d×%d matrix for %d and %d inputs", k, r, c, x.RawMatrix().Rows, y.RawMatrix().Rows)
+	}
+	if err := finite.Check("kernel: the result", m); err != nil {
+		return nil, err
+	}
+	s.progress(1, 1)
+	return m, nil
+}

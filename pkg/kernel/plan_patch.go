@@ -1,0 +1,203 @@
+package kernel
+
+import (
+	"context"
+	"math"
+
+	"github.com/convspectra/convspectra/pkg/internal/vector"
+)
+
+// patchPlan is the vector plan of a local or convolutional kernel whose
+// constituent depends on two patches through a sum over their pixels: a squared
+// distance or a dot product.
+//
+// The pairs of patches at one offset from each other share their pairs of pixels.
+// So for each offset it forms a plane of pixel terms once, and sums windows of it
+// down and then across. A panel holds one unwrapped plane a channel and, for
+// BiasNTK, the variance of each patch.
+type patchPlan struct {
+	tiling
+	channels int     // planes in a panel
+	laplace  Laplace // the profile, unless ntk
+	chordal  bool    // each channel is a point on a circle, and takes two planes
+	ntk      bool
+}
+
+// newPatchPlan returns the fastest plan for the constituent of k.
+func newPatchPlan(k Local, allPairs bool) plan {
+	p := &patchPlan{tiling: newTiling(k, allPairs), channels: k.Shape.Channels}
+	switch c := k.Constituent.(type) {
+	case Laplace:
+		p.laplace = c
+	case Chordal:
+		p.laplace, p.chordal, p.channels = Laplace(c), true, 2*p.channels
+	case BiasNTK:
+		p.ntk = true
+	default:
+		return &patchwise{p.tiling, c}
+	}
+	return p
+}
+
+func (p *patchPlan) plane() int { return len(p.down.pixels) * len(p.across.pixels) }
+
+// batch is the most values that wait for the constituent, unless one offset has
+// more. Batches spare the short diagonals of a small input a call each.
+const batch = 1024
+
+func (p *patchPlan) layout() layout {
+	l := layout{panel: p.channels * p.plane(), plane: p.plane(), scratch: p.plane() + 3*max(batch, p.patches())}
+	if p.ntk {
+		l.panel += p.patches()
+	}
+	return l
+}
+
+type patchEvaluator struct {
+	*patchPlan
+	lanes  int
+	pixels []float64 // the pixel terms of one offset
+	sums   []float64 // a batch of their window sums
+	t, ab  []float64 // for BiasNTK, beside sums
+}
+
+func (p *patchPlan) evaluator(lanes int) evaluator {
+	n := max(batch, p.patches()*lanes)
+	e := &patchEvaluator{patchPlan: p, lanes: lanes, pixels: make([]float64, p.plane()*lanes), sums: make([]float64, n)}
+	if p.ntk {
+		e.t, e.ab = make([]float64, n), make([]float64, n)
+	}
+	return e
+}
+
+func (e *patchEvaluator) pack(panel []float64, inputs [][]float64) {
+	step := e.plane() * e.lanes
+	for l, x := range inputs {
+		at := l
+		for i := range e.down.pixels {
+			for j := range e.across.pixels {
+				for c, v := range e.pixel(x, i, j) {
+					if !e.chordal {
+						panel[c*step+at] = v
+						continue
+					}
+					sin, cos := math.Sincos(2 * math.Pi * nearestImage(v))
+					panel[2*c*step+at], panel[(2*c+1)*step+at] = sin/(2*math.Pi), cos/(2*math.Pi)
+				}
+				at += e.lanes
+			}
+		}
+	}
+	if e.ntk {
+		// The same arithmetic as in eval, so identical patches have c = a = b.
+		e.windows(e.variances(panel), panel, panel, e.down.count, e.across.count)
+	}
+}
+
+func (e *patchEvaluator) variances(panel []float64) []float64 {
+	return panel[e.channels*e.plane()*e.lanes:]
+}
+
+func (e *patchEvaluator) eval(ctx context.Context, dst, x, y []float64) {
+	clear(dst)
+	var down, across int // the largest offsets, in patches
+	if e.allPairs {
+		down, across = e.down.count-1, e.across.count-1
+	}
+	pitch, used := len(e.across.pixels)*e.lanes, 0
+	corner := func(i, j int) int { return i*e.down.stride*pitch + j*e.across.stride*e.lanes }
+	for di := -down; di <= down && ctx.Err() == nil; di++ {
+		for dj := -across; dj <= across; dj++ {
+			// Patch (xi+i, xj+j) of x meets patch (yi+i, yj+j) of y.
+			xi, xj, yi, yj := max(0, -di), max(0, -dj), max(0, di), max(0, dj)
+			rows, cols := e.down.count-xi-yi, e.across.count-xj-yj
+			n := rows * cols * e.lanes
+			if used+n > len(e.sums) {
+				e.finish(dst, used)
+				used = 0
+			}
+			e.windows(e.sums[used:], x[corner(xi, xj):], y[corner(yi, yj):], rows, cols)
+			if e.ntk {
+				width := e.across.count * e.lanes
+				vector.Dot(vector.View{Data: e.ab[used:], Pitch: cols * e.lanes},
+					vector.View{Data: e.variances(x)[xi*width+xj*e.lanes:], Pitch: width},
+					vector.View{Data: e.variances(y)[yi*width+yj*e.lanes:], Pitch: width},
+					vector.Size{Rows: rows, Width: cols * e.lanes}, 1, 0)
+			}
+			used += n
+		}
+	}
+	if used > 0 {
+		e.finish(dst, used)
+	}
+	pairs := e.pairs()
+	if e.ntk {
+		pairs *= 2 // The ReLU of Eq. S14 has no factor √2.
+	}
+	for l := range dst {
+		dst[l] /= pairs
+	}
+}
+
+// windows writes the squared distances, or the dot products with their bias, of
+// the rows×cols patches that start at x and y.
+func (e *patchEvaluator) windows(dst, x, y []float64, rows, cols int) {
+	term, bias := vector.SquaredDistance, 0.0
+	if e.ntk {
+		term, bias = vector.Dot, 1
+	}
+	lanes, pitch := e.lanes, len(e.across.pixels)*e.lanes
+	width := e.across.span(cols) * lanes
+	plane := vector.View{Data: e.pixels, Pitch: width}
+	term(plane, vector.View{Data: x, Pitch: pitch}, vector.View{Data: y, Pitch: pitch},
+		vector.Size{Rows: e.down.span(rows), Width: width}, e.channels, e.plane()*lanes)
+
+	plane.Pitch *= e.down.stride
+	if e.down.size > 1 {
+		vector.WindowSum(plane, plane, vector.Size{Rows: rows, Width: width}, e.down.size, width, 1, 0)
+	}
+	if e.across.stride == 1 {
+		vector.WindowSum(vector.View{Data: dst, Pitch: cols * lanes}, plane,
+			vector.Size{Rows: rows, Width: cols * lanes}, e.across.size, lanes, 1, bias)
+		return
+	}
+	for i := range rows {
+		vector.WindowSum(vector.View{Data: dst[i*cols*lanes:], Pitch: lanes},
+			vector.View{Data: e.pixels[i*plane.Pitch:], Pitch: e.across.stride * lanes},
+			vector.Size{Rows: cols, Width: lanes}, e.across.size, lanes, 1, bias)
+	}
+}
+
+// finish applies the constituent to the first n window sums, and adds them to dst.
+func (e *patchEvaluator) finish(dst []float64, n int) {
+	v := e.sums[:n]
+	switch {
+	case e.ntk:
+		copy(e.t, v)
+		vector.ArcCos(v, e.t[:n], e.ab[:n])
+		v = e.t[:n]
+	case e.laplace.Alpha == 1:
+		vector.ExpRoot(v, 1/e.laplace.Sigma)
+	default:
+		// (r/σ)^α is the root of (r²/σ²)^α.
+		scale := 1 / (e.laplace.Sigma * e.laplace.Sigma)
+		for i, r2 := range v {
+			v[i] = power(r2*scale, e.laplace.Alpha)
+		}
+		vector.ExpRoot(v, 1)
+	}
+	accumulate(dst, v)
+}
+
+// power returns x^alpha for x ≥ 0, several times faster than math.Pow.
+func power(x, alpha float64) float64 {
+	switch alpha {
+	case 0.5:
+		return math.Sqrt(x)
+	case 1.5:
+		return x * math.Sqrt(x)
+	case 2:
+		return x * x
+	}
+	return math.Exp(alpha * math.Log(x))
+}

@@ -1,0 +1,191 @@
+package kernel
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// specKeys lists the keys of each name, in the order in which they are printed.
+var specKeys = []struct {
+	name string
+	keys []string
+}{
+	{"fc", []string{"c", "sigma", "alpha", "stride", "pad"}},
+	{"local", []string{"c", "s", "sigma", "alpha", "stride", "pad"}},
+	{"conv", []string{"c", "s", "sigma", "alpha", "stride", "pad"}},
+	{"gpk", []string{"depth"}},
+	{"ntk", []string{"depth"}},
+	{"cgpk", []string{"depth", "q", "first", "head", "pad"}},
+	{"cntk", []string{"depth", "q", "first", "head", "pad"}},
+}
+
+// Parse returns the kernel that spec names, on inputs of the given shape, with
+// its defaults filled in. A spec is name:key=value,… and the package comment
+// lists the names and keys. The fully connected kernels ignore the shape.
+func Parse(spec string, shape Shape) (Kernel, error) {
+	k, err := parse(spec, shape)
+	if err == nil {
+		k, err = resolve(k, anyDim)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("kernel %q: %w", spec, err)
+	}
+	return k, nil
+}
+
+func parse(spec string, shape Shape) (Kernel, error) {
+	name, list, _ := strings.Cut(spec, ":")
+	name = strings.TrimSpace(name)
+	f, err := splitFields(name, list)
+	if err != nil {
+		return nil, err
+	}
+	var k Kernel
+	switch name {
+	case "fc":
+		// The one patch is the whole input, whatever the stride and padding.
+		k = f.constituent()
+		f.whole("stride", 1)
+		oneOf(f, "pad", Circular, NoPad)
+	case "local":
+		k = f.patches(shape)
+	case "conv":
+		k = Conv(f.patches(shape))
+	case "gpk":
+		k = GPK{Depth: f.whole("depth", required)}
+	case "ntk":
+		k = NTK{Depth: f.whole("depth", required)}
+	case "cgpk":
+		k = f.network(shape)
+	case "cntk":
+		k = CNTK(f.network(shape))
+	}
+	return k, f.err
+}
+
+// fields are the values of a spec by key, and the first error in reading them.
+type fields struct {
+	values map[string]string
+	err    error
+}
+
+func splitFields(name, list string) (*fields, error) {
+	var names, keys []string
+	for _, s := range specKeys {
+		names = append(names, s.name)
+		if s.name == name {
+			keys = s.keys
+		}
+	}
+	if keys == nil {
+		return nil, fmt.Errorf("unknown name %q; write name:key=value,… with one of %s", name, strings.Join(names, ", "))
+	}
+	f := &fields{values: map[string]string{}}
+	if strings.TrimSpace(list) == "" {
+		return f, nil
+	}
+	for item := range strings.SplitSeq(list, ",") {
+		key, value, ok := strings.Cut(item, "=")
+		key = strings.TrimSpace(key)
+		_, twice := f.values[key]
+		switch {
+		case !ok:
+			return nil, fmt.Errorf("%q is not key=value; the keys of %s are %s", item, name, strings.Join(keys, ", "))
+		case !slices.Contains(keys, key):
+			return nil, fmt.Errorf("unknown key %q; the keys of %s are %s", key, name, strings.Join(keys, ", "))
+		case twice:
+			return nil, fmt.Errorf("%s is given twice", key)
+		}
+		f.values[key] = strings.TrimSpace(value)
+	}
+	return f, nil
+}
+
+func (f *fields) fail(err error) { f.err = cmp.Or(f.err, err) }
+
+// required is the default of a key that has none.
+const required = 0
+
+func (f *fields) whole(key string, fallback int) int {
+	text, ok := f.values[key]
+	if !ok {
+		if fallback == required {
+			f.fail(fmt.Errorf("%s is missing; add %[1]s=3, for example", key))
+		}
+		return fallback
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		f.fail(fmt.Errorf("%s is %q, and must be a positive whole number", key, text))
+	}
+	return n
+}
+
+func (f *fields) positive(key string) float64 {
+	text, ok := f.values[key]
+	if !ok {
+		return 1
+	}
+	v, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(v > 0) {
+		f.fail(fmt.Errorf("%s is %q, and must be a positive number", key, text))
+	}
+	return v
+}
+
+// oneOf returns the choice that key names, by default the first.
+func oneOf[T any](f *fields, key string, choices ...T) T {
+	text, ok := f.values[key]
+	names := make([]string, len(choices))
+	for i, c := range choices {
+		if names[i] = fmt.Sprint(c); !ok || text == names[i] {
+			return c
+		}
+	}
+	f.fail(fmt.Errorf("%s is %q, and must be one of %s", key, text, strings.Join(names, ", ")))
+	return choices[0]
+}
+
+func (f *fields) constituent() Kernel {
+	l := Laplace{Sigma: f.positive("sigma"), Alpha: f.positive("alpha")}
+	switch oneOf(f, "c", "laplace", "ntk", "chordal", "periodic") {
+	case "ntk":
+		if l.Sigma != 1 || l.Alpha != 1 {
+			f.fail(errors.New("c=ntk has no sigma or alpha; laplace and chordal have both"))
+		}
+		return BiasNTK{}
+	case "chordal":
+		return Chordal(l)
+	case "periodic":
+		if l.Alpha != 1 {
+			f.fail(errors.New("c=periodic has alpha=1 only; for other cusps on the torus use c=chordal"))
+		}
+		return Periodic{Sigma: l.Sigma}
+	}
+	return l
+}
+
+func (f *fields) patches(shape Shape) Local {
+	return Local{
+		Constituent: f.constituent(),
+		Filter:      f.whole("s", required),
+		Stride:      f.whole("stride", 1),
+		Pad:         oneOf(f, "pad", Circular, NoPad),
+		Shape:       shape,
+	}
+}
+
+func (f *fields) network(shape Shape) CGPK {
+	return CGPK{
+		Depth:  f.whole("depth", required),
+		Filter: f.whole("q", 3),
+		First:  f.whole("first", 1),
+		Head:   oneOf(f, "head", EqNet, Trace, GAP),
+		Pad:    oneOf(f, "pad", Circular, ZeroPad),
+		Shape:  shape,
+	}
+}
