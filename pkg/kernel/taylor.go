@@ -1,0 +1,251 @@
+package kernel
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/convspectra/convspectra/pkg/internal/memory"
+	"github.com/convspectra/convspectra/pkg/series"
+)
+
+// ErrNoSeries reports a kernel that has no power series at the point asked for,
+// or that is known only by its values, as a user's function is.
+var ErrNoSeries = errors.New("kernel: no power series")
+
+// maxSeriesWork bounds the multiplications of one expansion, to a minute or two.
+const maxSeriesWork = 2e11
+
+// Taylor returns the coefficients b_n of k(t) = Σ b_n tⁿ for n_i ≤ orders[i], with
+// one order for each pixel. It takes the kernels that [Expand] does.
+//
+// For the ReLU kernels no terms cancel: each coefficient has a relative error
+// below 1e-12 up to order 1000, and zeros are exact.
+//
+// The time grows as ∏ orders[i]², so give the order 0 to pixels that are not
+// wanted. Two pixels of a network of depth 2, whose first filter is 1, take cubic
+// time, about a second at order 1000. A request that would take more than
+// a few minutes is refused.
+func Taylor(k Kernel, orders ...int) (b series.Series, err error) {
+	defer catchSeries(&err)
+	if len(orders) == 0 || slices.Min(orders) < 0 {
+		return b, fmt.Errorf("kernel: Taylor needs a nonnegative order for each pixel, not %v", orders)
+	}
+	m, err := AsMultiDot(k, len(orders))
+	if err != nil {
+		return b, err
+	}
+	if err := affordSeries(m, orders, true); err != nil {
+		return b, err
+	}
+	return expandFinite(m, series.Variables(orders...), orders)
+}
+
+// Expand returns the power series of k(t[0], t[1], …), given the dot product of
+// each pixel as a polynomial in common variables. The result has their orders.
+//
+// The kernel is any that [AsMultiDot] takes, unless a user's function is part of
+// it. A [PowerLaw] is expanded only about t = 0.
+//
+// The ReLU and Laplace kernels have branch points at t = ±1, but are series in s
+// there, with t = ±(1 − 2s²); the odd powers of s decide how fast the eigenvalues
+// decay. Expand takes such arguments in one variable:
+//
+//	Expand(NTK{Depth: 3}, series.New(1, 0, -2).Truncate(50))
+//
+// Where no series exists, the error wraps [ErrNoSeries].
+func Expand(k Kernel, t ...series.Series) (b series.Series, err error) {
+	defer catchSeries(&err)
+	if len(t) == 0 {
+		return b, errors.New("kernel: Expand needs a series for each pixel")
+	}
+	m, err := AsMultiDot(k, len(t))
+	if err != nil {
+		return b, err
+	}
+	orders := t[0].Orders()
+	for _, s := range t {
+		if len(orders) == 0 || !slices.Equal(s.Orders(), orders) {
+			return b, fmt.Errorf("kernel: Expand needs series of the same orders, not %v and %v", orders, s.Orders())
+		}
+	}
+	// Each layer's arc cosine at a branch point ±1 ∓ c·s^2m is wrong in its last m
+	// coefficients. Those errors never move to lower orders, so m spare terms
+	// absorb them all.
+	working := slices.Clone(orders)
+	if len(orders) == 1 && slices.ContainsFunc(t, func(s series.Series) bool { return math.Abs(s.At(0)) == 1 }) {
+		working[0] = 2*orders[0] + 2
+	}
+	if err := affordSeries(m, working, false); err != nil {
+		return b, err
+	}
+	args := make([]series.Series, len(t))
+	for i := range t {
+		args[i] = t[i].Truncate(working...)
+	}
+	return expandFinite(m, args, orders)
+}
+
+func expandFinite(k MultiDotProduct, t []series.Series, orders []int) (series.Series, error) {
+	b, err := expand(k, t)
+	if err != nil {
+		return series.Series{}, err
+	}
+	b = b.Truncate(orders...)
+	for n, c := range b.All {
+		if math.IsNaN(c) || math.IsInf(c, 0) {
+			return series.Series{}, fmt.Errorf("%w in float64: coefficient %v is %v", ErrNoSeries, n, c)
+		}
+	}
+	return b, nil
+}
+
+// catchSeries turns a panic of package series into an error.
+func catchSeries(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case series.Error:
+		*err = fmt.Errorf("%w: %w", ErrNoSeries, r)
+	default:
+		panic(r)
+	}
+}
+
+func expand(k MultiDotProduct, t []series.Series) (series.Series, error) {
+	switch k := k.(type) {
+	case *wiring:
+		buf := make([]moments[expansion], 2*k.width)
+		for i, pixel := range k.seen {
+			buf[i] = moments[expansion]{expansion{t[pixel]}, expansion{t[pixel]}}
+		}
+		return propagate(k, buf).Series, nil
+	case polynomial:
+		return k.b.Compose(t...), nil
+	case widened:
+		return expand(k.inner, t[:k.inner.Pixels()])
+	case Factorizable:
+		product := t[0].Pow(0)
+		for i, factor := range k {
+			if factor != nil {
+				s, err := expandDot(factor, t[i])
+				if err != nil {
+					return s, err
+				}
+				product = product.Mul(s)
+			}
+		}
+		return product, nil
+	case Hierarchical:
+		return k.expand(slices.Clone(t))
+	}
+	return series.Series{}, fmt.Errorf("%w for a kernel that is known only by its values", ErrNoSeries)
+}
+
+func (k Hierarchical) expand(values []series.Series) (top series.Series, err error) {
+	for i := 0; i < len(values) && k.Leaf != nil; i++ {
+		if values[i], err = expandDot(k.Leaf, values[i]); err != nil {
+			return top, err
+		}
+	}
+	top = climb(k, values, func(window []series.Series) (s series.Series) {
+		if err == nil {
+			s, err = expand(k.Node, window)
+		}
+		return s
+	})
+	return top, err
+}
+
+func expandDot(k DotProduct, t series.Series) (series.Series, error) {
+	switch k := k.(type) {
+	case GPK:
+		return fullyConnected(expansion{t}, k.Depth, false).Series, nil
+	case NTK:
+		return fullyConnected(expansion{t}, k.Depth, true).Series, nil
+	case Laplace:
+		k, err := k.resolve()
+		return t.Scale(-2).AddConst(2).Pow(k.Alpha / 2).Scale(-math.Pow(k.Sigma, -k.Alpha)).Exp(), err
+	case PowerLaw:
+		if c := (expansion{t}).constant(); c != 0 {
+			return series.Series{}, fmt.Errorf("%w of a power law about %v, only about 0", ErrNoSeries, c)
+		}
+		return k.coefficients(t).Compose(t), nil
+	}
+	return series.Series{}, fmt.Errorf("%w for a kernel that is known only by its values", ErrNoSeries)
+}
+
+// coefficients returns those of k that matter to k(t), for t with no constant term.
+func (k PowerLaw) coefficients(t series.Series) series.Series {
+	orders := t.Orders()
+	used := make([]bool, len(orders))
+	for n, b := range t.All {
+		for i := range n {
+			used[i] = used[i] || b != 0 && n[i] > 0
+		}
+	}
+	degree := 0
+	for i, order := range orders {
+		if used[i] {
+			degree += order
+		}
+	}
+	return series.FromFunc(func(n []int) float64 {
+		if n[0] == 0 {
+			return k.Constant
+		}
+		return math.Pow(float64(n[0]), -k.Nu)
+	}, degree)
+}
+
+// affordSeries refuses an expansion that would take too long or too much memory.
+// With plain, the arguments are the variables themselves.
+func affordSeries(k MultiDotProduct, orders []int, plain bool) error {
+	terms, product, active := 1.0, 1.0, 0
+	for _, order := range orders {
+		n := float64(order)
+		terms *= n + 1
+		product *= (n + 1) * (n + 2) / 2
+		if order > 0 {
+			active++
+		}
+	}
+	if net, ok := k.(*wiring); ok && plain && active == 2 && net.shallow() {
+		product = terms * float64(slices.Max(orders)) / 2
+	}
+	if work := product * seriesProducts(k); work > maxSeriesWork {
+		return fmt.Errorf("kernel: a series of orders %v needs about %.0e multiplications, and the limit is %.0e; lower the orders, or set those of unwanted pixels to 0", orders, work, maxSeriesWork)
+	}
+	const temporaries = 12
+	return memory.Check(fmt.Sprintf("a series of orders %v", orders), 8*terms*float64(3*k.Pixels()+temporaries))
+}
+
+// seriesProducts estimates the cost of expanding k, in products of full series.
+func seriesProducts(k Kernel) float64 {
+	const perUnit = 5
+	sum := 0.0
+	switch k := k.(type) {
+	case nil:
+	case GPK:
+		sum = perUnit * float64(k.Depth)
+	case NTK:
+		sum = perUnit * float64(k.Depth)
+	case *wiring:
+		for _, layer := range k.layers {
+			sum += perUnit * float64(len(layer))
+		}
+	case widened:
+		sum = seriesProducts(k.inner)
+	case Factorizable:
+		for _, factor := range k {
+			sum += seriesProducts(factor)
+		}
+	case Hierarchical:
+		windows := 0.0
+		climb(k, make([]struct{}, k.Pixels()), func([]struct{}) struct{} { windows++; return struct{}{} })
+		sum = float64(k.Pixels())*seriesProducts(k.Leaf) + windows*seriesProducts(k.Node)
+	default:
+		sum = perUnit
+	}
+	return sum
+}
