@@ -1,0 +1,145 @@
+package spectrum
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+)
+
+// Limits on a request. Past them, functions return an error at once.
+const (
+	maxZeta   = 1 << 20
+	maxDegree = 100_000
+	maxPixels = 1 << 16
+
+	// maxWork bounds the estimated cost of a request. Work is counted in
+	// nanoseconds of one core of a current machine, to within a small factor.
+	maxWork = 60e9
+)
+
+const (
+	epsilon = 0x1p-52
+
+	// underflow is the absolute error allowed for results so small that
+	// their intermediate values leave the normal range of float64.
+	underflow = 1e-300
+)
+
+// ErrTooCostly is wrapped by the error returned, before any work is done, for a
+// request that would take more than about a minute.
+var ErrTooCostly = errors.New("too costly")
+
+// An Eigenvalue is one eigenvalue of a kernel's integral operator under the
+// uniform probability measure.
+type Eigenvalue struct {
+	Value float64
+
+	// Error estimates, generously, the absolute error of Value. It is 0 only
+	// when Value is exact. A Value of 0 with a positive Error is too small to
+	// be resolved, and may or may not vanish.
+	Error float64
+
+	// Multiplicity is the number of eigenfunctions that the frequency names.
+	Multiplicity *big.Int
+}
+
+// Values returns the Value of each eigenvalue.
+func Values(eigenvalues []Eigenvalue) []float64 {
+	values := make([]float64, len(eigenvalues))
+	for i, e := range eigenvalues {
+		values[i] = e.Value
+	}
+	return values
+}
+
+// Degrees returns lo, lo+1, …, hi.
+func Degrees(lo, hi int) []int {
+	var degrees []int
+	for k := lo; k <= hi; k++ {
+		degrees = append(degrees, k)
+	}
+	return degrees
+}
+
+// An estimate is a number with its absolute error.
+type estimate struct{ value, err float64 }
+
+// unknown is the estimate that any other improves on.
+var unknown = estimate{0, math.Inf(1)}
+
+func (a estimate) plus(b estimate) estimate {
+	sum := a.value + b.value
+	return estimate{sum, a.err + b.err + epsilon*math.Abs(sum)}
+}
+
+func (a estimate) times(b estimate) estimate {
+	if a == (estimate{}) || b == (estimate{}) {
+		return estimate{}
+	}
+	product := a.value * b.value
+	err := math.Abs(a.value)*b.err + math.Abs(b.value)*a.err + a.err*b.err
+	return estimate{product, max(err+epsilon*math.Abs(product), underflow)}
+}
+
+func (a estimate) scaled(c float64) estimate { return a.times(estimate{value: c}) }
+
+// within reports whether a's relative error is at most tol, or as near to that
+// as the range of float64 allows.
+func (a estimate) within(tol float64) bool {
+	return a.err <= tol*math.Abs(a.value)+4*underflow
+}
+
+// better returns the estimate with the smaller error, and a if b's is NaN.
+func (a estimate) better(b estimate) estimate {
+	if b.err < a.err {
+		return b
+	}
+	return a
+}
+
+// withRounding adds a bound on rounding errors to a, and replaces a value that
+// is mere rounding by zero.
+func (a estimate) withRounding(bound float64) estimate {
+	if math.Abs(a.value) <= bound {
+		return estimate{0, a.err + bound + math.Abs(a.value)}
+	}
+	return estimate{a.value, a.err + bound}
+}
+
+func checkZeta(zeta int) error {
+	if zeta < 2 || zeta > maxZeta {
+		return fmt.Errorf("spectrum: zeta is %d; a sphere lies in 2 to %d dimensions", zeta, maxZeta)
+	}
+	return nil
+}
+
+func checkDegrees(degrees []int) error {
+	for _, k := range degrees {
+		if k < 0 || k > maxDegree {
+			return fmt.Errorf("spectrum: the degree %d is not between 0 and %d", k, maxDegree)
+		}
+	}
+	return nil
+}
+
+// checkWork refuses a job of more than maxWork. The advice says what to do instead.
+func checkWork(work float64, job, advice string) error {
+	if work <= maxWork {
+		return nil
+	}
+	return fmt.Errorf("spectrum: %w: %s would take about %.2g s, and the limit is %g s; %s",
+		ErrTooCostly, job, work/1e9, maxWork/1e9, advice)
+}
+
+// checkCounts refuses multiplicities whose exact values would take too long.
+func checkCounts(zeta int, indices ...[]int) error {
+	var work float64
+	for _, index := range indices {
+		for _, k := range index {
+			factors := float64(min(k, zeta))
+			work += factors * (100 + 2*factors)
+		}
+	}
+	return checkWork(work, "writing out the multiplicities", "ask for fewer or lower degrees")
+}
