@@ -1,0 +1,95 @@
+package claims
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+)
+
+// PageFile is where a checkout keeps the page that [List.Page] writes.
+const PageFile = "docs/claims.md"
+
+// Rows returns a header and a row for each claim.
+func Rows(claims []*Claim) [][]string {
+	rows := [][]string{{"id", "verdict", "checks", "failed", "notebook"}}
+	for _, c := range claims {
+		rows = append(rows, []string{c.ID, c.Verdict, strconv.Itoa(c.Checks), strconv.Itoa(c.Failed), c.Notebook})
+	}
+	return rows
+}
+
+// CSV returns [Rows] as CSV.
+func CSV(claims []*Claim) []byte {
+	var b bytes.Buffer
+	_ = csv.NewWriter(&b).WriteAll(Rows(claims)) // A bytes.Buffer does not fail.
+	return b.Bytes()
+}
+
+const introduction = `# Claims
+
+Each statement of the two papers is settled by checks in a notebook. The checks are numerical
+evidence, not proofs. ` + "`scripts/run --update`" + ` writes this page from the notebooks' verdicts.
+
+| Verdict | Meaning | Statements |
+|---|---|--:|
+| holds | True as printed. The notebook notes any slip of notation or in the proof. | %d |
+| corrected | The printed form fails or says nothing, and holds with another constant or hypothesis. | %d |
+| refuted | A claimed rate is false, and only a weaker one holds. | %d |
+
+For the last two, the notebook shows the printed form failing and the repair passing, and
+[the errata](errata.md) list both.
+`
+
+// papers has the heading for each prefix of an id.
+var papers = map[string]string{
+	"geifman": "Geifman, Galun, Jacobs and Basri (2022)",
+	"favero":  "Favero, Cagnetta and Wyart (2021)",
+}
+
+// Page returns the verdicts on the list's statements as Markdown. It holds
+// nothing measured, and so is the same for every seed and machine.
+func (l List) Page(claims []*Claim) []byte {
+	byID := map[string]*Claim{}
+	for _, c := range claims {
+		byID[c.ID] = c
+	}
+	var tables strings.Builder
+	count := map[string]int{}
+	previous := ""
+	for i, s := range l {
+		paper, _, _ := strings.Cut(s.ID, "/")
+		if i == 0 || paper != previous {
+			heading, ok := papers[paper]
+			if !ok {
+				heading = paper
+			}
+			fmt.Fprintf(&tables, "\n## %s\n\n| Claim | Subject | Verdict | Finding | Notebook |\n|---|---|---|---|---|\n", heading)
+			previous = paper
+		}
+		c, link := byID[s.ID], ""
+		if c == nil {
+			c = &Claim{Verdict: Unsettled}
+		} else {
+			link = fmt.Sprintf("[%s](../%s)", strings.TrimSuffix(path.Base(c.Notebook), ".ipynb"), c.Notebook)
+		}
+		count[c.Verdict]++
+		fmt.Fprintf(&tables, "| %s | %s | %s | %s | %s |\n", s.ID, tableText(s.Subject), c.Verdict, tableText(c.Finding), link)
+	}
+	return fmt.Appendf(nil, introduction+"%s", count["holds"], count["corrected"], count["refuted"], tables.String())
+}
+
+// tableText keeps the bars in Markdown, and in its LaTeX, from ending a cell.
+func tableText(markdown string) string {
+	parts := strings.Split(markdown, "$")
+	for i, part := range parts {
+		if i%2 == 0 {
+			parts[i] = strings.ReplaceAll(part, "|", `\|`)
+		} else {
+			parts[i] = strings.NewReplacer(`\|`, `\Vert{}`, "|", `\vert{}`).Replace(part)
+		}
+	}
+	return strings.Join(parts, "$")
+}

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/convspectra/convspectra/scripts/tools/internal/claims"
+)
+
+// run does what the options ask. The table of claims goes to stdout, and
+// progress and failures go to stderr.
+func run(ctx context.Context, o options, stdout, stderr io.Writer) (err error) {
+	if o.Jobs < 1 || o.Timeout <= 0 {
+		return errors.New("--jobs and --timeout must be positive")
+	}
+	if o.Root, err = realPath(o.Root); err != nil {
+		return err
+	}
+	if o.Out == "" {
+		o.Out = filepath.Join(o.Root, "out")
+	}
+	jobs, err := find(o.Root, o.Notebooks)
+	if err != nil {
+		return err
+	}
+	if o.Format {
+		return formatAll(jobs, stderr)
+	}
+	list, err := claims.ReadList(filepath.Join(o.Root, claims.ListFile))
+	if err != nil {
+		return err
+	}
+	if err := prepare(o.Out, jobs); err != nil {
+		return err
+	}
+
+	start := time.Now()
+	executeAll(ctx, o, jobs, list, newStatus(stderr, len(jobs)))
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	found := claimsOf(jobs, list)
+	if err := os.WriteFile(filepath.Join(o.Out, "claims.csv"), claims.CSV(found), 0o644); err != nil {
+		return err
+	}
+	summarize(stdout, jobs, found, time.Since(start))
+
+	faults := failuresOf(jobs)
+	if len(o.Notebooks) == 0 && faults == nil {
+		faults = split(list.Covered(found))
+	}
+	switch {
+	case o.Update:
+		faults = append(faults, split(update(o.Root, jobs, list))...)
+	case o.Check && faults == nil:
+		faults = check(o.Root, jobs, list)
+	}
+	if faults == nil {
+		return nil
+	}
+	fmt.Fprintln(stderr)
+	for _, f := range faults {
+		fmt.Fprintln(stderr, indent("FAILED "+f.Error()))
+	}
+	return errors.New(count(len(faults), "failure"))
+}
+
+// executeAll runs, judges and saves the notebooks, o.Jobs at a time.
+func executeAll(ctx context.Context, o options, jobs []*job, list claims.List, s *status) {
+	var g errgroup.Group
+	g.SetLimit(o.Jobs)
+	for _, j := range jobs {
+		g.Go(func() error {
+			if ctx.Err() != nil {
+				return nil
+			}
+			j.execute(ctx, o, func(cell, cells int) { s.running(j, cell, cells) })
+			j.judge(o, list)
+			if err := j.save(o.Out); err != nil {
+				j.failures = append(j.failures, err)
+			}
+			s.finished(j)
+			return nil
+		})
+	}
+	_ = g.Wait() // Each job keeps its own errors.
+}
+
+// judge tallies and lints an executed notebook.
+func (j *job) judge(o options, list claims.List) {
+	tally, err := claims.Count(j.notebook, j.name)
+	j.tally = tally
+	// After a failed cell, a missing verdict is no news.
+	if j.failures == nil {
+		j.failures = split(err)
+		if tally.Failed > 0 {
+			j.failures = append(j.failures, errors.New(count(tally.Failed, "failed check")))
+		}
+	}
+	j.warnings = j.lint(o.Root, list)
+	if o.Check || o.Update {
+		j.failures, j.warnings = append(j.failures, j.warnings...), nil
+	}
+}
+
+func claimsOf(jobs []*job, list claims.List) []*claims.Claim {
+	var found []*claims.Claim
+	for _, j := range jobs {
+		found = append(found, j.tally.Claims...)
+	}
+	list.Sort(found)
+	return found
+}
+
+func failuresOf(jobs []*job) []error {
+	var faults []error
+	for _, j := range jobs {
+		for _, f := range j.failures {
+			faults = append(faults, fmt.Errorf("%s: %w", j.name, f))
+		}
+	}
+	return faults
+}

@@ -1,0 +1,189 @@
+# shellcheck shell=bash
+# The set-up that the scripts share. Sourcing it sets $root and $tools and the
+# environment for Go; each need_ function installs something, once, under $tools.
+
+set -euo pipefail
+unset CDPATH
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+tools=${CONVSPECTRA_TOOLS:-$root/.tools}
+mkdir -p "$tools"
+tools=$(cd "$tools" && pwd -P)
+export CONVSPECTRA_ROOT=$root CONVSPECTRA_TOOLS=$tools
+
+golangci_lint_version=v2.15.0
+
+say() { printf '%s\n' "$*" >&2; }
+die() { say "${0##*/}: $*"; exit 1; }
+have() { command -v "$1" >/dev/null 2>&1; }
+
+have go || die "Go is not on the PATH. Install Go 1.26 or later."
+
+# A notebook's first cell makes a workspace, which GOWORK and -mod would break.
+# The value "auto" also overrides one that "go env -w" has stored. Leaving out
+# the debugging tables (-s) nearly halves the time to link a cell.
+export GOWORK=auto CGO_ENABLED=0
+flags=
+for flag in $(GOWORK=off go env GOFLAGS); do
+	case $flag in
+	-mod=* | --mod=* | -buildvcs=false | -ldflags=-s) ;;
+	*) flags="$flags $flag" ;;
+	esac
+done
+export GOFLAGS="-buildvcs=false -ldflags=-s$flags"
+
+# go_in DIR ARG... runs go in a module of the checkout, whatever workspace lies above it.
+go_in() { GOWORK=off go -C "$root/$1" "${@:2}"; }
+
+# If go.mod made Go fetch a newer toolchain, the kernel must use that one too.
+goroot=$(go_in . env GOROOT)
+export PATH="$goroot/bin:$PATH"
+
+# once NAME VERSION COMMAND... runs the command, which fills the folder
+# $tools/NAME, unless it has done so for this version. Scripts that start at the
+# same time take turns.
+once() {
+	local dir=$tools/$1 version=$2 holder status=0
+	shift 2
+	installed() { [ -f "$dir/.installed" ] && [ "$(<"$dir/.installed")" = "$version" ]; }
+	installed && return
+	until ln -s $$ "$dir.lock" 2>/dev/null; do
+		[ -w "$tools" ] || die "cannot write to $tools; CONVSPECTRA_TOOLS names another folder"
+		if holder=$(readlink "$dir.lock") && ! kill -0 "$holder" 2>/dev/null; then
+			rm -f "$dir.lock" # Its holder was interrupted.
+		else
+			sleep 0.5
+		fi
+	done
+	if ! installed; then
+		rm -rf "$dir"
+		"$@" "$dir" && printf '%s\n' "$version" >"$dir/.installed" || status=1
+	fi
+	rm -f "$dir.lock"
+	return $status
+}
+
+# go_install WHAT PACKAGE... DIR builds programs, at the versions in scripts/tools/go.mod.
+go_install() {
+	say "Building $1"
+	GOBIN=${!#} go_in scripts/tools install "${@:2:$#-2}"
+}
+
+# pinned MODULE... prints the lines of go.mod that pin these modules.
+pinned() {
+	local module
+	for module; do
+		grep -o "$module v[^ ]*" "$root/scripts/tools/go.mod"
+	done
+}
+
+# need_kernel puts GoNB and goimports on the PATH.
+need_kernel() {
+	once bin "$(pinned janpfeifer/gonb golang.org/x/tools)" \
+		go_install "GoNB and goimports" github.com/janpfeifer/gonb golang.org/x/tools/cmd/goimports ||
+		die "could not build GoNB"
+	PATH=$tools/bin:$PATH
+}
+
+# need_gopls puts gopls, which gives GoNB its completion, on the PATH.
+need_gopls() {
+	once gopls "$(pinned golang.org/x/tools/gopls)" go_install "gopls, for completion" golang.org/x/tools/gopls ||
+		die "could not build gopls"
+	PATH=$tools/gopls:$PATH
+}
+
+need_linter() {
+	once lint $golangci_lint_version go_install golangci-lint \
+		"github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$golangci_lint_version" ||
+		die "could not build golangci-lint"
+	PATH=$tools/lint:$PATH
+}
+
+# need_program NAME builds scripts/tools/NAME, and sets $program to the result.
+# Its folder is named after the sources, so that checkouts can share $tools.
+need_program() {
+	local sum
+	sum=$(cd "$root/scripts/tools" && find go.mod internal "$1" -type f ! -name '*_test.go' | sort | xargs cat | cksum)
+	once "$1-${sum%% *}" built go_install "scripts/tools/$1" "./$1" || die "could not build scripts/tools/$1"
+	# shellcheck disable=SC2034 # The caller reads it.
+	program=$tools/$1-${sum%% *}/$1
+}
+
+# need_library compiles the library, so that no cell waits for it or goes to the network.
+need_library() {
+	[ -f "$tools/.compiled" ] || say "Compiling the library"
+	{ go_in . mod download && go_in . build ./pkg/...; } || die "the library does not compile"
+	touch "$tools/.compiled"
+}
+
+# conda_client prints the name of a conda client on the PATH, or fails.
+conda_client() {
+	local client
+	for client in micromamba mamba conda; do
+		have $client && echo $client && return
+	done
+	return 1
+}
+
+# conda_install WHAT PACKAGE... DIR makes an environment from conda-forge.
+conda_install() {
+	local client
+	client=$(conda_client) || return
+	say "Installing $1 with $client"
+	"$client" create --quiet --yes --prefix "${!#}" --channel conda-forge --override-channels "${@:2:$#-2}" >&2
+}
+
+# need_blas sets CONVSPECTRA_BLAS, unless it is set or OpenBLAS is not to be had.
+need_blas() {
+	[ -z "${CONVSPECTRA_BLAS:-}" ] || return 0
+	if [ -f "$tools/openblas/.installed" ] || conda_client >/dev/null; then
+		once openblas 1 conda_install OpenBLAS libopenblas ||
+			say "Going on without OpenBLAS, more slowly. CONVSPECTRA_BLAS=none skips this attempt."
+	fi
+	local file
+	for file in "$tools"/openblas/lib/libopenblas.{so.0,0.dylib}; do
+		if [ -f "$tools/openblas/.installed" ] && [ -e "$file" ]; then
+			export CONVSPECTRA_BLAS=$file
+		fi
+	done
+}
+
+install_jupyter() {
+	if conda_install JupyterLab 'jupyterlab>=4,<5' nbconvert-core nbclient "$1"; then
+		return
+	fi
+	rm -rf "$1"
+	have python3 || return
+	say "Installing JupyterLab in a Python virtual environment"
+	python3 -m venv "$1" && "$1/bin/python" -m pip install --quiet 'jupyterlab>=4,<5' >&2
+}
+
+# jupyter_program NAME ARG... runs lab or nbconvert in place of this shell. Our own are
+# run as modules, since a #! line cannot hold a path with a space.
+jupyter_program() {
+	if have "jupyter-$1"; then
+		exec "jupyter-$1" "${@:2}"
+	fi
+	exec "$tools/jupyter/bin/python" -m "${1/#lab/jupyterlab}" "${@:2}"
+}
+
+# need_jupyter NAME installs Jupyter unless jupyter-NAME is on the PATH, and
+# registers GoNB with it, for this process alone.
+need_jupyter() {
+	have "jupyter-$1" || once jupyter 4 install_jupyter ||
+		die "found no JupyterLab, and could not install it. Install one of these, and try again:
+  JupyterLab 4 itself (pipx install jupyterlab)
+  micromamba, mamba or conda
+  Python 3 with its venv module (on Debian and Ubuntu: apt install python3-venv)"
+	once kernelspec 1 install_kernelspec || die "could not write the kernelspec"
+	export JUPYTER_PATH=$tools/kernelspec${JUPYTER_PATH:+:$JUPYTER_PATH}
+	# Jupyter's own state stays out of the home folder.
+	local state=$tools/jupyter-state
+	export JUPYTER_DATA_DIR=$state/data JUPYTER_CONFIG_DIR=$state/config
+	export JUPYTER_RUNTIME_DIR=$state/runtime IPYTHONDIR=$state/ipython
+}
+
+# The kernelspec finds gonb on the PATH, and so survives a move of the checkout.
+install_kernelspec() {
+	mkdir -p "$1/kernels/gonb" && cp "$root/scripts/tools/kernel.json" "$1/kernels/gonb/"
+}
