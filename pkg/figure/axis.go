@@ -34,7 +34,7 @@ func (a axisSpec) scale(v float64) float64 {
 	if !a.log {
 		return v
 	}
-	return math.Log2(v) * (math.Ln2 / math.Ln10) // math.Log10 is wrong for subnormals on amd64
+	return math.Log2(v) * (math.Ln2 / math.Ln10) // unlike Log10, Log2 normalises a subnormal first
 }
 
 func (a axisSpec) unscale(t float64) float64 {
@@ -81,6 +81,9 @@ func (a *axis) settle(margin float64) {
 		a.lo, a.hi = a.scale(a.from), a.scale(a.to)
 		margin = 0
 	}
+	if a.log && (a.lo < -300 || a.hi > 300) { // only exponents can be labelled out here
+		a.lo, a.hi = a.lo-1, a.hi+1
+	}
 	magnitude := math.Abs(a.lo)
 	if a.log {
 		magnitude = max(magnitude, 1)
@@ -116,9 +119,9 @@ func (a *axis) ticks(n int) []tick {
 	}
 	n = max(n, 3)
 	if !a.log {
-		return a.label10(roundValues(a.lo, a.hi, n, !a.fractions))
+		return a.labelled(roundValues(a.lo, a.hi, n, !a.fractions))
 	}
-	if a.hi-a.lo > 1.5 && math.Floor(a.hi) > math.Ceil(a.lo) || a.lo < -300 {
+	if a.hi-a.lo > 1.5 && math.Floor(a.hi) > math.Ceil(a.lo) {
 		return a.decades(n)
 	}
 	if !a.irregular && a.lo > -0.5 && a.hi < 5 {
@@ -126,16 +129,16 @@ func (a *axis) ticks(n int) []tick {
 		for v := 1.0; v < 1e5; v *= 2 {
 			octaves = append(octaves, v)
 		}
-		if t := a.label10(octaves); len(t) >= 3 {
+		if t := a.labelled(octaves); len(t) >= 3 {
 			return t
 		}
 	}
 	for _, mantissas := range [][]float64{{1, 2, 5}, {1, 2, 3, 4, 6}} {
-		if t := a.label10(a.multiples(mantissas)); len(t) >= 3 {
+		if t := a.labelled(a.multiples(mantissas)); len(t) >= 3 {
 			return append(t, a.minor()...)
 		}
 	}
-	return a.label10(roundValues(a.unscale(a.lo), a.unscale(a.hi), n, false))
+	return a.labelled(roundValues(a.unscale(a.lo), a.unscale(a.hi), n, false))
 }
 
 // decades labels powers of ten, every one of them if there is room.
@@ -143,7 +146,7 @@ func (a *axis) decades(n int) []tick {
 	var t []tick
 	exponents := roundValues(a.lo, a.hi, n+1, true)
 	for _, e := range exponents {
-		t = append(t, tick{e, "10^{" + strconv.FormatFloat(e, 'g', 6, 64) + "}"})
+		t = append(t, tick{e, power(int(e))})
 	}
 	switch span := a.hi - a.lo; {
 	case span < 8:
@@ -184,8 +187,8 @@ func (a *axis) inside(t []tick) []tick {
 	return slices.DeleteFunc(t, func(t tick) bool { return !a.holds(t.at) })
 }
 
-// label10 makes ticks, labelled in decimal, of the values within the range.
-func (a *axis) label10(values []float64) []tick {
+// labelled makes ticks, labelled in decimal, of the values within the range.
+func (a *axis) labelled(values []float64) []tick {
 	values = slices.DeleteFunc(values, func(v float64) bool { return !a.holds(a.scale(v)) })
 	t := make([]tick, len(values))
 	for i, label := range formatAll(values) {
@@ -228,20 +231,23 @@ func formatAll(values []float64) []string {
 	}
 	labels := make([]string, len(values))
 	for i, v := range values {
-		power := "10^{" + strconv.Itoa(exponents[i]) + "}"
 		switch {
 		case v == 0:
 			labels[i] = "0"
 		case top >= 1e-3 && top < 1e6:
 			labels[i] = strconv.FormatFloat(v, 'f', decimals, 64)
 		case mantissas[i] == "1" || mantissas[i] == "-1":
-			labels[i] = strings.TrimSuffix(mantissas[i], "1") + power
+			labels[i] = strings.TrimSuffix(mantissas[i], "1") + power(exponents[i])
 		default:
-			labels[i] = mantissas[i] + "×" + power
+			labels[i] = mantissas[i] + "×" + power(exponents[i])
 		}
 		labels[i] = strings.ReplaceAll(labels[i], "-", "−")
 	}
 	return labels
+}
+
+func power(exponent int) string {
+	return "10^{" + strings.ReplaceAll(strconv.Itoa(exponent), "-", "−") + "}"
 }
 
 func widest(ticks []tick) vg.Length {

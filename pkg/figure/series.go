@@ -84,6 +84,9 @@ func (s *Series) Slope(label string, slope float64) *Series {
 			y.add(p.y.scale(s.y[i]))
 		}
 	}
+	if x.lo == x.hi { // no run to measure a slope over
+		return &Series{plot: p}
+	}
 	rise := slope // per unit of the scaled axes, whose logarithms are decimal
 	if p.x.log {
 		rise *= math.Ln10

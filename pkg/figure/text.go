@@ -2,7 +2,6 @@ package figure
 
 import (
 	"image/color"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -202,7 +201,7 @@ func wrap(text string, size, width vg.Length) []string {
 		}
 		lines = append(lines, line)
 	}
-	return slices.Clip(lines)
+	return lines
 }
 
 // words splits text before each space that is outside a script.

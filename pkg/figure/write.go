@@ -1,19 +1,19 @@
 package figure
 
 import (
-	"bytes"
 	"fmt"
 	"image"
 	"image/color"
 	"image/png"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/convspectra/convspectra/internal/atomicfile"
 )
 
 // pixelsPerPoint makes PNGs 144 dots an inch.
@@ -79,11 +79,7 @@ func (g *Grid) Save(path string) error {
 	if !ok {
 		return fmt.Errorf("figure: %s: the name must end in .png, .svg or .pdf", path)
 	}
-	var b bytes.Buffer
-	if err := write(&b); err != nil {
-		return err
-	}
-	return os.WriteFile(path, b.Bytes(), 0o666)
+	return atomicfile.Write(path, write)
 }
 
 // pdfCanvas mends vgpdf's translucent colours, which come out too dark: it takes
