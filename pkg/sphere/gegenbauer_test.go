@@ -13,9 +13,9 @@ import (
 func TestGegenbauerReference(t *testing.T) {
 	for _, row := range loadReference(t).Gegenbauer {
 		for i, x := range row.T {
-			// The values of t are not roots, except where Q is exactly 0.
+			// At a root the error is relative to the typical value, 1/√N.
 			got, want := sphere.Gegenbauer(row.Zeta, row.K, x), row.Q[i]
-			if !within(got, want, 1e-11*math.Abs(want)) {
+			if !within(got, want, 1e-11*math.Abs(want)+1e-14/math.Sqrt(sphere.Count(row.Zeta, row.K))) {
 				t.Errorf("ζ=%d: Q_%d(%v) = %v, want %v", row.Zeta, row.K, x, got, want)
 			}
 		}

@@ -94,8 +94,9 @@ func TestAdditionTheorem(t *testing.T) {
 					}
 				}
 				got := floats.Dot(y.RawRowView(i), y.RawRowView(j)) / sphere.Count(c.zeta, c.k...)
-				// A rounded pole or cosine moves Q_k by up to k²·ε.
-				tol := 1e-14 + 2e-16*float64(c.k[0]*c.k[0])
+				// A rounded pole or cosine moves Q_k by up to k²·ε, and each
+				// channel adds a factor to the harmonics.
+				tol := 1e-14 + 2e-16*float64(c.k[0]*c.k[0]+c.zeta)
 				if want := sphere.MultiGegenbauer(c.zeta, c.k, dots); !within(got, want, tol) {
 					t.Errorf("%+v, rows %d and %d: got %v, want %v", c, i, j, got, want)
 				}

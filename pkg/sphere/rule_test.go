@@ -55,7 +55,8 @@ func TestGaussRuleMonomials(t *testing.T) {
 		got := sphere.GaussRule(row.Zeta, (row.N+row.K)/2+1).Mean(func(t float64) float64 {
 			return math.Pow(t, float64(row.N)) * sphere.Gegenbauer(row.Zeta, row.K, t)
 		})
-		if !within(got, row.Mu, 1e-15+1e-13*row.Mu) {
+		// The power multiplies the rounding of the nodes by its exponent.
+		if !within(got, row.Mu, 2e-16*float64(row.N+row.K+2)) {
 			t.Errorf("ζ=%d: E[t^%d Q_%d] = %v, want %v", row.Zeta, row.N, row.K, got, row.Mu)
 		}
 	}
