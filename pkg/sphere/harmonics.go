@@ -82,7 +82,7 @@ func checkHarmonics(zeta int, x mat.Matrix, k []int) error {
 	if err := memory.Check(what, 8*count*float64(rows+1)); err != nil {
 		return err
 	}
-	return finite.Check("x", x)
+	return finite.Check("sphere: x", x)
 }
 
 // kronecker replaces a by the Kronecker product of a and b, within a's capacity.
