@@ -1,0 +1,139 @@
+package spectrum
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+)
+
+// Limits of the box of wave vectors: their number, once those that differ by
+// a shift are counted once, and the side for a spectrum that has no end.
+const (
+	maxBoxWaves = 1 << 19
+	maxBoxReach = 1 << 15
+)
+
+// tallyBox visits every wave vector whose entries are at most some bound, and
+// takes the remainders from the traces. It assumes no symmetry of the
+// constituents.
+func (p *torusPair) tallyBox(ctx context.Context, t *modeTally) error {
+	// Supports that sit alike in their patches have the same eigenvalues.
+	var supports []waveSupport
+	var copies []float64
+	index := map[string]int{}
+	err := p.eachSupport(ctx, func(s waveSupport) {
+		key := fmt.Sprint(s)
+		i, ok := index[key]
+		if !ok {
+			i, index[key] = len(supports), len(supports)
+			supports, copies = append(supports, s), append(copies, 0)
+		}
+		copies[i]++
+	})
+	if err != nil {
+		return err
+	}
+	bound, err := p.boxBound(supports)
+	if err != nil {
+		return err
+	}
+
+	teacher, student := boxSum{kernel: p.teacher, role: "teacher"}, boxSum{kernel: p.student, role: "student"}
+	for i, s := range supports {
+		values := slices.Repeat([]int{1}, s.size)
+		for more := bound > 0; more; more = nextWave(values, bound) {
+			if err := cmp.Or(teacher.err, student.err, ctx.Err()); err != nil {
+				return err
+			}
+			eigenvalue, power := student.add(s.student, values, copies[i]), teacher.add(s.teacher, values, copies[i])
+			along, outside := p.shares(float64(fixing(s.target, values)), float64(fixing(s.joint, values)))
+			t.add(eigenvalue, copies[i]*float64(fixing(s.own, values)), copies[i]*along*power)
+			t.unlearnable += copies[i] * outside * power
+		}
+	}
+	if err := cmp.Or(teacher.err, student.err); err != nil {
+		return err
+	}
+	// Beyond the box, the few wave vectors that a shift fixes are neglected.
+	t.tail += student.remainder(bound) / float64(p.own.order())
+	t.unlearnable += teacher.remainder(bound) / float64(p.target.order())
+	return nil
+}
+
+// boxBound returns the largest wave number in the box.
+func (p *torusPair) boxBound(supports []waveSupport) (int, error) {
+	var want int
+	for _, k := range []torusKernel{p.teacher, p.student} {
+		if k.cutoff < math.MaxInt {
+			want = max(want, k.cutoff)
+		} else {
+			want = max(want, maxBoxReach)
+		}
+	}
+	waves := func(bound int) (n float64) {
+		for _, s := range supports {
+			n += math.Pow(float64(2*bound), float64(s.size))
+		}
+		return n
+	}
+	want = min(want, p.teacher.reach, p.student.reach)
+	bound := sort.Search(want, func(i int) bool { return waves(i+1) > maxBoxWaves })
+	if bound == 0 && want > 0 {
+		return 0, fmt.Errorf("spectrum: even the wave numbers −1, 0 and 1 make %.3g wave vectors here, and the limit is %d; "+
+			"the chordal and periodic constituents go further", waves(1), maxBoxWaves)
+	}
+	return bound, nil
+}
+
+// nextWave steps values through the vectors with entries ±1 … ±bound, and
+// reports false after the last.
+func nextWave(values []int, bound int) bool {
+	for a, v := range values {
+		switch {
+		case v > 0:
+			values[a] = -v
+		case -v < bound:
+			values[a] = 1 - v
+		default:
+			values[a] = 1
+			continue
+		}
+		return true
+	}
+	return false
+}
+
+// boxSum adds up a kernel's eigenvalues over the plane waves in the box.
+type boxSum struct {
+	kernel torusKernel
+	role   string
+	sum    float64
+	err    error
+}
+
+// add returns the eigenvalue of a wave vector, and counts it copies times.
+func (b *boxSum) add(places [][]int, values []int, copies float64) float64 {
+	value, bound := b.kernel.eigenvalue(places, values)
+	if value < -bound && b.err == nil {
+		b.err = fmt.Errorf("spectrum: the %s is not positive definite: a wave vector with the non-zero entries %v has the eigenvalue %.3g ± %.1g",
+			b.role, values, value, bound)
+	}
+	value = max(value, 0)
+	b.sum += copies * value
+	return value
+}
+
+// remainder returns the sum of the eigenvalues of the plane waves outside the box.
+func (b *boxSum) remainder(bound int) float64 {
+	k := b.kernel
+	if k.cutoff <= bound {
+		return 0
+	}
+	constant, _ := k.at(make([]int, k.patch()))
+	// What is below the rounding error of this difference is unknown, not 0.
+	origin := k.origin()
+	return max(origin-constant-b.sum, 0x1p-52*origin)
+}
