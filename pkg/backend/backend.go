@@ -103,6 +103,11 @@ func places(system, conda string) []string {
 	return append([]string{filepath.Join(conda, inConda)}, files...)
 }
 
+// SetThreads sets the number of threads of the OpenBLAS now in use. Call it
+// between computations. It has no effect on gonum, which follows GOMAXPROCS,
+// or on Accelerate.
+func SetThreads(n int) { linalg.SetThreads(n) }
+
 // Name says which back end is in use, such as "OpenBLAS 0.3.34", "Accelerate"
 // or "gonum". It holds no path, so it can go into a published result.
 func Name() string { return linalg.Name() }

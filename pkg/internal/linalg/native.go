@@ -20,7 +20,7 @@ type native struct {
 	title                        string
 	gemm, symm, syrk, trmm, trsm uintptr
 	dpotrf, dtrtri, dsyevd       uintptr
-	getThreads, setThreads       uintptr // 0 outside OpenBLAS
+	getCount, setCount           uintptr // 0 outside OpenBLAS
 }
 
 // open loads a library. It is never closed: its threads may outlive any use.
@@ -39,9 +39,9 @@ func open(file string) (routines, error) {
 		return 0
 	}
 	lib := &native{
-		title:      filepath.Base(file),
-		getThreads: find("openblas_get_num_threads"),
-		setThreads: find("openblas_set_num_threads"),
+		title:    filepath.Base(file),
+		getCount: find("openblas_get_num_threads"),
+		setCount: find("openblas_set_num_threads"),
 	}
 	for _, r := range []struct {
 		name    string
@@ -166,11 +166,16 @@ func transpose(n int, a []float64) {
 
 func (l *native) name() string { return l.title }
 
-func (l *native) limitThreads(n int) func() {
-	if l.getThreads == 0 || l.setThreads == 0 {
-		return func() {}
+func (l *native) threads() int {
+	if l.getCount == 0 {
+		return 1
 	}
-	before, _, _ := purego.SyscallN(l.getThreads)
-	purego.SyscallN(l.setThreads, uintptr(min(n, int(int32(before)))))
-	return func() { purego.SyscallN(l.setThreads, before) }
+	n, _, _ := purego.SyscallN(l.getCount)
+	return int(int32(n))
+}
+
+func (l *native) setThreads(n int) {
+	if l.setCount != 0 {
+		purego.SyscallN(l.setCount, uintptr(n))
+	}
 }

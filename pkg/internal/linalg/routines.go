@@ -26,8 +26,9 @@ type routines interface {
 
 	// name identifies the back end and holds no path.
 	name() string
-	// limitThreads caps the threads of one call and returns the way back.
-	limitThreads(n int) (restore func())
+	// threads is the number of threads that one call may use.
+	threads() int
+	setThreads(n int)
 }
 
 // pure is the back end written in Go.
@@ -35,8 +36,9 @@ type pure struct{ gonumblas.Implementation }
 
 func (pure) name() string { return "gonum" }
 
-// Goroutines share the processors without harm, so there is nothing to limit.
-func (pure) limitThreads(int) func() { return func() {} }
+// gonum's goroutines share GOMAXPROCS with the rest of the program.
+func (pure) threads() int   { return 1 }
+func (pure) setThreads(int) {}
 
 func (pure) potrf(n int, a []float64, lda int) int {
 	if (gonumlapack.Implementation{}).Dpotrf(blas.Upper, n, a, lda) {

@@ -80,6 +80,9 @@ func Err() error {
 // SelfTest checks the back end in use.
 func SelfTest() error { return selfTest(current()) }
 
+// SetThreads sets the threads of each call into the OpenBLAS now in use.
+func SetThreads(n int) { current().setThreads(max(n, 1)) }
+
 // LimitThreads keeps each call into OpenBLAS to n threads until restore is
 // called, for callers that run several calls at once. The setting belongs to
 // the process: of overlapping limits the first holds, until the last ends.
@@ -88,7 +91,9 @@ func LimitThreads(n int) (restore func()) {
 	state.Lock()
 	defer state.Unlock()
 	if state.limits++; state.limits == 1 {
-		state.restore = r.limitThreads(max(n, 1))
+		before := r.threads()
+		r.setThreads(max(min(n, before), 1))
+		state.restore = func() { r.setThreads(before) }
 	}
 	return sync.OnceFunc(func() {
 		state.Lock()

@@ -1,0 +1,33 @@
+// Package regress is kernel ridge regression, and the Gaussian random fields
+// that serve as its targets.
+//
+// # The ridge
+//
+// On P points the fit minimises (1/P)·Σ(f(xᵢ) − yᵢ)² + λ‖f‖², so that
+//
+//	f(x) = k(x)ᵀ (K + PλI)⁻¹ y.
+//
+// The ridge λ therefore adds Pλ to the diagonal of the Gram matrix K, as in
+// Favero, Cagnetta and Wyart (2021). A library that adds its alpha to the
+// diagonal matches with alpha = Pλ. With λ = 0 the fit interpolates. Nothing
+// else is ever added: a jitter of 1e-4 can bias a learning curve by a third.
+//
+// # Shapes
+//
+// Points are rows. Targets have a row for each point and a column for each
+// output; a *mat.VecDense is one output. All outputs share one factorisation.
+//
+// # Singular matrices
+//
+// Duplicate points, or a kernel of finite rank, make K singular. The fit is
+// then the limit λ → 0, which is the least-squares fit of least norm, and
+// [Solution.Singular] says so. It costs an eigendecomposition, about ten times
+// the work and four times the memory of the usual Cholesky factor. A matrix
+// with a clearly negative eigenvalue is refused.
+//
+// # Kernels or matrices
+//
+// [Fit] and [FitLeaveOneOut] take a kernel and points, and return a [Model]
+// that predicts. [Solve], [LeaveOneOut], [ChooseRidge] and [Field] take a Gram
+// matrix that the caller already has, and leave it unchanged.
+package regress
