@@ -1,0 +1,44 @@
+// Package curve measures and predicts learning curves: the error ε of kernel
+// regression on new points, against the number P of training points.
+//
+// # Teachers and students
+//
+// As in Favero, Cagnetta and Wyart (2021), the target is a centred Gaussian
+// field whose covariance is the teacher kernel, and it is fitted with the
+// student kernel. [Simulate] measures one such curve. [SimulateAll] measures
+// many on the same points, and shares the work between them. A [Ridge] λ adds
+// Pλ to the diagonal of the Gram matrix, and nothing else is ever added. Where
+// that matrix is singular the fit is the limit λ → 0, and [Curve] says so.
+//
+// # Estimators
+//
+// The error is quadratic in the target, so its mean over teachers has a closed
+// form. The default estimator, [Averaged], uses it: a trial draws only points,
+// and one Cholesky factor serves every P. [Sampled] draws a teacher in each
+// trial, as the paper does. It has the same mean and about ten times the noise,
+// and is there as a cross-check.
+//
+// # Standard errors and exponents
+//
+// A trial's noise comes from its test points and from its training set. The
+// first part is measured within each trial and the second between trials, so a
+// standard error cannot collapse because two or three trials happen to agree.
+// The training sets of a trial are nested, so the sizes of a curve are
+// correlated; [Curve.Fit] allows for that. An exponent is the β of ε ∝ P^−β,
+// positive for a curve that falls. [FitPowerLaw] and [LocalExponents] take any
+// positive values.
+//
+// # Predictions
+//
+// [Replica] predicts the error from a spectrum, with no fitted parameter, and
+// [TailSum] gives the target's power beyond the student's first P modes.
+//
+// # Long runs
+//
+// Time grows as P² and then as P³, and memory as P². A [Stage] spends many
+// trials on small sizes and a few on large ones. A [Store] keeps each finished
+// trial, so that a run can be resumed, extended with more trials, or divided
+// into a [Shard] for each machine. A trial's points depend on the seed and its
+// number alone: threads, shards and back ends change a curve only by rounding.
+// A run that would not fit in memory is refused before it starts.
+package curve

@@ -1,0 +1,131 @@
+package curve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+// A Pair is a learning problem: the target is a centred Gaussian field whose
+// covariance is Teacher, and it is fitted by regression with Student.
+type Pair struct {
+	Teacher, Student kernel.Kernel
+}
+
+// Simulate measures the learning curve of a student kernel on targets drawn
+// from a teacher kernel, with points from domain. For a shard it returns no
+// curve.
+func Simulate(ctx context.Context, teacher, student kernel.Kernel, domain dataset.Sampler, o Options) (*Curve, error) {
+	curves, err := SimulateAll(ctx, []Pair{{Teacher: teacher, Student: student}}, domain, o)
+	if curves == nil {
+		return nil, err
+	}
+	return curves[0], nil
+}
+
+// SimulateAll returns the curves that [Simulate] would for each pair, in less
+// time: equal kernels share their Gram matrices, and equal students their
+// factors. However many pairs there are, a trial of 8192 points stays within
+// about 4 GB. For a shard it returns no curves.
+func SimulateAll(ctx context.Context, pairs []Pair, domain dataset.Sampler, o Options) ([]*Curve, error) {
+	e, err := newExperiment(pairs, domain, o)
+	if err != nil {
+		return nil, err
+	}
+	j := job{count: len(pairs), define: e.define, bytes: e.averagedBytes, measure: e.averaged}
+	if o.Estimator == Sampled {
+		j.bytes, j.measure = e.sampledBytes, e.sampled
+	}
+	return run(ctx, o, j)
+}
+
+// An experiment is a list of pairs, as indices into its distinct kernels.
+type experiment struct {
+	kernels          []kernel.Kernel
+	teacher, student []int // by pair
+	domain           dataset.Sampler
+	ridge            Ridge
+	estimator        Estimator
+}
+
+func newExperiment(pairs []Pair, domain dataset.Sampler, o Options) (*experiment, error) {
+	switch {
+	case len(pairs) == 0:
+		return nil, errors.New("curve: there are no pairs of teacher and student")
+	case domain == nil:
+		return nil, errors.New("curve: there is no domain")
+	case domain.Dims() < 1:
+		return nil, fmt.Errorf("curve: the points of %v need at least one dimension", domain)
+	}
+	e := &experiment{domain: domain, ridge: o.Ridge, estimator: o.Estimator}
+	for _, pair := range pairs {
+		teacher, err := e.index(pair.Teacher)
+		if err != nil {
+			return nil, fmt.Errorf("curve: the teacher: %w", err)
+		}
+		student, err := e.index(pair.Student)
+		if err != nil {
+			return nil, fmt.Errorf("curve: the student: %w", err)
+		}
+		e.teacher, e.student = append(e.teacher, teacher), append(e.student, student)
+	}
+	return e, nil
+}
+
+// index returns the place of k among the kernels, adding it if it is new.
+func (e *experiment) index(k kernel.Kernel) (int, error) {
+	k, err := kernel.Resolve(k, e.domain.Dims())
+	if err != nil {
+		return 0, err
+	}
+	i := slices.IndexFunc(e.kernels, func(other kernel.Kernel) bool { return reflect.DeepEqual(k, other) })
+	if i < 0 {
+		i, e.kernels = len(e.kernels), append(e.kernels, k)
+	}
+	return i, nil
+}
+
+func (e *experiment) define(i int) (map[string]string, error) {
+	domain, ok := e.domain.(fmt.Stringer)
+	if !ok {
+		return nil, fmt.Errorf("curve: a store cannot tell one %T from another: give it a String method", e.domain)
+	}
+	teacher, err := kernelName(e.kernels[e.teacher[i]])
+	if err != nil {
+		return nil, err
+	}
+	student, err := kernelName(e.kernels[e.student[i]])
+	if err != nil {
+		return nil, err
+	}
+	return map[string]string{"domain": domain.String(), "teacher": teacher, "student": student, "estimator": e.estimator.String()}, nil
+}
+
+// points draws the trial's training and test points.
+func (e *experiment) points(t trial) (train, test *mat.Dense, err error) {
+	if train, err = dataset.Sample(t.rand("train"), e.domain, t.largest()); err != nil {
+		return nil, nil, err
+	}
+	test, err = dataset.Sample(t.rand("test"), e.domain, t.testPoints)
+	return train, test, err
+}
+
+// groupBy splits the pairs by their kernel in role, keeping their order.
+func groupBy(pairs, role []int) [][]int {
+	var groups [][]int
+	for _, i := range pairs {
+		g := slices.IndexFunc(groups, func(group []int) bool { return role[group[0]] == role[i] })
+		if g < 0 {
+			g, groups = len(groups), append(groups, nil)
+		}
+		groups[g] = append(groups[g], i)
+	}
+	return groups
+}

@@ -1,0 +1,67 @@
+package curve
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// A trial is one independent set of training and test points.
+type trial struct {
+	seed          uint64
+	stage, number int
+	sizes         []int // increasing
+	testPoints    int
+	workers       int // the processors that it may use; no result depends on this
+}
+
+// largest returns the number of training points that the trial needs.
+func (t trial) largest() int { return t.sizes[len(t.sizes)-1] }
+
+// rand returns the trial's stream for one purpose. Streams are independent, so
+// the test points do not move when more training points are drawn.
+func (t trial) rand(purpose string) *rand.Rand {
+	key := fmt.Sprintf("%d/%d/%d/%s", t.seed, t.stage, t.number, purpose)
+	return rand.New(rand.NewChaCha8(sha256.Sum256([]byte(key))))
+}
+
+// work is proportional to the time of one curve in the trial. The kernel's
+// matrices cost P²/2 + P·M evaluations, and the linear algebra overtakes them
+// at some thousands of points.
+func (t trial) work() int {
+	p, m := float64(t.largest()), float64(t.testPoints)
+	return 1 + int(p*(p+2*m)*(1+p/8192)/4096)
+}
+
+// A result is what one trial measured of one curve, at each of its sizes.
+type result struct {
+	Error    []float64 `json:"error"`    // the mean over the test points
+	Variance []float64 `json:"variance"` // the variance between test points
+	Singular bool      `json:"singular"`
+}
+
+// add records the next size, given the error at each test point.
+func (r *result) add(errs []float64) {
+	mean, variance := errs[0], 0.0
+	if len(errs) > 1 {
+		mean, variance = stat.MeanVariance(errs, nil)
+	}
+	r.Error = append(r.Error, mean)
+	r.Variance = append(r.Variance, max(variance, 0))
+}
+
+// check makes sure of a finite, non-negative pair of values for each size.
+func (r *result) check(sizes int) error {
+	if len(r.Error) != sizes || len(r.Variance) != sizes {
+		return fmt.Errorf("it has %d errors and %d variances for %d sizes", len(r.Error), len(r.Variance), sizes)
+	}
+	for i, e := range r.Error {
+		if v := r.Variance[i]; !(e >= 0 && v >= 0 && e+v <= math.MaxFloat64) {
+			return fmt.Errorf("it has the error %v, with the variance %v", e, v)
+		}
+	}
+	return nil
+}
