@@ -109,6 +109,8 @@ func ExpRoot(v []float64, rate float64) {
 //
 //	g[i] = √ab·κ1(u)    t[i] = κ0(u)·t[i] + g[i].
 //
+// It may overwrite ab.
+//
 // The cosine u is never formed. The angle comes from c and w = √(ab − c²), with
 // both products rounded, so c = a = b gives exactly w = 0, κ0 = 1 and g = c. For
 // an angle θ near 0 or π, a relative error δ in ab or c² moves κ0 by at most

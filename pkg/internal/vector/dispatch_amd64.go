@@ -1,0 +1,55 @@
+//go:build !purego
+
+package vector
+
+import "golang.org/x/sys/cpu"
+
+var accelerated = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+func dot(dst, x, y View, s Size, count, step int) {
+	if !accelerated {
+		dotPlain(dst, x, y, s, count, step)
+		return
+	}
+	dotAVX2(&dst.Data[0], &x.Data[0], &y.Data[0], dst.Pitch, x.Pitch, s.Rows, s.Width, count, step)
+}
+
+func squaredDistance(dst, x, y View, s Size, count, step int) {
+	if !accelerated {
+		squaredDistancePlain(dst, x, y, s, count, step)
+		return
+	}
+	squaredDistanceAVX2(&dst.Data[0], &x.Data[0], &y.Data[0], dst.Pitch, x.Pitch, s.Rows, s.Width, count, step)
+}
+
+func windowSum(dst, src View, s Size, count, step int, scale, shift float64) {
+	if !accelerated {
+		windowSumPlain(dst, src, s, count, step, scale, shift)
+		return
+	}
+	windowSumAVX2(&dst.Data[0], &src.Data[0], dst.Pitch, src.Pitch, s.Rows, s.Width, count, step, scale, shift)
+}
+
+func spread(dst, src []float64, width int) {
+	if !accelerated {
+		spreadPlain(dst, src, width)
+		return
+	}
+	spreadAVX2(&dst[0], &src[0], len(dst)/width, width)
+}
+
+func expRoot(v []float64, rate float64) {
+	if !accelerated || len(v) == 0 {
+		expRootPlain(v, rate)
+		return
+	}
+	expRootAVX2(&v[0], len(v), -rate, 1023/rate)
+}
+
+func arcCos(g, t, ab []float64) {
+	if !accelerated || len(g) == 0 {
+		arcCosPlain(g, t, ab)
+		return
+	}
+	arcCosAVX2(&g[0], &t[0], &ab[0], len(g))
+}

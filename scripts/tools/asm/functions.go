@@ -1,0 +1,158 @@
+package main
+
+import (
+	"math"
+
+	avo "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// depth is the number of vectors in flight: enough to hide the latency of a
+// multiply-add, and few enough for sixteen registers.
+const depth = 6
+
+// pipeline emits loops over the values counted by left, for a function in two
+// stages. The front stage of vector i is bound by the divider, and leaves its
+// result in memory. The back stage of n vectors is bound by the multipliers, and
+// calls between(k, steps) at each step of its polynomial. The main loop puts the
+// next block's front stages there, so that both units work at once.
+func pipeline(left reg.Register, pointers []reg.Register, front func(i int), back func(n int, between func(k, steps int))) {
+	alone := func(int, int) {}
+	avo.CMPQ(left, operand.U32(depth*lanes))
+	avo.JLT(operand.LabelRef("tail"))
+	for i := range depth {
+		front(i)
+	}
+	avo.SUBQ(operand.U32(depth*lanes), left)
+	sweep(left, pointers, []int{depth}, func(n int) {
+		back(n, func(k, steps int) {
+			for i := k * n / steps; i < (k+1)*n/steps; i++ {
+				front(n + i)
+			}
+		})
+	})
+	back(depth, alone)
+	advance(pointers, depth)
+
+	avo.Label("tail")
+	sweep(left, pointers, []int{4, 2, 1}, func(n int) {
+		for i := range n {
+			front(i)
+		}
+		back(n, alone)
+	})
+}
+
+// horner returns the polynomial with the given coefficients, lowest first, at each x.
+func horner(x []reg.VecVirtual, coefficients []operand.Mem, between func(k, steps int)) []reg.VecVirtual {
+	p, degree := make([]reg.VecVirtual, len(x)), len(coefficients)-1
+	for i := range p {
+		p[i] = load(coefficients[degree])
+	}
+	for k := range degree {
+		between(k, degree)
+		c := load(coefficients[degree-1-k])
+		for i := range p {
+			avo.VFMADD213PD(c, x[i], p[i])
+		}
+	}
+	return p
+}
+
+// expRoot emits 2^(−rate·√v), given −rate and the root at which it reaches 2⁻¹⁰²³.
+//
+// The exponent splits into an integer n and a fraction f in [−1/2, 1/2]. Adding
+// 1.5·2⁵² + 1023 rounds it and leaves n + 1023 in the low bits, so that a shift
+// makes the float 2ⁿ. At the limit n = −1023 that float is 0, which is the
+// underflow. A polynomial of degree 11 gives 2^f, and is exactly 1 at f = 0.
+func expRoot() {
+	exp2 := constants("exp2", append([]float64{1}, interpolate(exp2Quotient(), -0.5, 0.5, 11)...)...)
+	rounder := constants("rounder", 0x1.8p52+1023)[0]
+
+	function("expRootAVX2", "func(v *float64, n int, negRate, limit float64)")
+	v, negRate, limit := integer("v"), broadcast("negRate"), broadcast("limit")
+	powers := avo.AllocLocal(depth * vectorBytes)
+	pipeline(integer("n"), []reg.Register{v}, func(i int) {
+		root := avo.YMM()
+		avo.VSQRTPD(at(v, i), root)
+		avo.VMOVUPD(root, at(v, i))
+	}, func(n int, between func(k, steps int)) {
+		f := vectors(n)
+		for i := range f {
+			k, whole := load(rounder), avo.YMM()
+			avo.VMINPD(at(v, i), limit, f[i]) // A NaN stays.
+			avo.VFMADD231PD(negRate, f[i], k)
+			avo.VSUBPD(rounder, k, whole)
+			avo.VFMSUB213PD(whole, negRate, f[i])
+			avo.VPSLLQ(operand.U8(52), k, k)
+			avo.VMOVUPD(k, powers.Offset(i*vectorBytes))
+		}
+		for i, p := range horner(f, exp2, between) {
+			avo.VMULPD(powers.Offset(i*vectorBytes), p, p)
+			avo.VMOVUPD(p, at(v, i))
+		}
+	})
+	finish()
+}
+
+// arcCos emits a ReLU layer, with one square root and one division.
+//
+// With w = √(ab − c²) and z = (|c| − w)/(|c| + w), the tangent of π/4 less the
+// acute angle,
+//
+//	κ0 = 1/2 ± (1/4 + atan(z)/π),
+//
+// with the sign of c. Writing atan(z)/π = z·(1/4 + (z²−1)·R(z²)) makes it exact at
+// z = ±1, that is for parallel and for orthogonal inputs. R has degree 18.
+func arcCos() {
+	r := constants("arctan", interpolate(arctanRemainder(), 0, 1, 19)...)
+	c := constants("arcCosine", 0, 0.25, 0.5, 1, 1/math.Pi, 0x1p-1022, math.Copysign(0, -1))
+	zero, quarter, half, one, invPi, tiny, sign := c[0], c[1], c[2], c[3], c[4], c[5], c[6]
+
+	function("arcCosAVX2", "func(cov, tangent, ab *float64, n int)")
+	g, t, ab := integer("cov"), integer("tangent"), integer("ab")
+	next, current := avo.AllocLocal(depth*vectorBytes), avo.AllocLocal(depth*vectorBytes) // z
+	pipeline(integer("n"), []reg.Register{g, t, ab}, func(i int) {
+		square, w := load(at(g, i)), load(at(ab, i))
+		avo.VMULPD(square, square, square)
+		avo.VSUBPD(square, w, w)
+		avo.VMAXPD(w, load(zero), w) // A NaN stays.
+		avo.VSQRTPD(w, w)
+		avo.VMOVUPD(w, at(ab, i))
+		z, sum := load(sign), avo.YMM()
+		avo.VANDNPD(at(g, i), z, z)
+		avo.VADDPD(w, z, sum)
+		avo.VMAXPD(tiny, sum, sum)
+		avo.VSUBPD(w, z, z)
+		avo.VDIVPD(sum, z, z)
+		avo.VMOVUPD(z, next.Offset(i%depth*vectorBytes))
+	}, func(n int, between func(k, steps int)) {
+		v := make([]reg.VecVirtual, n) // z²
+		for i := range v {
+			v[i] = load(next.Offset(i * vectorBytes))
+			avo.VMOVUPD(v[i], current.Offset(i*vectorBytes))
+			avo.VMULPD(v[i], v[i], v[i])
+		}
+		k0 := horner(v, r, between)
+		for i := range v {
+			avo.VSUBPD(one, v[i], v[i])
+			avo.VFMADD213PD(quarter, v[i], k0[i])
+		}
+		for i := range v {
+			avo.VFMADD213PD(quarter, load(current.Offset(i*vectorBytes)), k0[i])
+		}
+		for i := range v {
+			cov, flip, out := load(at(g, i)), avo.YMM(), load(at(ab, i))
+			avo.VANDPD(sign, cov, flip)
+			avo.VXORPD(flip, k0[i], k0[i])
+			avo.VADDPD(half, k0[i], k0[i])
+			avo.VMULPD(invPi, out, out)
+			avo.VFMADD231PD(cov, k0[i], out)
+			avo.VMOVUPD(out, at(g, i))
+			avo.VFMADD231PD(at(t, i), k0[i], out)
+			avo.VMOVUPD(out, at(t, i))
+		}
+	})
+	finish()
+}
