@@ -12,6 +12,7 @@ import (
 
 	"github.com/convspectra/convspectra/pkg/internal/finite"
 	"github.com/convspectra/convspectra/pkg/internal/memory"
+	"github.com/convspectra/convspectra/pkg/internal/vector"
 )
 
 // An Option adjusts how a matrix is computed. None changes a bit of the result.
@@ -148,3 +149,7 @@ func batchMatrix(ctx context.Context, k Batch, x, y *mat.Dense, s settings) (*ma
 	s.progress(1, 1)
 	return m, nil
 }
+
+// VectorPath names the code that the built-in kernels' matrices run on here:
+// "AVX2+FMA" or "plain Go".
+func VectorPath() string { return vector.Name() }

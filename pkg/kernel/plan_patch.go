@@ -41,9 +41,9 @@ func newPatchPlan(k Local, allPairs bool) plan {
 
 func (p *patchPlan) plane() int { return len(p.down.pixels) * len(p.across.pixels) }
 
-// batch is the most values that wait for the constituent, unless one offset has
-// more. Batches spare the short diagonals of a small input a call each.
-const batch = 1024
+// batch is the most pairs of patches that wait for the constituent, unless one
+// offset has more. Batches spare the short diagonals of a small input a call each.
+const batch = 48
 
 func (p *patchPlan) layout() layout {
 	l := layout{panel: p.channels * p.plane(), plane: p.plane(), scratch: p.plane() + 3*max(batch, p.patches())}
@@ -62,7 +62,7 @@ type patchEvaluator struct {
 }
 
 func (p *patchPlan) evaluator(lanes int) evaluator {
-	n := max(batch, p.patches()*lanes)
+	n := max(batch, p.patches()) * lanes
 	e := &patchEvaluator{patchPlan: p, lanes: lanes, pixels: make([]float64, p.plane()*lanes), sums: make([]float64, n)}
 	if p.ntk {
 		e.t, e.ab = make([]float64, n), make([]float64, n)
