@@ -1,10 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
+	"strconv"
 	"sync"
+
+	"github.com/convspectra/convspectra/pkg/backend"
+	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
 // globalFlags are the flags that every subcommand takes.
@@ -34,7 +40,7 @@ func (c *console) logf(format string, args ...any) {
 // maxThreads is far above any one machine's processor count.
 const maxThreads = 4096
 
-// limitThreads gives Threads its default and holds the Go runtime to it.
+// limitThreads gives Threads its default and holds the Go runtime and the back end to it.
 func (c *console) limitThreads() (restore func(), err error) {
 	if c.Threads < 0 || c.Threads > maxThreads {
 		return nil, usagef("--threads is %d; it must lie between 1 and %d", c.Threads, maxThreads)
@@ -43,6 +49,12 @@ func (c *console) limitThreads() (restore func(), err error) {
 		c.Threads = runtime.GOMAXPROCS(0)
 		return func() {}, nil
 	}
+	// OpenBLAS and Accelerate read these when they are opened.
+	for _, variable := range []string{"OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"} {
+		if err := os.Setenv(variable, strconv.Itoa(c.Threads)); err != nil {
+			return nil, err
+		}
+	}
 	previous := runtime.GOMAXPROCS(c.Threads)
 	return func() { runtime.GOMAXPROCS(previous) }, nil
 }
@@ -50,5 +62,18 @@ func (c *console) limitThreads() (restore func(), err error) {
 // startBackend opens the linear algebra back end and says what is in use. A
 // subcommand calls it once its flags are checked, before it computes.
 func (c *console) startBackend() error {
+	hint := ""
+	if c.BLAS != "" {
+		if err := backend.Use(c.BLAS); err != nil {
+			return fmt.Errorf("%w (name another library with --blas, or none)", err)
+		}
+	} else if err := backend.Search(); errors.Is(err, backend.ErrNotFound) {
+		hint = " (no OpenBLAS found: it is several times faster)"
+	} else if err != nil {
+		return err
+	}
+	if !c.Quiet {
+		c.logf("vector path: %s; linear algebra: %s%s; threads: %d", kernel.VectorPath(), backend.Name(), hint, c.Threads)
+	}
 	return nil
 }

@@ -1,0 +1,203 @@
+package dataset
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+var typography = strings.NewReplacer("−", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'")
+
+// plain replaces the typographic minus sign, spaces and apostrophe.
+func plain(cell string) string {
+	for i := range len(cell) {
+		if cell[i] >= utf8.RuneSelf {
+			return typography.Replace(cell)
+		}
+	}
+	return cell
+}
+
+// digitRun returns the number of digits that text starts with.
+func digitRun(text string) int {
+	n := 0
+	for n < len(text) && text[n]-'0' <= 9 {
+		n++
+	}
+	return n
+}
+
+func unsigned(text string) string {
+	if text != "" && (text[0] == '+' || text[0] == '-') {
+		return text[1:]
+	}
+	return text
+}
+
+// scanNumber reports whether a plain cell is a decimal number with the given
+// decimal mark. If its thousands are set off, group is what sets them off: a
+// space, an apostrophe, or the other mark.
+func scanNumber(cell string, mark byte) (group byte, ok bool) {
+	rest := unsigned(cell)
+	whole := digitRun(rest)
+	if whole >= 1 && whole <= 3 && whole < len(rest) && rest[0] != '0' &&
+		rest[whole] != mark && strings.IndexByte(".,' ", rest[whole]) >= 0 {
+		group = rest[whole]
+	}
+	rest = rest[whole:]
+	for group != 0 && rest != "" && rest[0] == group && digitRun(rest[1:]) == 3 {
+		rest = rest[4:]
+	}
+	fraction := 0
+	if rest != "" && rest[0] == mark {
+		fraction = digitRun(rest[1:])
+		if fraction == 0 && mark == ',' {
+			return 0, false
+		}
+		rest = rest[1+fraction:]
+	}
+	if len(rest) > 1 && rest[0]|0x20 == 'e' && group == 0 {
+		if exponent := unsigned(rest[1:]); exponent != "" {
+			rest = exponent[digitRun(exponent):]
+		}
+	}
+	return group, rest == "" && whole+fraction > 0
+}
+
+func truth(cell string) (v float64, ok bool) {
+	if strings.EqualFold(cell, "true") {
+		return 1, true
+	}
+	return 0, strings.EqualFold(cell, "false")
+}
+
+// isNumber reports whether cell is a number under either decimal mark, or a
+// truth value.
+func isNumber(cell string) bool {
+	cell = plain(cell)
+	if _, ok := scanNumber(cell, '.'); ok {
+		return true
+	}
+	_, comma := scanNumber(cell, ',')
+	_, boolean := truth(cell)
+	return comma || boolean
+}
+
+// parseNumber returns the value of a cell, which is infinite if it overflows.
+func parseNumber(cell string, mark byte) (v float64, ok bool) {
+	cell = plain(cell)
+	group, ok := scanNumber(cell, mark)
+	if !ok {
+		return truth(cell)
+	}
+	if group != 0 {
+		cell = strings.ReplaceAll(cell, string(rune(group)), "")
+	}
+	if mark == ',' {
+		cell = strings.Replace(cell, ",", ".", 1)
+	}
+	v, _ = strconv.ParseFloat(cell, 64)
+	return v, true
+}
+
+// gaps are the ways of writing that a value is missing or not finite.
+var gaps = []string{
+	"", "na", "n/a", "n.a.", "nan", "-nan", "<na>", "null", "none", "nil", "missing", "?", "-", "--", "–", "—", ".",
+	"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "-∞",
+	"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!",
+}
+
+func isGap(cell string) bool { return slices.Contains(gaps, strings.ToLower(plain(cell))) }
+
+// labelOf returns the one spelling of a class label. Strings of digits and
+// truth values are kept as they are, since they may be codes.
+func labelOf(cell string, mark byte) string {
+	if _, boolean := truth(cell); boolean || digitRun(cell) == len(cell) {
+		return cell
+	}
+	if v, ok := parseNumber(cell, mark); ok && !math.IsInf(v, 0) {
+		return formatLabel(v)
+	}
+	return norm.NFC.String(cell)
+}
+
+func formatLabel(v float64) string {
+	switch {
+	case v == 0:
+		return "0"
+	case v == math.Trunc(v) && math.Abs(v) < 1e21:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(v, 'g', -1, 64)
+}
+
+// A place is a cell and where it lies.
+type place struct {
+	line, column int
+	cell         string
+}
+
+// markEvidence gathers what the cells of a table say about its decimal mark.
+// Each field is the first cell of its kind.
+type markEvidence struct {
+	point, comma *place // numbers under that mark alone
+	either       *place // such as 1.234 or 1,234
+	pointGroups  bool   // a cell such as 1.234,5 shows that points set off thousands
+	eitherPoint  *place // such as 1.234
+}
+
+func (e *markEvidence) add(line, column int, cell string) {
+	if !strings.ContainsAny(cell, ".,") {
+		return
+	}
+	first := func(p **place) {
+		if *p == nil {
+			*p = &place{line, column, cell}
+		}
+	}
+	_, point := scanNumber(plain(cell), '.')
+	group, comma := scanNumber(plain(cell), ',')
+	switch {
+	case point && comma && group == '.':
+		first(&e.eitherPoint)
+	case point && comma:
+		first(&e.either)
+	case point:
+		first(&e.point)
+	case comma:
+		first(&e.comma)
+		e.pointGroups = e.pointGroups || group == '.'
+	}
+}
+
+// mark decides on the decimal mark, or says which cell leaves it in doubt.
+func (e *markEvidence) mark(delimiter byte) (byte, error) {
+	doubt := func(p *place) error {
+		return faultf("%s may have a decimal mark or a separator of thousands", quote(p.cell)).at(p.line, p.column).settledBy("Decimal")
+	}
+	switch {
+	case e.point != nil && e.comma != nil:
+		a, b := e.point, e.comma
+		if a.line > b.line {
+			a, b = b, a
+		}
+		return 0, faultf("%s has another decimal mark than %s in row %d", quote(b.cell), quote(a.cell), a.line).at(b.line, b.column)
+	case e.point != nil:
+		return '.', nil
+	case e.comma != nil && e.eitherPoint != nil && !e.pointGroups:
+		return 0, doubt(e.eitherPoint)
+	case e.comma != nil:
+		return ',', nil
+	case e.eitherPoint != nil && delimiter == ';': // the delimiter of the countries that write 1.234 for 1234
+		return 0, doubt(e.eitherPoint)
+	case e.either != nil && delimiter == ';':
+		return ',', nil
+	case e.either != nil:
+		return 0, doubt(e.either)
+	}
+	return '.', nil
+}

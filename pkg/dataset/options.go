@@ -1,0 +1,145 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Options says how to read a file. The zero value reads every row, and takes
+// the last column of a table or of a two-dimensional array as a numeric target.
+//
+// A column is given by its name in the header, whatever its case, or else by
+// its number: 1 is the first and -1 the last.
+type Options struct {
+	// Target lists the columns that hold the targets.
+	Target []string
+	// TargetFile names a file that holds the targets alone, in the same order.
+	TargetFile string
+	// Unlabelled says that no column is a target unless Target names it.
+	Unlabelled bool
+	// Classify says that the one target is a class label, and may be a word.
+	Classify bool
+	// Ignore lists columns to leave out.
+	Ignore []string
+	// Like is the training set, when the file holds test data. The file must
+	// then have the same inputs, and need not have the targets. If both have
+	// headers, columns are matched by name.
+	Like *Set
+
+	// Split picks a part of CIFAR-10, or of an .npz file that has x_train and x_test.
+	Split Split
+	// Classes, unless empty, lists the labels whose examples are kept. For
+	// CIFAR-10 a class may also be named: "cat" is "3".
+	Classes []string
+	// Of the examples in those classes, the first Offset are passed over and
+	// the next Rows are kept. If Rows is 0, all the rest are.
+	Offset, Rows int
+
+	// The remaining fields are for text tables that are ambiguous.
+
+	// Header says whether the first row of the table names its columns.
+	Header Header
+	// Delimiter separates the cells: ',', ';', '\t', '|', or ' ' for any run of
+	// spaces and tabs. If it is 0, it is inferred.
+	Delimiter byte
+	// Decimal is the decimal mark, '.' or ','. If it is 0, it is inferred.
+	Decimal byte
+	// Skip is the number of lines to pass over at the top of the file.
+	Skip int
+}
+
+// A Split is the training or the test part of a collection that has both.
+type Split int
+
+// The parts of a collection.
+const (
+	Train Split = iota
+	Test
+)
+
+// A Header says whether a table's first row names its columns.
+type Header int
+
+// The choices of [Options.Header].
+const (
+	InferHeader Header = iota
+	WithHeader
+	NoHeader
+)
+
+func (o Options) check() error {
+	switch {
+	case o.Offset < 0 || o.Rows < 0 || o.Skip < 0:
+		return faultf("Offset, Rows and Skip cannot be negative")
+	case o.Split != Train && o.Split != Test:
+		return faultf("Split must be Train or Test")
+	case o.Delimiter != 0 && !strings.Contains(delimiters, string(rune(o.Delimiter))):
+		return faultf("the delimiter must be one of %q", delimiters)
+	case o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',':
+		return faultf("the decimal mark must be a point or a comma")
+	case o.TargetFile != "" && len(o.Target) > 0:
+		return faultf("the targets come from columns or from a file, not from both")
+	case o.Classify && len(o.Target) > 1:
+		return faultf("class labels fill one column, and %d are named", len(o.Target))
+	}
+	return nil
+}
+
+// pick returns the examples, out of n, that Classes, Offset and Rows keep.
+func (o Options) pick(n int, labels []string) ([]int, error) {
+	rows := span(0, n)
+	among := ""
+	if len(o.Classes) > 0 {
+		if labels == nil {
+			return nil, faultf("classes cannot be chosen without one column of labels").settledBy("Target")
+		}
+		present, wanted := distinct(labels), map[string]bool{}
+		for _, class := range o.Classes {
+			label := labelOf(class, '.')
+			if !slices.Contains(present, label) {
+				return nil, faultf("no example has the label %q; the labels are %s", class, list(present))
+			}
+			wanted[label] = true
+		}
+		rows = slices.DeleteFunc(rows, func(i int) bool { return !wanted[labels[i]] })
+		among = " in those classes"
+	}
+	if o.Offset >= len(rows) || o.Rows > len(rows)-o.Offset {
+		return nil, faultf("there are %s%s, and row %d was asked for", count(len(rows), "example"), among, uint(o.Offset)+uint(max(o.Rows, 1)))
+	}
+	rows = rows[o.Offset:]
+	if o.Rows > 0 {
+		rows = rows[:o.Rows]
+	}
+	return rows, nil
+}
+
+// list quotes the first few of items.
+func list(items []string) string {
+	const most = 12
+	var quoted []string
+	for _, item := range items[:min(len(items), most)] {
+		quoted = append(quoted, quote(item))
+	}
+	if len(items) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(items)-most))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// quote makes text from a file safe, and short enough, to print.
+func quote(text string) string {
+	const most = 40
+	if runes := []rune(text); len(runes) > most {
+		text = string(runes[:most]) + "…"
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

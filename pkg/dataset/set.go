@@ -1,0 +1,128 @@
+package dataset
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+// A Set is a list of examples, with their targets if they have any.
+type Set struct {
+	// X holds the inputs, one example in each row.
+	X *mat.Dense
+	// Y holds the targets, one column for each output. It is nil if there are
+	// none, or if they are words.
+	Y *mat.Dense
+	// Labels holds the target as text, when there is exactly one. Equal numbers
+	// have equal labels: 1.0 and 1e0 are both "1".
+	Labels []string
+	// Shape is the layout of a row of X where the file gives one, and else zero.
+	Shape kernel.Shape
+	// Inputs and Targets name the columns of X and Y, if the file has a header.
+	Inputs, Targets []string
+	// Notes says what the reader skipped or assumed, a sentence each.
+	Notes []string
+}
+
+// Len returns the number of examples.
+func (s *Set) Len() int {
+	n, _ := s.X.Dims()
+	return n
+}
+
+// Subset returns a copy of the given examples, counted from 0, in that order.
+// It panics if there are none or if one is out of range.
+func (s *Set) Subset(rows []int) *Set {
+	t := *s
+	t.X, t.Y, t.Labels = gather(s.X, rows), gather(s.Y, rows), gatherLabels(s.Labels, rows)
+	return &t
+}
+
+// Slice returns a copy of the examples from i up to, but not including, j.
+func (s *Set) Slice(i, j int) *Set { return s.Subset(span(i, j)) }
+
+// Classes returns the distinct labels: numbers by value, then words in order.
+func (s *Set) Classes() []string { return distinct(s.Labels) }
+
+// Select returns a copy of the examples whose label is one of classes. It is an
+// error if a class has no example.
+func (s *Set) Select(classes ...string) (*Set, error) {
+	rows, err := Options{Classes: classes}.pick(s.Len(), s.Labels)
+	if err != nil {
+		return nil, fmt.Errorf("dataset: %w", err)
+	}
+	return s.Subset(rows), nil
+}
+
+// OneHot returns a matrix with a row for each example and a column for each of
+// classes, which holds 1 where the example has that label and 0 elsewhere. It
+// panics if there are no labels or no classes.
+func (s *Set) OneHot(classes []string) *mat.Dense {
+	y := mat.NewDense(len(s.Labels), len(classes), nil)
+	column := make(map[string]int, len(classes))
+	for j, class := range classes {
+		column[class] = j
+	}
+	for i, label := range s.Labels {
+		if j, ok := column[label]; ok {
+			y.Set(i, j, 1)
+		}
+	}
+	return y
+}
+
+func (s *Set) notef(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+}
+
+func gather(m *mat.Dense, rows []int) *mat.Dense {
+	if m == nil {
+		return nil
+	}
+	_, columns := m.Dims()
+	out := mat.NewDense(len(rows), columns, nil)
+	for i, row := range rows {
+		out.SetRow(i, m.RawRowView(row))
+	}
+	return out
+}
+
+func gatherLabels(labels []string, rows []int) []string {
+	if labels == nil {
+		return nil
+	}
+	out := make([]string, len(rows))
+	for i, row := range rows {
+		out[i] = labels[row]
+	}
+	return out
+}
+
+func span(from, to int) []int {
+	rows := make([]int, 0, max(to-from, 0))
+	for i := from; i < to; i++ {
+		rows = append(rows, i)
+	}
+	return rows
+}
+
+func distinct(labels []string) []string {
+	// rank is 0 for a number and 1 for a word.
+	type key struct{ rank, value float64 }
+	keys := map[string]key{}
+	for _, label := range labels {
+		keys[label] = key{rank: 1}
+		if v, err := strconv.ParseFloat(label, 64); err == nil {
+			keys[label] = key{value: v}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(keys), func(a, b string) int {
+		return cmp.Or(cmp.Compare(keys[a].rank, keys[b].rank), cmp.Compare(keys[a].value, keys[b].value), cmp.Compare(a, b))
+	})
+}
