@@ -75,7 +75,10 @@ func (c columns) find(keys []string) ([]int, error) {
 func (c columns) assign(s *Set, o Options) (inputs, targets []int, err error) {
 	defer func() { s.Inputs, s.Targets = c.namesOf(inputs), c.namesOf(targets) }()
 	if like := o.Like; like != nil && like.Inputs != nil && c.names != nil && len(distinct(like.Inputs)) == len(like.Inputs) {
-		return c.match(s, like, o)
+		if slices.ContainsFunc(like.Inputs, func(name string) bool { return c.named(name) != nil }) {
+			return c.match(s, like, o)
+		}
+		s.notef("no column has the name of one in the training set, so they are matched by position")
 	}
 	ignored, err := c.find(o.Ignore)
 	if err != nil {

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
-	"strconv"
 	"sync"
 
 	"github.com/convspectra/convspectra/pkg/backend"
@@ -24,6 +22,7 @@ type globalFlags struct {
 type console struct {
 	globalFlags
 	stdout, stderr io.Writer
+	limited        bool // whether --threads was given
 
 	mu  sync.Mutex // guards stderr and bar
 	bar *meter     // the progress on show, if any
@@ -40,20 +39,14 @@ func (c *console) logf(format string, args ...any) {
 // maxThreads is far above any one machine's processor count.
 const maxThreads = 4096
 
-// limitThreads gives Threads its default and holds the Go runtime and the back end to it.
+// limitThreads gives Threads its default and holds the Go runtime to it.
 func (c *console) limitThreads() (restore func(), err error) {
 	if c.Threads < 0 || c.Threads > maxThreads {
 		return nil, usagef("--threads is %d; it must lie between 1 and %d", c.Threads, maxThreads)
 	}
-	if c.Threads == 0 {
+	if c.limited = c.Threads > 0; !c.limited {
 		c.Threads = runtime.GOMAXPROCS(0)
 		return func() {}, nil
-	}
-	// OpenBLAS and Accelerate read these when they are opened.
-	for _, variable := range []string{"OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"} {
-		if err := os.Setenv(variable, strconv.Itoa(c.Threads)); err != nil {
-			return nil, err
-		}
 	}
 	previous := runtime.GOMAXPROCS(c.Threads)
 	return func() { runtime.GOMAXPROCS(previous) }, nil
@@ -71,6 +64,9 @@ func (c *console) startBackend() error {
 		hint = " (no OpenBLAS found: it is several times faster)"
 	} else if err != nil {
 		return err
+	}
+	if c.limited { // otherwise OpenBLAS follows its own environment variables
+		backend.SetThreads(c.Threads)
 	}
 	if !c.Quiet {
 		c.logf("vector path: %s; linear algebra: %s%s; threads: %d", kernel.VectorPath(), backend.Name(), hint, c.Threads)

@@ -48,7 +48,16 @@ func (r result) number(i, j int) (float64, error) {
 	text := fmt.Sprint(r.rows[i][j])
 	v, err := strconv.ParseFloat(text, 64)
 	if err != nil {
-		return 0, usagef("an .npy file holds numbers, and the result has %q: write a .csv or .tsv file", text)
+		return 0, notNumber(text)
 	}
 	return v, nil
+}
+
+func isWord(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err != nil
+}
+
+func notNumber(text string) error {
+	return usagef("an .npy file holds numbers, and the result has %q: write a .csv or .tsv file", text)
 }

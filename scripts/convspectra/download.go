@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+
+	"github.com/convspectra/convspectra/pkg/dataset"
+)
+
+func init() {
+	register("download", "Download a data set, and check its SHA-256.", func() command { return new(downloadCommand) })
+}
+
+type downloadCommand struct {
+	Name string `arg:"" enum:"cifar10" help:"The data set: cifar10."`
+	Dir  string `arg:"" help:"The folder to put it in."`
+	URL  string `name:"url" placeholder:"URL" help:"A mirror of the official archive. The SHA-256 must be the same."`
+}
+
+func (*downloadCommand) Help() string {
+	return `Saves the binary archive of CIFAR-10 (170 MB) from the University of Toronto.
+The other commands take the folder as it is: there is no need to unpack it. A
+good copy that is already there is kept, and no partial file is left behind.
+
+    convspectra download cifar10 data/cifar10`
+}
+
+func (d *downloadCommand) run(ctx context.Context, c *console) error {
+	update, finish := c.progress("downloading")
+	path, err := dataset.DownloadCIFAR10(ctx, d.Dir, d.URL, update)
+	finish()
+	if err != nil {
+		return err
+	}
+	c.logf("%s is complete, and its SHA-256 is right", path)
+	c.logf("CIFAR-10 is by Krizhevsky, Nair and Hinton: cite Krizhevsky, Learning Multiple Layers of Features from Tiny Images (2009)")
+	return nil
+}

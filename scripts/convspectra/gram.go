@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+func init() {
+	register("gram", "Compute a kernel's matrix on the rows of one file, or between two.", func() command { return new(gramCommand) })
+}
+
+type gramCommand struct {
+	X string `arg:"" help:"The examples, one for each row of the matrix."`
+	Y string `arg:"" optional:"" help:"The examples for its columns (default: the same)."`
+
+	Kernel string     `required:"" placeholder:"SPEC" help:"The kernel, such as conv:s=3,sigma=3 or cntk:depth=4,head=gap."`
+	Rows   rowRange   `placeholder:"N|FROM-TO" help:"Use only these examples of each file, counted from 1."`
+	Output string     `short:"o" placeholder:"FILE" help:"Write a .csv, .tsv or .npy file, not standard output."`
+	Input  inputFlags `embed:"" group:"Reading files"`
+}
+
+func (*gramCommand) Help() string {
+	return inputHelp + ` Every column of a table is an input, unless
+--target or --ignore names it. The matrix is printed without a header.
+
+    convspectra gram --kernel cntk:depth=3,head=gap --rows 100 digits -o K.npy`
+}
+
+func (g *gramCommand) run(ctx context.Context, c *console) error {
+	if err := g.Input.checkSpecs("--kernel", g.Kernel); err != nil {
+		return err
+	}
+	out, err := c.output(g.Output, tableFormats)
+	if err != nil {
+		return err
+	}
+	o := g.Input.options(g.Rows)
+	o.Unlabelled, o.Classify = true, len(o.Target) == 1 // a column set aside may hold words
+	x, err := c.read(g.X, o, "")
+	if err != nil {
+		return err
+	}
+	var y *dataset.Set
+	if g.Y != "" {
+		o.Like = x
+		if y, err = c.read(g.Y, o, ""); err != nil {
+			return err
+		}
+		if x.Shape == (kernel.Shape{}) {
+			x.Shape = y.Shape
+		}
+	}
+	k, err := g.Input.kernelOn(x, g.X, g.Kernel)
+	if err != nil {
+		return err
+	}
+	if err := c.startBackend(); err != nil {
+		return err
+	}
+
+	update, finish := c.progress("kernel matrix")
+	var m mat.Matrix
+	if y == nil {
+		m, err = kernel.Gram(ctx, k, x.X, kernel.Workers(c.Threads), kernel.Progress(update))
+	} else {
+		m, err = kernel.Cross(ctx, k, x.X, y.X, kernel.Workers(c.Threads), kernel.Progress(update))
+	}
+	finish()
+	if err != nil {
+		return fmt.Errorf("%s: %w", g.X, err)
+	}
+	rows, columns := m.Dims()
+	c.logf("%d×%d matrix of %v on %d inputs", rows, columns, k, x.X.RawMatrix().Cols)
+	return out.write(result{matrix: m})
+}

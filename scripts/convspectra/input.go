@@ -1,0 +1,186 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+const inputHelp = `A file of examples is a CSV or TSV table (perhaps gzipped), an .npy or .npz file
+(FILE.npz:NAME picks one array), CIFAR-10 (a .bin batch, a folder or the official
+archive), or the word "digits" for the built-in 8x8 digits.`
+
+// inputFlags say how to read a file of examples.
+type inputFlags struct {
+	Shape     string   `placeholder:"HxWxC" help:"The shape of an example, with channels last: D, DxC or HxWxC (default: the file's own, or else a signal with one channel)."`
+	Target    []string `placeholder:"COLUMN" help:"The columns of the targets, by name or by number from 1."`
+	Ignore    []string `placeholder:"COLUMN" help:"Columns to leave out."`
+	Classes   []string `placeholder:"LABEL" help:"Keep only the examples with these labels. CIFAR-10's classes may be named."`
+	Header    string   `enum:"auto,yes,no" default:"auto" help:"Whether a table's first row names its columns: auto, yes or no."`
+	Delimiter string   `enum:"auto,comma,semicolon,tab,bar,space" default:"auto" help:"What separates a table's cells: auto, comma, semicolon, tab, bar or space."`
+	Decimal   string   `enum:"auto,point,comma" default:"auto" help:"A table's decimal mark: auto, point or comma."`
+	SkipRows  uint32   `placeholder:"N" help:"Lines to pass over at the top of a table."`
+}
+
+// options returns the reader's options for the given rows of a file.
+func (f *inputFlags) options(rows rowRange) dataset.Options {
+	return dataset.Options{
+		Target:    f.Target,
+		Ignore:    f.Ignore,
+		Classes:   f.Classes,
+		Offset:    rows.offset,
+		Rows:      rows.count,
+		Header:    map[string]dataset.Header{"yes": dataset.WithHeader, "no": dataset.NoHeader}[f.Header],
+		Delimiter: map[string]byte{"comma": ',', "semicolon": ';', "tab": '\t', "bar": '|', "space": ' '}[f.Delimiter],
+		Decimal:   map[string]byte{"point": '.', "comma": ','}[f.Decimal],
+		Skip:      int(f.SkipRows),
+	}
+}
+
+// A rowRange is a flag's value: N for the first N rows, or FROM-TO, counted
+// from 1, where TO may be left out. The zero value is all rows.
+type rowRange struct{ offset, count int }
+
+func (r *rowRange) UnmarshalText(text []byte) error {
+	from, to, isRange := strings.Cut(string(text), "-")
+	if !isRange {
+		from, to = "1", from
+	}
+	first, err := strconv.Atoi(from)
+	last, errLast := strconv.Atoi(to)
+	switch open := isRange && to == ""; {
+	case err == nil && first >= 1 && open:
+		*r = rowRange{offset: first - 1}
+	case err == nil && first >= 1 && errLast == nil && last >= first:
+		*r = rowRange{offset: first - 1, count: last - first + 1}
+	default:
+		return fmt.Errorf("%q is not a range of rows: write 500 for the first 500, 501-800, or 501- for the rest", text)
+	}
+	return nil
+}
+
+// read reads a file and prints the reader's notes. An error names flags, where
+// the library names options; targetsFlag is the one for a file of targets.
+func (c *console) read(path string, o dataset.Options, targetsFlag string) (*dataset.Set, error) {
+	s, err := dataset.Read(path, o)
+	if fault := new(dataset.ReadError); errors.As(err, &fault) {
+		flags := map[string]string{"Options.TargetFile": targetsFlag, "Options.Skip": "--skip-rows"}
+		for i, option := range fault.Options {
+			fault.Options[i] = cmp.Or(flags[option], "--"+strings.ToLower(strings.TrimPrefix(option, "Options.")))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range s.Notes {
+		c.logf("%s: %s", path, note)
+	}
+	return s, nil
+}
+
+// checkSpecs judges --shape and the specs given to a flag, before any file is read.
+func (f *inputFlags) checkSpecs(flag string, specs ...string) error {
+	shape, err := parseShape(f.Shape)
+	for _, spec := range specs {
+		if err == nil {
+			_, err = parseKernel(flag, spec, shape)
+		}
+	}
+	return err
+}
+
+// shapeOf returns the shape of the examples of s, which were read from path:
+// that of --shape, or else the file's own.
+func (f *inputFlags) shapeOf(s *dataset.Set, path string) (kernel.Shape, error) {
+	shape, err := parseShape(f.Shape)
+	if err != nil || f.Shape == "" {
+		return s.Shape, err
+	}
+	// The flag may add or drop axes of length 1. Anything else would scramble the pixels.
+	axes := func(s kernel.Shape) []int {
+		return slices.DeleteFunc([]int{s.Height, s.Width, s.Channels}, func(n int) bool { return n <= 1 })
+	}
+	if s.Shape != (kernel.Shape{}) && !slices.Equal(axes(shape), axes(s.Shape)) {
+		return shape, fmt.Errorf("%s: its examples have the shape %v, not %v; channels come last", path, s.Shape, shape)
+	}
+	_, inputs := s.X.Dims()
+	if need := max(shape.Height, 1) * shape.Width * shape.Channels; need != inputs {
+		hint := ""
+		if inputs == need+1 {
+			hint = "; if a column holds labels or row numbers, name it with --target or --ignore"
+		} else if inputs == need-1 && (s.Y != nil || s.Labels != nil) {
+			hint = " besides the target"
+		}
+		return shape, fmt.Errorf("%s: the shape %v has %d values, and a row has %d%s", path, shape, need, inputs, hint)
+	}
+	return shape, nil
+}
+
+// kernelOn returns the kernel of a spec, checked against the examples of s.
+func (f *inputFlags) kernelOn(s *dataset.Set, path, spec string) (kernel.Kernel, error) {
+	shape, err := f.shapeOf(s, path)
+	if err != nil {
+		return nil, err
+	}
+	k, err := kernel.Parse(spec, shape)
+	if err == nil {
+		_, inputs := s.X.Dims()
+		k, err = kernel.Resolve(k, inputs)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return k, nil
+}
+
+// standardize scales the inputs of each set by the statistics of the first:
+// channel by channel if the examples have a shape, and else column by column.
+func (f *inputFlags) standardize(path string, sets ...*dataset.Set) error {
+	shape, err := f.shapeOf(sets[0], path)
+	if err != nil {
+		return err
+	}
+	scaler, err := dataset.NewScaler(sets[0].X, shape.Channels)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	for _, s := range sets {
+		s.X = scaler.Apply(s.X)
+	}
+	return nil
+}
+
+// checkTargets judges the flags that say where the targets are.
+func (f *inputFlags) checkTargets(classify bool, targetFile string) error {
+	switch {
+	case classify && len(f.Target) > 1:
+		return usagef("--classify needs one column of labels, and --target names %d", len(f.Target))
+	case targetFile != "" && len(f.Target) > 0:
+		return usagef("the targets come from --target or from %s, not from both", targetFile)
+	}
+	return nil
+}
+
+// targetsOf returns what to regress on: the targets of s or, to classify,
+// one-hot vectors and the classes that their entries stand for.
+func targetsOf(s *dataset.Set, path string, classify bool) (y *mat.Dense, classes []string, err error) {
+	const mostClasses = 4096
+	if !classify {
+		return s.Y, nil, nil
+	}
+	switch classes = s.Classes(); {
+	case len(classes) == 1:
+		return nil, nil, fmt.Errorf("%s: every example has the label %q, and classifying needs two classes", path, classes[0])
+	case len(classes) > mostClasses:
+		return nil, nil, fmt.Errorf("%s: there are %d different labels, and the limit is %d; are they class labels?", path, len(classes), mostClasses)
+	}
+	return s.OneHot(classes), classes, nil
+}
