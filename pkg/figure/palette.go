@@ -32,7 +32,7 @@ func indexed(src *image.RGBA) *image.Paletted {
 	})
 
 	var kept []color.NRGBA
-	for tolerance := 16; kept == nil || len(kept) > 256; tolerance += tolerance / 2 {
+	for tolerance := 2; kept == nil || len(kept) > 256; tolerance *= 2 {
 		kept = kept[:0]
 		for _, c := range colors {
 			if _, d := nearest(kept, rgb(c)); d > tolerance {

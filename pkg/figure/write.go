@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
@@ -82,10 +83,20 @@ func (g *Grid) Save(path string) error {
 	return atomicfile.Write(path, write)
 }
 
-// pdfCanvas mends vgpdf's translucent colours, which come out too dark: it takes
-// the premultiplied components that color.Color returns for straight ones.
+// pdfCanvas mends two faults of vgpdf.
 type pdfCanvas struct{ *vgpdf.Canvas }
 
+// DrawImage mirrors the image, which would be upside down.
+func (c pdfCanvas) DrawImage(r vg.Rectangle, img image.Image) {
+	c.Push()
+	defer c.Pop()
+	c.Translate(vg.Point{Y: r.Min.Y + r.Max.Y})
+	c.Scale(1, -1)
+	c.Canvas.DrawImage(r, img)
+}
+
+// SetColor passes straight components as if premultiplied. Otherwise translucent
+// colours would be too dark.
 func (c pdfCanvas) SetColor(clr color.Color) {
 	c.Canvas.SetColor(color.RGBA(color.NRGBAModel.Convert(clr).(color.NRGBA)))
 }
