@@ -1,0 +1,176 @@
+package paper
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+
+	"github.com/convspectra/convspectra/pkg/curve"
+	"github.com/convspectra/convspectra/pkg/dataset"
+)
+
+// Options control a measurement. All but CIFAR mean what they do in [curve.Options].
+type Options struct {
+	Seed uint64
+
+	// CIFAR is the folder or archive of CIFAR-10, which Fig. S6 needs.
+	CIFAR string
+
+	Store    *curve.Store
+	Shard    curve.Shard
+	Workers  int
+	Progress func(done, total int)
+}
+
+// Measure sets the Curve and Fit of every series in the figures. A curve that
+// several series need is computed once and shared, and so are the Gram matrices
+// and factors of curves on the same points. With a shard it only fills the
+// store, and leaves the curves nil.
+func Measure(ctx context.Context, o Options, figures ...*Figure) error {
+	for _, f := range figures {
+		f.setSeed(o.Seed)
+	}
+	batches, err := gather(figures)
+	if err != nil {
+		return err
+	}
+	var done, total float64
+	for _, b := range batches {
+		total += b.cost()
+	}
+	for _, b := range batches {
+		part, cost := o, b.cost()
+		if o.Progress != nil {
+			const steps = 1e6
+			part.Progress = func(i, n int) {
+				if n > 0 {
+					o.Progress(int(steps*((done+cost*(float64(i)/float64(n)))/total)), steps)
+				}
+			}
+		}
+		if err := b.measure(ctx, part); err != nil {
+			return err
+		}
+		done += cost
+	}
+	return nil
+}
+
+// A batch is a set of series that are measured on the same points.
+type batch struct {
+	scale  Scale
+	domain dataset.Sampler // nil for real data
+	plan   plan
+	pairs  []curve.Pair // without repeats
+	series []*Series
+	pairOf []int // the index in pairs of each series
+}
+
+// gather sorts the series of the figures into batches, with real data first,
+// since a missing file should not come to light after the long simulations.
+func gather(figures []*Figure) ([]*batch, error) {
+	var batches []*batch
+	for _, f := range figures {
+		for _, s := range f.Series() {
+			if s.Student == nil || s.Task == "" && (s.Teacher == nil || s.Domain == nil) {
+				return nil, fmt.Errorf("paper: Fig. %s: series %q needs a student, and a task or a teacher and a domain", f.Name, s.Label)
+			}
+			b := &batch{scale: f.Scale}
+			if s.Task == "" {
+				b.domain, b.plan = s.Domain, planFor(s, f.Scale)
+			}
+			switch i := slices.IndexFunc(batches, b.samePoints); {
+			case i >= 0:
+				b = batches[i]
+			case b.domain == nil:
+				batches = slices.Insert(batches, 0, b)
+			default:
+				batches = append(batches, b)
+			}
+			b.add(s)
+		}
+	}
+	return batches, nil
+}
+
+func (b *batch) add(s *Series) {
+	pair := curve.Pair{Teacher: s.Teacher, Student: s.Student}
+	i := slices.IndexFunc(b.pairs, func(p curve.Pair) bool { return reflect.DeepEqual(p, pair) })
+	if i < 0 {
+		i, b.pairs = len(b.pairs), append(b.pairs, pair)
+	}
+	b.series, b.pairOf = append(b.series, s), append(b.pairOf, i)
+}
+
+func (b *batch) samePoints(c *batch) bool {
+	return b.scale == c.scale && reflect.DeepEqual(b.domain, c.domain) && reflect.DeepEqual(b.plan, c.plan)
+}
+
+func (b *batch) measure(ctx context.Context, o Options) error {
+	var err error
+	if b.domain == nil {
+		err = fmt.Errorf("paper: unknown task %q", b.series[0].Task)
+	} else {
+		err = b.simulate(ctx, o)
+	}
+	if err != nil {
+		return err
+	}
+	for _, s := range b.series {
+		if s.Curve == nil {
+			continue
+		}
+		if s.Fit, err = s.Curve.Fit(0, 0); err != nil {
+			return fmt.Errorf("paper: series %q: %w", s.Label, err)
+		}
+	}
+	return nil
+}
+
+// maxTopUps bounds the stages added to one curve. One or two are the rule.
+const maxTopUps = 12
+
+// simulate runs the plan, and then adds trials to each curve that chance has
+// left short of the precision. A shard cannot tell which those are, so they fall
+// to the last run.
+func (b *batch) simulate(ctx context.Context, o Options) error {
+	c := curve.Options{
+		Sizes: b.plan.sizes, Stages: b.plan.stages, Seed: o.Seed,
+		Store: o.Store, Shard: o.Shard, Workers: o.Workers, Progress: o.Progress,
+	}
+	if b.plan.precision > 0 && c.Store == nil && c.Shard == (curve.Shard{}) {
+		// A top-up builds on the trials before it.
+		dir, err := os.MkdirTemp("", "convspectra-trials-")
+		if err != nil {
+			return fmt.Errorf("paper: no store was given, and none can be made: %w", err)
+		}
+		defer func() { _ = os.RemoveAll(dir) }()
+		c.Store = &curve.Store{Dir: dir}
+	}
+	curves, err := curve.SimulateAll(ctx, b.pairs, b.domain, c)
+	if err != nil {
+		return err
+	}
+	c.Progress = nil
+	for i := range curves {
+		c.Stages = slices.Clone(b.plan.stages)
+		for range maxTopUps {
+			stage, needed := b.plan.topUp(curves[i])
+			if !needed {
+				break
+			}
+			c.Stages = append(c.Stages, stage)
+			if curves[i], err = curve.Simulate(ctx, b.pairs[i].Teacher, b.pairs[i].Student, b.domain, c); err != nil {
+				return err
+			}
+		}
+	}
+	for i, s := range b.series {
+		if s.Curve = nil; curves != nil {
+			s.Curve = curves[b.pairOf[i]]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/convspectra/convspectra/internal/atomicfile"
+	"github.com/convspectra/convspectra/pkg/curve"
+	"github.com/convspectra/convspectra/pkg/paper"
+)
+
+func init() {
+	register("figures", "Measure and draw the figures of Favero et al.", func() command { return new(figuresCommand) })
+}
+
+type figuresCommand struct {
+	Names  []string `arg:"" optional:"" name:"figure" help:"Any of 1, S1, S2, S3, S4, S5, S6 (default: all)."`
+	Scale  string   `default:"quick" enum:"quick,paper" help:"quick (P up to 1024) or paper (P up to 8192)."`
+	Seed   uint64   `default:"1" help:"The seed of all points and networks."`
+	CIFAR  string   `name:"cifar" placeholder:"DIR" help:"CIFAR-10, for Fig. S6 (default: the embedded digits)."`
+	Output string   `short:"o" placeholder:"DIR" help:"The folder for the figures, created if need be."`
+	Store  string   `placeholder:"DIR" help:"Keep finished trials here, and reuse them."`
+	Shard  string   `placeholder:"I/N" help:"Do share I of N of the trials, counted from 0, and write only to the store."`
+}
+
+func (*figuresCommand) Help() string {
+	return `Writes fig-NAME.png, .svg, .pdf and .csv for each figure. Figures asked for together share their curves. With --store, a run that was stopped goes on where it left off.
+
+    convspectra figures 1 S1 -o figures
+    convspectra figures --scale paper --store trials -o figures`
+}
+
+func (f *figuresCommand) run(ctx context.Context, c *console) error {
+	figures, err := f.declare()
+	if err != nil {
+		return err
+	}
+	o := paper.Options{Seed: f.Seed, CIFAR: f.CIFAR, Workers: c.Threads}
+	if f.Store != "" {
+		o.Store = &curve.Store{Dir: f.Store, Warn: func(err error) { c.logf("warning: %v", err) }}
+	}
+	switch {
+	case f.Shard != "" && f.Store == "":
+		return usagef("--shard needs --store, the folder to which it writes")
+	case f.Shard != "":
+		if o.Shard, err = curve.ParseShard(f.Shard); err != nil {
+			return usagef("--shard: %v", err)
+		}
+	case f.Output == "":
+		return usagef("give the folder for the figures with -o DIR")
+	default:
+		if err := os.MkdirAll(f.Output, 0o777); err != nil {
+			return err
+		}
+		if err := atomicfile.Check(f.path(figures[0], ".csv")); err != nil {
+			return err
+		}
+	}
+	if err := c.startBackend(); err != nil {
+		return err
+	}
+
+	var finish func()
+	o.Progress, finish = c.progress("figures")
+	err = paper.Measure(ctx, o, figures...)
+	finish()
+	if err != nil || f.Shard != "" {
+		return err
+	}
+	for _, fig := range figures {
+		if err := f.save(fig); err != nil {
+			return err
+		}
+		c.logf("%s: %s", f.path(fig, ".{png,svg,pdf,csv}"), describeFigure(fig))
+	}
+	return nil
+}
+
+// declare returns the figures asked for, each once.
+func (f *figuresCommand) declare() ([]*paper.Figure, error) {
+	scale, err := paper.ParseScale(f.Scale)
+	if err != nil {
+		return nil, usagef("--scale: %v", err)
+	}
+	names := f.Names
+	if len(names) == 0 {
+		names = slices.DeleteFunc(paper.Names(), func(name string) bool { return name == "S6-digits" })
+	}
+	var figures []*paper.Figure
+	for _, name := range names {
+		if strings.EqualFold(name, "S6") && f.CIFAR == "" {
+			name = "S6-digits"
+		}
+		fig, err := paper.Declare(name, scale)
+		if err != nil {
+			return nil, usagef("%v", err)
+		}
+		if !slices.ContainsFunc(figures, func(g *paper.Figure) bool { return g.Name == fig.Name }) {
+			figures = append(figures, fig)
+		}
+	}
+	return figures, nil
+}
+
+func (f *figuresCommand) path(fig *paper.Figure, extension string) string {
+	return filepath.Join(f.Output, "fig-"+fig.Name+extension)
+}
+
+func (f *figuresCommand) save(fig *paper.Figure) error {
+	if err := atomicfile.Write(f.path(fig, ".csv"), fig.WriteCSV); err != nil {
+		return err
+	}
+	picture := fig.Draw(nil)
+	for _, extension := range []string{".png", ".svg", ".pdf"} {
+		if err := picture.Save(f.path(fig, extension)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// describeFigure says how many curves a figure has, and how precise they are.
+func describeFigure(fig *paper.Figure) string {
+	worst, singular := math.Inf(-1), 0
+	for _, s := range fig.Series() {
+		for i, stderr := range s.Curve.StdErr {
+			worst = max(worst, stderr/s.Curve.Error[i])
+		}
+		if s.Curve.Singular {
+			singular++
+		}
+	}
+	text := fmt.Sprintf("%d curves", len(fig.Series()))
+	if worst >= 0 {
+		text += fmt.Sprintf(", standard errors at most %.2f%%", 100*worst)
+	}
+	if singular > 0 {
+		text += fmt.Sprintf("; %d had a singular Gram matrix and were fitted by least squares", singular)
+	}
+	return text
+}
