@@ -1,0 +1,161 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+	"math"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/pkg/curve"
+	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/internal/linalg"
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+// A job is one measurement.
+type job struct {
+	Kind    string // gram, cross, cholesky or curve
+	Spec    string
+	Shape   kernel.Shape
+	N       int // points
+	Repeats int // the fastest counts
+
+	Curve struct {
+		Trials, TestPoints int
+		Sampled            bool
+	}
+
+	Threads      int
+	Plain, Gonum bool // in place of the vector code, and of the native library
+}
+
+type result struct {
+	Seconds float64
+	Bytes   float64 // peak memory
+	StdErr  float64 // a curve's largest relative standard error
+}
+
+// measure runs j in a new process.
+func measure(j job) result {
+	self, err := os.Executable()
+	if err != nil {
+		log.Fatal(err)
+	}
+	text, err := json.Marshal(j)
+	if err != nil {
+		log.Fatal(err)
+	}
+	cmd := exec.Command(self, "-job", string(text))
+	cmd.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", j.Threads), fmt.Sprint("OPENBLAS_NUM_THREADS=", j.Threads))
+	if j.Plain && runtime.GOARCH == "amd64" {
+		cmd.Env = append(cmd.Env, "GODEBUG=cpu.avx2=off")
+	}
+	if j.Gonum {
+		cmd.Env = append(cmd.Env, linalg.Variable+"="+linalg.None)
+	}
+	return output(cmd)
+}
+
+// output runs a command that prints a result.
+func output(cmd *exec.Cmd) (r result) {
+	cmd.Stderr = os.Stderr
+	text, err := cmd.Output()
+	if err == nil {
+		err = json.Unmarshal(text, &r)
+	}
+	if err != nil {
+		log.Fatalf("%v: %v", cmd, err)
+	}
+	return r
+}
+
+// serve does the job in this process.
+func serve(ctx context.Context, text string) error {
+	var j job
+	if err := json.Unmarshal([]byte(text), &j); err != nil {
+		return err
+	}
+	k, err := kernel.Parse(j.Spec, j.Shape)
+	if err != nil {
+		return err
+	}
+	dim := max(1, j.Shape.Height) * j.Shape.Width * j.Shape.Channels
+	rng := rand.New(rand.NewPCG(1, 1))
+	x, y := mat.NewDense(j.N, dim, nil), mat.NewDense(j.N, dim, nil)
+	for _, m := range []*mat.Dense{x, y} {
+		m.Apply(func(int, int, float64) float64 { return rng.Float64() }, m)
+	}
+
+	r := result{Seconds: math.Inf(1)}
+	for range max(1, j.Repeats) {
+		var gram *mat.SymDense
+		if j.Kind == "cholesky" {
+			if gram, err = kernel.Gram(ctx, k, x); err != nil {
+				return err
+			}
+		}
+		runtime.GC()
+		start := time.Now()
+		switch j.Kind {
+		case "gram":
+			_, err = kernel.Gram(ctx, k, x)
+		case "cross":
+			_, err = kernel.Cross(ctx, k, x, y)
+		case "cholesky":
+			_, err = linalg.Cholesky(gram)
+		case "curve":
+			r.StdErr, err = learningCurve(ctx, j, k, dim)
+		}
+		if err != nil {
+			return err
+		}
+		r.Seconds = min(r.Seconds, time.Since(start).Seconds())
+	}
+	r.Bytes = peakMemory()
+	return json.NewEncoder(os.Stdout).Encode(r)
+}
+
+// learningCurve measures the curve of k against itself, in octaves of P from
+// about 128 to j.N, and returns its largest relative standard error.
+func learningCurve(ctx context.Context, j job, k kernel.Kernel, dim int) (float64, error) {
+	o := curve.Options{Trials: j.Curve.Trials, TestPoints: j.Curve.TestPoints, Seed: 1}
+	for p := j.N; p >= 128; p /= 2 {
+		o.Sizes = append([]int{p}, o.Sizes...)
+	}
+	if j.Curve.Sampled {
+		o.Estimator = curve.Sampled
+	}
+	c, err := curve.Simulate(ctx, k, k, dataset.Cube{Dim: dim}, o)
+	if err != nil {
+		return 0, err
+	}
+	var worst float64
+	for i, se := range c.StdErr {
+		worst = max(worst, se/c.Error[i])
+	}
+	return worst, nil
+}
+
+// peakMemory returns the peak resident size on Linux, and elsewhere what Go has
+// taken from the system.
+func peakMemory() float64 {
+	status, _ := os.ReadFile("/proc/self/status") // Without it, fall back.
+	var kB float64
+	if _, rest, ok := strings.Cut(string(status), "VmHWM:"); ok {
+		if _, err := fmt.Sscan(rest, &kB); err == nil {
+			return 1024 * kB
+		}
+	}
+	var m runtime.MemStats
+	runtime.ReadMemStats(&m)
+	return float64(m.Sys)
+}

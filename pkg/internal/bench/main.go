@@ -1,0 +1,60 @@
+// Bench prints the figures of docs/performance.md, each beside a baseline from
+// the same run. Start it with scripts/bench, which sets up OpenBLAS and PyTorch.
+//
+// Every measurement runs in a process of its own, so that its threads, code
+// path and back end are set from outside and its peak memory is its own.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+
+	"github.com/convspectra/convspectra/pkg/backend"
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("bench: ")
+	python := flag.String("python", "", "a Python with PyTorch, for the cdist baseline")
+	job := flag.String("job", "", "run one measurement, given as JSON, and print the result")
+	flag.Usage = func() {
+		fmt.Fprintf(os.Stderr, "usage: scripts/bench [--python FILE] [PART...]\nThe parts are %v; by default all.\n", order)
+	}
+	flag.Parse()
+	if *job != "" {
+		if err := serve(context.Background(), *job); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
+
+	parts := map[string]func(){
+		"gram":     func() { gramTable(*python) },
+		"cntk":     cntkTable,
+		"cholesky": choleskyTable,
+		"curve":    curveTable,
+		"growth":   growthTable,
+	}
+	chosen := flag.Args()
+	if len(chosen) == 0 {
+		chosen = order
+	}
+	for _, name := range chosen {
+		if parts[name] == nil {
+			log.Fatalf("unknown part %q; the parts are %v", name, slices.Sorted(maps.Keys(parts)))
+		}
+	}
+	fmt.Printf("%s/%s, %d cores, %s, %s, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), kernel.VectorPath(), backend.Name())
+	for _, name := range chosen {
+		parts[name]()
+	}
+}
+
+var order = []string{"gram", "cntk", "cholesky", "curve", "growth"}

@@ -1,0 +1,146 @@
+package main
+
+import (
+	_ "embed"
+	"fmt"
+	"math"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"github.com/convspectra/convspectra/pkg/backend"
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+//go:embed cdist.py
+var cdistSource string
+
+const (
+	conv  = "conv:s=3,sigma=3"
+	cores = 2
+)
+
+var (
+	signal = kernel.Shape{Width: 9, Channels: 1}
+	image  = kernel.Shape{Height: 32, Width: 32, Channels: 3}
+)
+
+func cntk(head string) string { return "cntk:depth=4,q=3,first=3,head=" + head + ",pad=zero" }
+
+// table starts a Markdown table.
+func table(title string, header ...any) {
+	fmt.Printf("\n%s\n\n", title)
+	row(header...)
+	fmt.Println(strings.Repeat("|---", len(header)) + "|")
+}
+
+// row prints a table's row, with three digits of each float.
+func row(cells ...any) {
+	for _, c := range cells {
+		if v, ok := c.(float64); ok {
+			rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.3g", v), 64) // It is a number.
+			c = strconv.FormatFloat(rounded, 'f', -1, 64)
+		}
+		fmt.Printf("| %v ", c)
+	}
+	fmt.Println("|")
+}
+
+func gramTable(python string) {
+	const n = 2048
+	table(fmt.Sprintf("Gram matrix of %s, d = 9, P = %d", conv, n), "code", "threads", "seconds", "times the vector code")
+	for _, threads := range []int{1, cores} {
+		j := job{Kind: "gram", Spec: conv, Shape: signal, N: n, Repeats: 5, Threads: threads}
+		ours := measure(j).Seconds
+		row(kernel.VectorPath(), threads, ours, 1)
+		j.Plain, j.Repeats = true, 2
+		plain := measure(j).Seconds
+		row("plain Go", threads, plain, plain/ours)
+		if python != "" {
+			torch := output(exec.Command(python, "-c", cdistSource, strconv.Itoa(n), strconv.Itoa(threads))).Seconds
+			row("PyTorch cdist", threads, torch, torch/ours)
+		}
+	}
+	if python == "" {
+		fmt.Println("\nNo PyTorch: pass --python FILE, or put a conda client on the PATH.")
+	}
+
+	table(fmt.Sprintf("Cross matrix of the same kernel, %d×%[1]d", n), "threads", "ns a patch pair", "speed-up")
+	j := job{Kind: "cross", Spec: conv, Shape: signal, N: n, Repeats: 7, Threads: 1}
+	one := measure(j).Seconds
+	j.Threads = cores
+	all := measure(j).Seconds
+	row(1, 1e9*one/(n*n*81), 1)
+	row(cores, 1e9*all/(n*n*81), one/all)
+}
+
+func cntkTable() {
+	table(cntk("…")+" on 32×32×3, one thread: ns a pixel pair and layer", "head", kernel.VectorPath(), "plain Go", "ratio")
+	for _, c := range []struct {
+		head     string
+		n, pairs int
+	}{{"trace", 128, 1024}, {"gap", 4, 1024 * 1024}} {
+		j := job{Kind: "cross", Spec: cntk(c.head), Shape: image, N: c.n, Repeats: 5, Threads: 1}
+		scale := 1e9 / float64(c.n*c.n*c.pairs*4)
+		ours := measure(j).Seconds
+		j.Plain, j.Repeats = true, 1
+		plain := measure(j).Seconds
+		row(c.head, scale*ours, scale*plain, plain/ours)
+	}
+}
+
+func choleskyTable() {
+	const n = 4096
+	table(fmt.Sprintf("Cholesky factor, P = %d: GFLOP/s", n), "threads", backend.Name(), "gonum", "ratio")
+	for _, threads := range []int{1, cores} {
+		j := job{Kind: "cholesky", Spec: "fc", Shape: signal, N: n, Repeats: 3, Threads: threads}
+		native := measure(j).Seconds
+		j.Gonum, j.Repeats = true, 1
+		gonum := measure(j).Seconds
+		row(threads, n*n*n/3e9/native, n*n*n/3e9/gonum, gonum/native)
+	}
+}
+
+// curveTable separates the estimator's gain from the code's. A standard error
+// falls as the root of the number of trials, so a run's time scales to any other.
+func curveTable() {
+	const target = 0.005
+	table(fmt.Sprintf("Learning curve of %s against itself, P = 128 to 1024, %d threads", conv, cores),
+		"estimator", "code", "trials", "seconds", "largest standard error, %", "seconds to 0.5%", "ratio")
+	var best float64
+	for _, c := range []struct {
+		name               string
+		trials, testPoints int
+	}{{"averaged", 32, 256}, {"sampled", 64, 1024}} {
+		j := job{Kind: "curve", Spec: conv, Shape: signal, N: 1024, Threads: cores}
+		j.Curve.Trials, j.Curve.TestPoints, j.Curve.Sampled = c.trials, c.testPoints, c.name == "sampled"
+		r := measure(j)
+		needed := float64(c.trials) * math.Pow(r.StdErr/target, 2)
+		seconds := needed * r.Seconds / float64(c.trials)
+		if best == 0 {
+			best = seconds
+		}
+		row(c.name, kernel.VectorPath()+", "+backend.Name(), c.trials, r.Seconds, 100*r.StdErr, seconds, seconds/best)
+
+		// The noise of a trial does not depend on the code, so a few trials will do.
+		j.Plain, j.Gonum, j.Curve.Trials = true, true, 4
+		r = measure(j)
+		seconds = needed * r.Seconds / float64(j.Curve.Trials)
+		row(c.name, "plain Go, gonum", j.Curve.Trials, r.Seconds, "", seconds, seconds/best)
+	}
+}
+
+func growthTable() {
+	table(fmt.Sprintf("One trial of that curve with 256 test points, %d threads", cores), "largest P", "seconds", "peak MB")
+	for _, n := range []int{1024, 2048, 4096, 8192, 10240} {
+		j := job{Kind: "curve", Spec: conv, Shape: signal, N: n, Threads: cores}
+		j.Curve.Trials = 1
+		r := measure(j)
+		row(n, r.Seconds, r.Bytes/1e6)
+	}
+	table(fmt.Sprintf("Gram matrix of %s on 32×32×3, %d threads", cntk("gap"), cores), "images", "seconds", "peak MB")
+	for _, n := range []int{4, 16, 40} {
+		r := measure(job{Kind: "gram", Spec: cntk("gap"), Shape: image, N: n, Threads: cores})
+		row(n, r.Seconds, r.Bytes/1e6)
+	}
+}
