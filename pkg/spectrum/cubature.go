@@ -1,0 +1,339 @@
+package spectrum
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/convspectra/convspectra/pkg/sphere"
+)
+
+// A cubature finds the eigenvalues of any function of several dot products by
+// integrating it. Active pixels, those with a positive degree, take Gauss rules in
+// the angle. So do the idle ones if they are few; many take a lattice rule.
+type cubature struct {
+	f     func(t []float64) float64
+	zeta  int
+	field []int
+	work  float64 // of one call of f
+
+	t     []float64
+	rules map[int]sphere.Rule
+}
+
+func newCubature(f func([]float64) float64, zeta, pixels int, field []int, work float64) *cubature {
+	return &cubature{f, zeta, field, work, slices.Repeat([]float64{1}, pixels), map[int]sphere.Rule{}}
+}
+
+func (c *cubature) patchKernel(s symmetry) patchKernel {
+	return patchKernel{c.solve, s, c.field, c.f(c.t)}
+}
+
+// A batch is the frequencies that have the same active pixels, which one pass over
+// the nodes serves together.
+type batch struct {
+	active, idle []int
+	degrees      [][]int // for each active pixel, those that occur, increasing
+	members      []int   // positions among the frequencies
+	cells        []int   // the members' positions in the box that degrees spans
+}
+
+func (c *cubature) batches(frequencies []frequency) []*batch {
+	var batches []*batch
+	bySupport := map[string]*batch{}
+	for i, f := range frequencies {
+		if slices.ContainsFunc(f.support, func(p int) bool { return !slices.Contains(c.field, p) }) {
+			continue // an exact zero
+		}
+		b := bySupport[mapKey(f.support)]
+		if b == nil {
+			b = &batch{active: f.support, degrees: make([][]int, len(f.support))}
+			b.idle = slices.DeleteFunc(slices.Clone(c.field), func(p int) bool { return slices.Contains(f.support, p) })
+			batches, bySupport[mapKey(f.support)] = append(batches, b), b
+		}
+		b.members = append(b.members, i)
+		for axis, degree := range f.degrees {
+			if j, ok := slices.BinarySearch(b.degrees[axis], degree); !ok {
+				b.degrees[axis] = slices.Insert(b.degrees[axis], j, degree)
+			}
+		}
+	}
+	for _, b := range batches {
+		for _, i := range b.members {
+			cell := 0
+			for axis, degree := range frequencies[i].degrees {
+				j, _ := slices.BinarySearch(b.degrees[axis], degree)
+				cell = cell*len(b.degrees[axis]) + j
+			}
+			b.cells = append(b.cells, cell)
+		}
+	}
+	return batches
+}
+
+// Rules grow by a fixed factor from level to level. An answer needs those up to
+// firstAnswer, so that two differences support its error.
+const (
+	levelGrowth = 1.35
+	firstAnswer = 2
+	maxRule     = 2000
+)
+
+// nodes returns the sizes of the rules at a level, on each active pixel and on any idle one.
+func (b *batch) nodes(level int) (active []int, idle int) {
+	growth, top := math.Pow(levelGrowth, float64(level)), 0
+	for _, degrees := range b.degrees {
+		top = max(top, degrees[len(degrees)-1])
+	}
+	for _, degrees := range b.degrees {
+		// A high degree anywhere draws the integral toward t = 1 on every pixel.
+		degree := float64(degrees[len(degrees)-1])
+		active = append(active, int(math.Ceil(growth*(2.4+degree+0.5*float64(top)))))
+	}
+	return active, int(math.Ceil(growth * (3 + 0.5*float64(top))))
+}
+
+// calls returns the number of nodes at a level on the active pixels and on the idle ones.
+func (b *batch) calls(level int) (active, idle float64) {
+	sizes, size := b.nodes(level)
+	active = 1
+	for _, n := range sizes {
+		if active *= float64(n); n > maxRule {
+			active = math.Inf(1)
+		}
+	}
+	return active, math.Pow(float64(size), float64(len(b.idle)))
+}
+
+// sampled reports whether the idle pixels take a lattice rule.
+func (b *batch) sampled() bool {
+	_, idle := b.calls(firstAnswer)
+	return len(b.idle) > 2 && idle > 2*latticeShifts*latticeSizes[0]
+}
+
+// least returns the calls of the kernel that a first answer needs.
+func (b *batch) least() float64 {
+	active, idle := b.calls(firstAnswer)
+	if b.sampled() {
+		return active * (latticeShifts + 1) * latticeSizes[0]
+	}
+	return 1.5 * active * idle
+}
+
+func (c *cubature) solve(ctx context.Context, frequencies []frequency) ([]estimate, error) {
+	batches := c.batches(frequencies)
+	var work float64
+	active := 0
+	for _, b := range batches {
+		work, active = work+c.work*b.least(), max(active, len(b.active))
+	}
+	job := fmt.Sprintf("integrating over a receptive field of %d pixels, up to %d of them with a positive degree,", len(c.field), active)
+	if math.IsInf(work, 0) {
+		return nil, fmt.Errorf("spectrum: %w: %s needs more than %d nodes on a pixel; ask for lower degrees", ErrTooCostly, job, maxRule)
+	}
+	if err := checkWork(work, job, "ask for lower degrees on fewer pixels, or for depth 2, which is cheap with any filter"); err != nil {
+		return nil, err
+	}
+	// A batch is refined until it reaches the tolerance or has had its budget.
+	tolerance, budget := 5e-8, 3e9
+	if len(c.field) > 3 {
+		tolerance, budget = 1e-4, 0.3e9
+	}
+	budget = min(budget, maxWork/4/float64(len(batches))) / c.work
+	found := make([]estimate, len(frequencies))
+	for _, b := range batches {
+		method := c.byProductRules
+		if b.sampled() {
+			method = c.byLattice
+		}
+		estimates, err := method(ctx, b, tolerance, budget)
+		if err != nil {
+			return nil, err
+		}
+		for j, i := range b.members {
+			found[i] = estimates[j]
+		}
+	}
+	return found, nil
+}
+
+func (c *cubature) byProductRules(ctx context.Context, b *batch, tolerance, budget float64) ([]estimate, error) {
+	var history [][]float64
+	estimates := make([]estimate, len(b.members))
+	for level := 0; ; level++ {
+		_, size := b.nodes(level)
+		rule := c.rule(size)
+		var mean func(idle []int) float64
+		mean = func(idle []int) (sum float64) {
+			if len(idle) == 0 {
+				return c.f(c.t)
+			}
+			for i, t := range rule.Dot {
+				c.t[idle[0]] = t
+				sum += rule.Weight[i] * mean(idle[1:])
+			}
+			return sum
+		}
+		values, rounding, err := c.project(ctx, b, level, func() float64 { return mean(b.idle) })
+		if err != nil {
+			return nil, err
+		}
+		if history = append(history, values); level < firstAnswer {
+			continue
+		}
+		settled := true
+		for j, value := range values {
+			// The earlier difference guards against two levels that agree by accident.
+			change := max(2*math.Abs(value-history[level-1][j]), math.Abs(value-history[level-2][j])/20)
+			estimates[j] = estimate{value, change}.withRounding(rounding[j])
+			settled = settled && change <= tolerance*math.Abs(value)+rounding[j]
+		}
+		if active, idle := b.calls(level + 1); settled || active*idle > budget || size > maxRule/2 {
+			return estimates, nil
+		}
+	}
+}
+
+// byLattice repeats the integral with shifted copies of a lattice rule. Their
+// scatter gives the error on the idle pixels, and a coarser level that on the active ones.
+func (c *cubature) byLattice(ctx context.Context, b *batch, _, budget float64) ([]estimate, error) {
+	const tolerance = 1e-2
+	level := firstAnswer
+	if len(b.active) == 1 {
+		level++
+	}
+	estimates := make([]estimate, len(b.members))
+	for round, size := range latticeSizes {
+		if active, _ := b.calls(level); round > 0 && active*latticeShifts*size > 4*budget {
+			break
+		}
+		rules := shiftedLattices(c.zeta, len(b.idle), int(size))
+		run := func(level int, points [][]float64) ([]float64, []float64, error) {
+			return c.project(ctx, b, level, func() (sum float64) {
+				for _, point := range points {
+					for i, pixel := range b.idle {
+						c.t[pixel] = point[i]
+					}
+					sum += c.f(c.t)
+				}
+				return sum / size
+			})
+		}
+		coarse, rounding, err := run(level-1, rules[0])
+		if err != nil {
+			return nil, err
+		}
+		samples := make([][]float64, len(b.members))
+		for _, points := range rules {
+			values, _, err := run(level, points)
+			if err != nil {
+				return nil, err
+			}
+			for j, value := range values {
+				samples[j] = append(samples[j], value)
+			}
+		}
+		settled := true
+		for j, sample := range samples {
+			mean, deviation := stat.MeanStdDev(sample, nil)
+			scatter := standardErrors * deviation / math.Sqrt(latticeShifts)
+			estimates[j] = estimate{mean, scatter + 2*math.Abs(sample[0]-coarse[j])}.withRounding(rounding[j])
+			settled = settled && scatter <= tolerance*math.Abs(mean)+rounding[j]
+		}
+		if settled {
+			break
+		}
+	}
+	return estimates, nil
+}
+
+func (c *cubature) rule(size int) sphere.Rule {
+	if _, ok := c.rules[size]; !ok {
+		c.rules[size] = sphere.AngleRule(c.zeta, size)
+	}
+	return c.rules[size]
+}
+
+// project returns for each member of b the mean of Q_k·g over the active pixels,
+// where g reads c.t, and a bound on its rounding error.
+func (c *cubature) project(ctx context.Context, b *batch, level int, g func() float64) (values, rounding []float64, err error) {
+	sizes, _ := b.nodes(level)
+	rules, weights := make([]sphere.Rule, len(sizes)), make([][][]float64, len(sizes))
+	// sums[axis] is the box of integrals over the pixels from that axis on.
+	sums := make([][]float64, len(sizes)+1)
+	sums[len(sizes)] = make([]float64, 1)
+	for axis, size := range slices.Backward(sizes) {
+		rules[axis] = c.rule(size)
+		weights[axis] = projectors(rules[axis], c.zeta, b.degrees[axis])
+		sums[axis] = make([]float64, len(b.degrees[axis])*len(sums[axis+1]))
+	}
+	var largest float64
+	var integrate func(axis int)
+	integrate = func(axis int) {
+		if axis == len(sizes) {
+			value := g()
+			sums[axis][0], largest, err = value, max(largest, math.Abs(value)), checkValue(value, c.t)
+			return
+		}
+		clear(sums[axis])
+		inner := sums[axis+1]
+		for node, t := range rules[axis].Dot {
+			c.t[b.active[axis]] = t
+			if integrate(axis + 1); err != nil {
+				return
+			}
+			for j, weight := range weights[axis] {
+				row := sums[axis][j*len(inner):]
+				for i, value := range inner {
+					row[i] += weight[node] * value
+				}
+			}
+		}
+		err = ctx.Err()
+	}
+	if integrate(0); err != nil {
+		return nil, nil, err
+	}
+	for _, cell := range b.cells {
+		values = append(values, sums[0][cell])
+		bound := 4*epsilon*largest + underflow
+		for _, weight := range slices.Backward(weights) {
+			bound *= floats.Norm(weight[cell%len(weight)], 1)
+			cell /= len(weight)
+		}
+		rounding = append(rounding, bound+underflow)
+	}
+	return values, rounding, nil
+}
+
+// projectors returns, for each degree k, the weights with which a rule takes the
+// mean of Q_k times a function. In place of Q_k they use the rule's own orthogonal
+// polynomial, which tends to it. So even a short rule is blind to the lower
+// degrees, whose eigenvalues may be a million times the one sought.
+func projectors(rule sphere.Rule, zeta int, degrees []int) [][]float64 {
+	root := make([]float64, len(rule.Weight))
+	for i, w := range rule.Weight {
+		root[i] = math.Sqrt(w)
+	}
+	basis := [][]float64{root}
+	for k := range degrees[len(degrees)-1] {
+		next := floats.MulTo(make([]float64, len(root)), basis[k], rule.Dot)
+		for range 2 { // Gram–Schmidt is orthogonal to rounding the second time
+			for _, lower := range basis {
+				floats.AddScaled(next, -floats.Dot(next, lower), lower)
+			}
+		}
+		floats.Scale(1/floats.Norm(next, 2), next)
+		basis = append(basis, next)
+	}
+	weights := make([][]float64, len(degrees))
+	for j, k := range degrees {
+		weights[j] = floats.MulTo(make([]float64, len(root)), basis[k], root)
+		floats.Scale(math.Exp(-sphere.LogCount(zeta, k)/2), weights[j])
+	}
+	return weights
+}

@@ -1,0 +1,59 @@
+// Package spectrum computes the eigenvalues of kernels, with multiplicities and
+// error estimates: on a sphere, on a product of spheres, on the torus, and from data.
+//
+// # Conventions
+//
+// Eigenvalues belong to the uniform probability measure. On the unit sphere in ζ
+// dimensions, a function K of the dot product t has the eigenvalue
+//
+//	μ_k = E[K(t) Q_k(t)]
+//
+// on each of the N(ζ,k) spherical harmonics of degree k, where Q_k is the
+// Gegenbauer polynomial with Q_k(1) = 1. So Σ N(ζ,k) μ_k = K(1). On a multisphere
+// each pixel has its own t and its own degree, and the Q and N multiply. Geifman et
+// al. (2022) use surface measure; sphere.ToSurface converts to it.
+//
+// [Sphere], [Multisphere] and [Torus] return the eigenvalues of chosen
+// frequencies. [Monomial] and [FromSeries] get them from a power series.
+// [SphereModes], [MultisphereModes], [TorusModes] and [GramModes] return a whole
+// spectrum with a teacher's power in it, from which package curve predicts a
+// learning curve. [Gram] gives the eigenvalues of a Gram matrix.
+//
+// # Pooling
+//
+// The trace head keeps the EqNet's eigenfunctions, and averages its eigenvalues
+// over the shifts of the multi-index. The GAP head has the same eigenvalues, but
+// only on the functions that shifts leave unchanged. kernel.Local and kernel.Conv
+// are related in the same way.
+//
+// # Accuracy
+//
+// Every [Eigenvalue] carries an estimate of its absolute error, which is meant to
+// be too large. An eigenvalue that is known to vanish has Value and Error 0. One
+// that is lost in rounding, or is below 1e-300, has Value 0 and a positive Error.
+//
+// On one sphere, the Laplacian of any order and the GPK and NTK up to depth 10 have
+// a relative error of about 1e-13 at every degree. Low degrees come from
+// Rodrigues' formula, which integrates a derivative of the kernel and does not
+// cancel. High ones come from the kernel's expansions about t = ±1. Networks with
+// hundreds of layers leave a gap between the two, which plain quadrature fills
+// with a larger error. A user's function has only plain quadrature. Its error is
+// about 1e-15 of the kernel's size over √N(ζ,k), which swamps the eigenvalues of
+// high degree.
+//
+// On a multisphere the method follows the kernel on one receptive field:
+//
+//	factorizable, or one pixel   products of the above
+//	depth 2, any filter          a mixture of exponentials; 1e-8 at any degree
+//	up to 3 pixels               Gauss rules; 1e-7, until rounding takes over as above
+//	more pixels                  Gauss and lattice rules; 1e-4 to a few per cent
+//
+// # Limits
+//
+// ζ is at most 2²⁰, a degree at most 100000, and a multisphere has at most 65536
+// pixels. The cost of a deep kernel grows exponentially with the number of pixels
+// that have a positive degree. A request that would take more than about a minute
+// is refused at once, with an error that wraps [ErrTooCostly].
+//
+// The functions are safe for concurrent use, and give the same result in every run.
+package spectrum

@@ -1,0 +1,62 @@
+package spectrum
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/mathext"
+)
+
+// latticeShifts is the number of shifted copies of a lattice rule, whose
+// scatter estimates the error.
+const latticeShifts = 12
+
+// standardErrors is the multiple of that scatter's standard error that is reported.
+const standardErrors = 5
+
+// latticeSizes are the numbers of points to try in turn. They are prime.
+var latticeSizes = []float64{61, 251, 1021}
+
+// shiftedLattices returns rules of equal weights for the dot products of several
+// uniform pixels. Each is one Korobov lattice, shifted at random and folded by
+// the tent map, which makes a smooth integrand periodic.
+// The shifts come from a fixed stream, so that an eigenvalue is the same in every run.
+func shiftedLattices(zeta, pixels, size int) [][][]float64 {
+	rng := rand.New(rand.NewPCG(uint64(pixels), uint64(size)))
+	generator, h := korobovGenerator(pixels, size), float64(zeta-1)/2
+	rules := make([][][]float64, latticeShifts)
+	for r := range rules {
+		rules[r] = make([][]float64, size)
+		for pixel, stride := 0, 1; pixel < pixels; pixel, stride = pixel+1, stride*generator%size {
+			shift := rng.Float64()
+			for i := range size {
+				_, x := math.Modf(float64(i*stride%size)/float64(size) + shift)
+				t := 2*mathext.InvRegIncBeta(h, h, math.Abs(2*x-1)) - 1
+				rules[r][i] = append(rules[r][i], t)
+			}
+		}
+	}
+	return rules
+}
+
+// korobovGenerator returns the a for which the points i·(1, a, a², …)/size, modulo 1,
+// have the least worst-case error on periodic functions with weak interactions.
+func korobovGenerator(dim, size int) int {
+	const interaction = 0.5
+	best, least := 1, math.Inf(1)
+	for a := 2; a <= size/2; a++ {
+		var sum float64
+		for i := range size {
+			product := 1.0
+			for j, n := 0, i; j < min(dim, 32); j, n = j+1, n*a%size {
+				x := float64(n) / float64(size)
+				product *= 1 + interaction*(x*x-x+1.0/6)
+			}
+			sum += product
+		}
+		if sum < least {
+			best, least = a, sum
+		}
+	}
+	return best
+}

@@ -1,0 +1,242 @@
+package spectrum
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/sphere"
+)
+
+// Sphere returns the eigenvalues of k for the uniform probability measure on the
+// unit sphere in zeta dimensions, one for each of the degrees. The eigenfunctions
+// are the spherical harmonics. Degrees share their work, so ask for all at once.
+//
+// The kernels kernel.GPK, NTK, BiasNTK, Laplace and PowerLaw have methods that
+// keep the relative error small at any degree. Any other kernel must depend on
+// the dot product alone, and is integrated numerically up to degree 4096, with
+// an absolute error near rounding. For one that does not, the error wraps [ErrUnknown].
+func Sphere(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) ([]Eigenvalue, error) {
+	if err := firstError(checkZeta(zeta), checkDegrees(degrees), checkCounts(zeta, degrees)); err != nil {
+		return nil, err
+	}
+	estimates, err := onSphere(ctx, k, zeta, degrees)
+	if err != nil {
+		return nil, err
+	}
+	eigenvalues := make([]Eigenvalue, len(degrees))
+	for i, e := range estimates {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		eigenvalues[i] = Eigenvalue{e.value, e.err, sphere.ExactCount(zeta, degrees[i])}
+	}
+	return eigenvalues, nil
+}
+
+func firstError(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// onSphere is Sphere without the multiplicities, for a valid zeta and degrees.
+func onSphere(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) ([]estimate, error) {
+	k, err := kernel.Resolve(k, zeta)
+	if err != nil || len(degrees) == 0 {
+		return nil, err
+	}
+	distinct := slices.Compact(slices.Sorted(slices.Values(degrees)))
+	var found []estimate
+	switch k := k.(type) {
+	case kernel.GPK:
+		found, err = fromProfile(ctx, relu{depth: k.Depth}, zeta, distinct)
+	case kernel.NTK:
+		found, err = fromProfile(ctx, relu{depth: k.Depth, tangent: true}, zeta, distinct)
+	case kernel.BiasNTK:
+		found, err = fromProfile(ctx, relu{depth: 1, tangent: true, bias: true}, zeta, distinct)
+	case kernel.Laplace:
+		found, err = fromProfile(ctx, laplace{k.Sigma, k.Alpha}, zeta, distinct)
+	case kernel.PowerLaw:
+		found, err = fromPowerLaw(ctx, k, zeta, distinct)
+	default:
+		found, err = fromFunction(ctx, k, zeta, distinct)
+	}
+	if err != nil {
+		return nil, err
+	}
+	estimates := make([]estimate, len(degrees))
+	for i, degree := range degrees {
+		j, _ := slices.BinarySearch(distinct, degree)
+		estimates[i] = found[j]
+	}
+	return estimates, nil
+}
+
+// A profile is a function of the dot product whose power series is nonnegative
+// and whose expansions are known.
+type profile interface {
+	at(a angle) float64
+	// coefficients sets dst to the c_k of Rodrigues' formula.
+	coefficients(dst []float64, a angle)
+	cusps() ([]cusp, error)
+	// vanishes reports whether an eigenvalue is exactly zero.
+	vanishes(k int) bool
+
+	scale() float64         // the angle over which the kernel changes near t = 1
+	roundings() float64     // the relative error of a value, in units of epsilon
+	work(order int) float64 // the cost of coefficients
+}
+
+// fromProfile returns the eigenvalues of increasing degrees. It tries the
+// endpoint series, which is cheapest, then Rodrigues' formula as far as that is
+// affordable, and plain quadrature on whatever gap a deep or narrow kernel
+// leaves between the two.
+func fromProfile(ctx context.Context, p profile, zeta int, degrees []int) ([]estimate, error) {
+	const (
+		rodriguesNodes = 500 // a typical count
+		rodriguesWork  = 1e9
+		rodriguesOrder = 1024
+	)
+	found := slices.Repeat([]estimate{unknown}, len(degrees))
+	if degrees[len(degrees)-1] >= minEndpointDegree {
+		cusps, err := p.cusps()
+		if err != nil {
+			return nil, err
+		}
+		found = endpointSeries(cusps, zeta, degrees, p.roundings())
+	}
+	// wanting returns the degrees up to limit whose relative error exceeds tol.
+	wanting := func(limit int, tol float64) (open []int) {
+		for i, k := range degrees {
+			if p.vanishes(k) {
+				found[i] = estimate{}
+			}
+			if k <= limit && !found[i].within(tol) {
+				open = append(open, k)
+			}
+		}
+		return open
+	}
+	improve := func(k int, e estimate) {
+		i, _ := slices.BinarySearch(degrees, k)
+		found[i] = found[i].better(e)
+	}
+
+	order := rodriguesOrder
+	for order > 8 && rodriguesNodes*p.work(order) > rodriguesWork {
+		order--
+	}
+	// The eigenvalues of each parity decrease, which bounds those out of reach.
+	ceiling := [2]float64{p.at(newAngle(0)), p.at(newAngle(0))}
+	if open := wanting(maxDegree, 5e-13); len(open) > 0 {
+		size := min(order, open[len(open)-1]) + 1
+		v := averager{zeta: zeta, size: size, functions: p.coefficients, finest: p.scale(), tolerance: 5e-14}
+		low, err := rodrigues(ctx, v, size, p.roundings())
+		if err != nil {
+			return nil, err
+		}
+		for k, e := range low {
+			ceiling[k%2] = e.value + e.err
+			if _, ok := slices.BinarySearch(open, k); ok {
+				improve(k, e)
+			}
+		}
+	}
+	for _, k := range wanting(maxDegree, 1) {
+		improve(k, estimate{0, ceiling[k%2]})
+	}
+
+	open := slices.DeleteFunc(wanting(maxQuadratureDegree, 1e-9), func(k int) bool {
+		i, _ := slices.BinarySearch(degrees, k)
+		return found[i].err < epsilon*math.Exp(-sphere.LogCount(zeta, k)/2)*ceiling[k%2]
+	})
+	if len(open) > 0 {
+		direct, err := byQuadrature(ctx, p.at, zeta, open, p.scale(), p.roundings())
+		if err != nil {
+			return nil, err
+		}
+		for i, k := range open {
+			improve(k, direct[i])
+		}
+	}
+	return found, nil
+}
+
+func fromPowerLaw(ctx context.Context, g kernel.PowerLaw, zeta int, degrees []int) ([]estimate, error) {
+	work := float64(len(degrees)) * (2e5 + 2e4*math.Sqrt(float64(min(zeta, 2e4))))
+	if err := checkWork(work, fmt.Sprintf("summing %d series", len(degrees)), "ask for fewer degrees"); err != nil {
+		return nil, err
+	}
+	found := make([]estimate, len(degrees))
+	for i, k := range degrees {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		found[i] = powerLawEigenvalue(g, zeta, k)
+	}
+	return found, nil
+}
+
+func fromFunction(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) ([]estimate, error) {
+	if top := degrees[len(degrees)-1]; top > maxQuadratureDegree {
+		return nil, fmt.Errorf("spectrum: %w: a kernel known only by its values is integrated up to degree %d, not %d",
+			ErrTooCostly, maxQuadratureDegree, top)
+	}
+	f, _, err := dotFunction(k, zeta, 1)
+	if err != nil {
+		return nil, err
+	}
+	var bad error
+	t := make([]float64, 1)
+	at := func(a angle) float64 {
+		t[0] = a.cos
+		value := f(t)
+		if bad == nil {
+			bad = checkValue(value, t)
+		}
+		return value
+	}
+	found, err := byQuadrature(ctx, at, zeta, degrees, 1e-5, 16)
+	// Within √ε of either end, the rounded cosine hides the shape of a cusp.
+	jump := func(end float64) float64 {
+		return math.Abs(at(angle{cos: end}) - at(angle{cos: end * (1 - epsilon)}))
+	}
+	hidden := (jump(1) + jump(-1)) * math.Pow(4*math.Sqrt(epsilon), float64(zeta-1))
+	for i := range found {
+		found[i].err += hidden
+	}
+	return found, firstError(bad, err)
+}
+
+// maxQuadratureDegree bounds byQuadrature, whose time and memory are quadratic.
+const maxQuadratureDegree = 4096
+
+// byQuadrature returns the means of f·Q_k for increasing degrees k.
+func byQuadrature(ctx context.Context, f func(angle) float64, zeta int, degrees []int, scale, roundings float64) ([]estimate, error) {
+	top := degrees[len(degrees)-1]
+	q := make([]float64, top+1)
+	v := averager{
+		zeta: zeta, size: len(degrees), finest: scale, widest: 16 / float64(top+8),
+		tolerance: 4 * epsilon * (1 + math.Sqrt(float64(top))), maxSplits: 400,
+		functions: func(dst []float64, a angle) {
+			value := f(a)
+			sphere.Gegenbauers(q, zeta, a.cos)
+			for i, k := range degrees {
+				dst[i] = value * q[k]
+			}
+		},
+	}
+	means, abs, err := v.means(ctx)
+	for i := range means {
+		// Rounding a node moves Q_k by k rounding errors of its own size.
+		means[i].err *= 4
+		means[i] = means[i].withRounding(epsilon*(roundings+float64(degrees[i]))*abs[i] + underflow)
+	}
+	return means, err
+}

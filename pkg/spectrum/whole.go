@@ -1,0 +1,256 @@
+package spectrum
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/sphere"
+)
+
+// SphereModes returns the spectrum of student on the unit sphere in zeta
+// dimensions up to the degree cutoff, with the power along each mode of a Gaussian
+// field whose covariance is teacher. The kernels are those of [Sphere].
+// [Cutoff] chooses a degree that serves a given number of samples.
+func SphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, cutoff int) (Modes, error) {
+	return pairModes(ctx, teacher, student, cutoff, func(k kernel.Kernel) (*multiKernel, error) {
+		return newSphereKernel(k, zeta)
+	})
+}
+
+// MultisphereModes is [SphereModes] for the kernels and the domain of
+// [Multisphere]. The cutoff bounds the sum of the degrees over the pixels.
+//
+// Tail and Unlearnable are the traces less what is listed. Beyond the cutoff, a
+// kernel that pools over n shifts is taken to keep one eigenfunction in n, which
+// neglects only the multi-indices that some shift maps to themselves.
+func MultisphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels, cutoff int) (Modes, error) {
+	return pairModes(ctx, teacher, student, cutoff, func(k kernel.Kernel) (*multiKernel, error) {
+		return newMultiKernel(k, zeta, pixels)
+	})
+}
+
+func newSphereKernel(k kernel.Kernel, zeta int) (*multiKernel, error) {
+	if err := checkZeta(zeta); err != nil {
+		return nil, err
+	}
+	p, err := newPatchKernel(k, zeta, 1)
+	return &multiKernel{oneWindow(1), p, zeta, map[string]estimate{}}, err
+}
+
+func pairModes(ctx context.Context, teacher, student kernel.Kernel, cutoff int, open func(kernel.Kernel) (*multiKernel, error)) (Modes, error) {
+	if err := checkDegrees([]int{cutoff}); err != nil {
+		return Modes{}, err
+	}
+	s, err := open(student)
+	if err != nil {
+		return Modes{}, fmt.Errorf("student: %w", err)
+	}
+	t := s
+	if !reflect.DeepEqual(teacher, student) {
+		if t, err = open(teacher); err != nil {
+			return Modes{}, fmt.Errorf("teacher: %w", err)
+		}
+	}
+	modes, _, err := wholeSpectrum(ctx, t, s, cutoff)
+	return modes, err
+}
+
+// Cutoff returns a cutoff for [MultisphereModes], or for [SphereModes] if pixels
+// is 1, that serves learning curves up to the given number of samples: the
+// student's eigenvalues at that degree are below 2% of the threshold of
+// learning. If the spectrum is too costly so far out, it settles for 50%.
+func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples int) (int, error) {
+	if samples < 1 {
+		return 0, fmt.Errorf("spectrum: a cutoff for %d samples", samples)
+	}
+	s, err := newMultiKernel(student, zeta, pixels)
+	if pixels == 1 {
+		s, err = newSphereKernel(student, zeta)
+	}
+	if err != nil {
+		return 0, err
+	}
+	fallback := 0
+	for cutoff := 3; ; cutoff = min(cutoff+cutoff/2, maxDegree) {
+		modes, edge, err := wholeSpectrum(ctx, s, s, cutoff)
+		if errors.Is(err, ErrTooCostly) && fallback > 0 {
+			return fallback, nil
+		} else if err != nil {
+			return 0, err
+		}
+		// With P samples the threshold is at least the sum of the
+		// eigenvalues beyond the first 2P, divided by 2P.
+		rank := 2 * float64(samples)
+		beyond, left := modes.Tail, rank
+		for _, mode := range modes.List {
+			beyond += mode.Eigenvalue * max(0, mode.Multiplicity-left)
+			left = max(0, left-mode.Multiplicity)
+		}
+		switch threshold := beyond / rank; {
+		case edge <= 0.02*threshold, modes.Tail <= 1e-14*modes.Trace():
+			return cutoff, nil
+		case edge <= 0.5*threshold:
+			fallback = cutoff
+		}
+		if cutoff == maxDegree {
+			if fallback > 0 {
+				return fallback, nil
+			}
+			return 0, fmt.Errorf("spectrum: %w: %d samples need degrees beyond %d", ErrTooCostly, samples, maxDegree)
+		}
+	}
+}
+
+// wholeSpectrum returns the modes of a pair of kernels, and the student's largest
+// eigenvalue at the last two total degrees.
+func wholeSpectrum(ctx context.Context, teacher, student *multiKernel, cutoff int) (modes Modes, edge float64, err error) {
+	own := student.invariance()
+	joint, ok := own.join(teacher.invariance())
+	if !ok {
+		return Modes{}, 0, fmt.Errorf("%w for a teacher and a student that pool over unrelated shifts", ErrUnknown)
+	}
+	frequencies, weights, err := student.enumerate(cutoff, student.uniform() && teacher.uniform() && teacher.cols.side == student.cols.side)
+	if err != nil {
+		return Modes{}, 0, err
+	}
+	eigenvalues, err := student.eigenvalues(ctx, frequencies)
+	if err != nil {
+		return Modes{}, 0, err
+	}
+	powers, err := teacher.eigenvalues(ctx, frequencies)
+	if err != nil {
+		return Modes{}, 0, err
+	}
+	position := map[float64]int{}
+	for i, f := range frequencies {
+		e, power := eigenvalues[i], powers[i]
+		if e.value < -e.err || power.value < -power.err {
+			return Modes{}, 0, fmt.Errorf("spectrum: the teacher or the student is not positive semi-definite: "+
+				"their eigenvalues at the degrees %v are %.3g and %.3g", f.degrees, power.value, e.value)
+		}
+		count := weights[i] * f.share(own, student.zeta)
+		if e.value <= e.err/standardErrors || math.IsInf(count, 0) {
+			continue // what cannot be resolved is left to the tail
+		}
+		if total(f.degrees) >= cutoff-1 {
+			edge = max(edge, e.value)
+		}
+		j, ok := position[e.value]
+		if !ok {
+			j, position[e.value] = len(modes.List), len(modes.List)
+			modes.List = append(modes.List, Mode{Eigenvalue: e.value})
+		}
+		modes.List[j].Multiplicity += count
+		modes.List[j].Power += weights[i] * f.share(joint, student.zeta) * max(0, power.value)
+	}
+	for j := range modes.List {
+		modes.List[j].Power /= modes.List[j].Multiplicity
+	}
+	modes.Sort()
+	studentTrace, err := student.trace(ctx, cutoff)
+	if err != nil {
+		return Modes{}, 0, err
+	}
+	teacherTrace, err := teacher.trace(ctx, cutoff)
+	if err != nil {
+		return Modes{}, 0, err
+	}
+	modes.Tail, modes.Unlearnable = max(0, studentTrace-modes.Trace()), max(0, teacherTrace-modes.Power())
+	return modes, edge, modes.Validate()
+}
+
+func total(degrees []int) (sum int) {
+	for _, degree := range degrees {
+		sum += degree
+	}
+	return sum
+}
+
+// uniform reports whether m has a window at every pixel.
+func (m *multiKernel) uniform() bool { return m.count() == m.rows.side*m.cols.side }
+
+// enumerate lists the frequencies up to a total degree that lie within a window.
+// One that several windows hold comes once for each, with weights that sum to 1.
+// If alike, the first window stands for all, and its weights are that much larger.
+func (m *multiKernel) enumerate(cutoff int, alike bool) (frequencies []frequency, weights []float64, err error) {
+	frequencies, weights = []frequency{{}}, []float64{1}
+	if len(m.field) == 0 {
+		return frequencies, weights, nil
+	}
+	windows := m.count()
+	if alike {
+		windows = 1
+	}
+	size := float64(windows) * math.Exp(combin.LogGeneralizedBinomial(float64(cutoff+len(m.field)), float64(cutoff)))
+	job := fmt.Sprintf("listing %.3g multi-indices on a receptive field of %d pixels", size, len(m.field))
+	if err := checkWork(size*(3e4+20*float64(len(m.field))), job, "use a lower cutoff"); err != nil {
+		return nil, nil, err
+	}
+	for id := range windows {
+		pixels := m.window(id)
+		for index := range sphere.Indices(len(m.field), cutoff) {
+			f := newFrequency(index)
+			if len(f.support) == 0 {
+				continue
+			}
+			for i, j := range f.support {
+				f.support[i] = pixels[m.field[j]]
+			}
+			frequencies = append(frequencies, f)
+			weights = append(weights, float64(m.count()/windows)/float64(m.holding(f)))
+		}
+	}
+	return frequencies, weights, nil
+}
+
+// holding returns the number of windows whose receptive field holds f.
+func (m *multiKernel) holding(f frequency) (windows int) {
+	places, _ := m.placements(f.support)
+	for _, place := range places {
+		if !slices.ContainsFunc(place, func(p int) bool { _, ok := slices.BinarySearch(m.field, p); return !ok }) {
+			windows++
+		}
+	}
+	return windows
+}
+
+// trace returns the mean of K(x, x). Pooling over n shifts divides it by n, apart
+// from the frequencies that some shift maps to themselves, which are added up to the cutoff.
+func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
+	group := m.invariance()
+	order := float64(group.order())
+	if order == 1 {
+		return m.diagonal, nil
+	}
+	// A window that holds such a frequency reaches half way round an axis.
+	reaches := func(a windowAxis) bool { return a.count > 1 && 2*a.filter > a.period() }
+	if !reaches(m.rows) && !reaches(m.cols) {
+		cutoff = 0
+	}
+	all, allWeights, err := m.enumerate(cutoff, true)
+	if err != nil {
+		return 0, err
+	}
+	var (
+		periodic []frequency
+		surplus  []float64
+	)
+	for i, f := range all {
+		if count := sphere.Count(m.zeta, f.degrees...); len(f.cycles(group)) > 1 && !math.IsInf(count, 0) {
+			periodic, surplus = append(periodic, f), append(surplus, allWeights[i]*(f.share(group, m.zeta)-count/order))
+		}
+	}
+	eigenvalues, err := m.eigenvalues(ctx, periodic)
+	sum := m.diagonal / order
+	for i, e := range eigenvalues {
+		sum += surplus[i] * e.value
+	}
+	return sum, err
+}
