@@ -185,7 +185,9 @@ func (l *layout) firstDataRow(rows []sampled) int {
 		}
 		_, words := l.tally(r)
 		gapped := words == 0 && (len(r.cells) >= l.width || !slices.ContainsFunc(r.cells, isWord))
-		if !gapped && !slices.ContainsFunc(r.cells, isNumber) {
+		// Dashes right under the header are a rule, or say that there are no units.
+		rule := i > 0 && l.width > 1 && strings.Trim(strings.Join(r.cells, ""), "-") == "" && !slices.ContainsFunc(rows[i-1].cells, isNumber) && len(rows[i-1].cells) == l.width
+		if rule || !gapped && !slices.ContainsFunc(r.cells, isNumber) {
 			break
 		}
 		start = i

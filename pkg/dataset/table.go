@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -36,9 +37,14 @@ func openTable(data []byte, o Options) (*table, error) {
 		index := j == 0 && l.names != nil && l.width > 1 && (l.names[0] == "" || l.names[0] == "Unnamed: 0")
 		if index && !unused {
 			l.notes = append(l.notes, "left out column 1, which has no name, as the row index")
-		} else if !unused {
+		} else if unused {
+			l.notes = append(l.notes, "left out "+describeColumn(j, "")+", which is empty")
+		} else {
 			t.usable = append(t.usable, j)
 		}
+	}
+	if first, _ := t.first(); first.trailing && l.names == nil {
+		l.notes = append(l.notes, "left out "+describeColumn(l.width, "")+", which is empty")
 	}
 	return t, nil
 }
@@ -50,8 +56,10 @@ func readTable(data []byte, o Options) (*Set, error) {
 	}
 	s := &Set{Notes: t.notes}
 	if !slices.Contains(t.numeric, true) {
-		first := t.body
-		r, _ := first.next(nil)
+		r, more := t.first()
+		if !more {
+			return nil, faultf("it has a header, and no data")
+		}
 		return nil, faultf("no column holds numbers; the first row is %s", list(r.cells)).settledBy("Delimiter")
 	}
 	inputs, targets, err := t.assign(s, o)
@@ -59,6 +67,9 @@ func readTable(data []byte, o Options) (*Set, error) {
 		return nil, err
 	}
 	if err := t.fill(s, inputs, targets, o); err != nil {
+		if fault := new(ReadError); errors.As(err, &fault) && fault.Column > 0 && fault.Column <= t.width {
+			fault.Name = t.name(fault.Column - 1)
+		}
 		return nil, err
 	}
 	s.noteRowNumbers()
@@ -68,6 +79,13 @@ func readTable(data []byte, o Options) (*Set, error) {
 		}
 	}
 	return s.narrow(o)
+}
+
+// first returns the first row of data, and whether any text follows it.
+func (t *table) first() (r record, more bool) {
+	s := t.body
+	r, _ = s.next(nil) // inferLayout has met any error already
+	return r, trim(s.rest) != ""
 }
 
 // skipped counts the rows of the body that are not data.
@@ -120,7 +138,7 @@ func (t *table) moreData(s scanner) bool {
 
 // survey counts the rows, and settles the decimal mark from the numeric columns.
 func (t *table) survey(s *Set, numeric []int) (rows int, err error) {
-	var evidence markEvidence
+	evidence := newMarkEvidence(t.width)
 	totals, lastIsTotal := 0, (*place)(nil)
 	n, err := t.each(func(r record) error {
 		rows++
@@ -159,7 +177,7 @@ func (t *table) survey(s *Set, numeric []int) (rows int, err error) {
 		if t.mark, err = evidence.mark(t.body.delimiter); err != nil {
 			return 0, err
 		}
-		if p := evidence.either; t.mark == ',' {
+		if p := evidence.eitherComma; t.mark == ',' {
 			s.notef("read commas as decimal marks")
 		} else if p != nil {
 			s.notef("read commas as separators of thousands, as in %s in row %d", quote(p.cell), p.line)
@@ -264,7 +282,6 @@ func (t *table) fault(r record, j int, e *ReadError) error {
 			e.settledBy("Skip")
 		}
 	}
-	e.Name = t.name(j)
 	return e.at(r.line, j+1)
 }
 

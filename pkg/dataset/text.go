@@ -87,6 +87,8 @@ type record struct {
 	comment bool
 	// bare is set if the line has no text at all: not even delimiters or quotes.
 	bare bool
+	// trailing is set if empty cells were left off.
+	trailing bool
 }
 
 func (r record) cell(j int) string {
@@ -138,7 +140,7 @@ func (s *scanner) next(cells []string) (record, error) {
 	}
 	s.line++
 	for len(r.cells) > 0 && r.cells[len(r.cells)-1] == "" {
-		r.cells = r.cells[:len(r.cells)-1]
+		r.cells, r.trailing = r.cells[:len(r.cells)-1], s.delimiter != ' '
 	}
 	return r, nil
 }

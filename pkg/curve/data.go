@@ -1,0 +1,289 @@
+package curve
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/pkg/internal/finite"
+	"github.com/convspectra/convspectra/pkg/internal/linalg"
+	"github.com/convspectra/convspectra/pkg/internal/memory"
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+const (
+	// defaultHeldOut bounds the examples that a trial tests on, unless asked for more.
+	defaultHeldOut = 1024
+	// maxSharedGram bounds the examples whose whole Gram matrix is kept unasked: 512 MB.
+	maxSharedGram = 8192
+)
+
+// Data are examples on which to measure a learning curve. Only X and Y are required.
+type Data struct {
+	// X and Y have a row for each example. The error at an example is the sum
+	// of the squared errors of its outputs.
+	X, Y *mat.Dense
+
+	// TestX and TestY are a separate test set. Without one, a trial tests on
+	// examples that it does not train on.
+	TestX, TestY *mat.Dense
+
+	// InOrder trains on the first P examples, and tests on the last, instead of
+	// on random ones. There is then a single trial.
+	InOrder bool
+
+	// ErrorRate counts mistakes in place of squared errors: the largest output
+	// must be the one with the largest target or, if there is only one, have its sign.
+	ErrorRate bool
+
+	// Gram is the student's Gram matrix on X, if the caller has it already.
+	Gram *mat.SymDense
+}
+
+// Measure measures the learning curve of a student kernel on data. Each trial
+// trains on nested random subsets, which depend on the seed and not on the
+// student, so curves of different students compare well. By default it tests on
+// the whole test set or, without one, on up to 1024 of the examples that the
+// largest size leaves. For a shard it returns no curve.
+//
+// The standard errors measure the noise of choosing subsets. They leave out the
+// luck of the data set as a whole, which more trials do not reduce.
+func Measure(ctx context.Context, student kernel.Kernel, d Data, o Options) (*Curve, error) {
+	if err := d.check(); err != nil {
+		return nil, err
+	}
+	student, err := kernel.Resolve(student, d.X.RawMatrix().Cols)
+	if err != nil {
+		return nil, fmt.Errorf("curve: the student: %w", err)
+	}
+	if o, err = d.fit(o); err != nil {
+		return nil, err
+	}
+	s := &subsets{Data: d, student: student, ridge: o.Ridge}
+	o.Progress = s.share(ctx, o)
+	curves, err := run(ctx, o, job{count: 1, define: s.define, bytes: s.bytes, measure: s.measure})
+	if curves == nil {
+		return nil, err
+	}
+	return curves[0], nil
+}
+
+func rowsOf(m *mat.Dense) int { return m.RawMatrix().Rows }
+
+func (d Data) check() error {
+	if d.X == nil || d.Y == nil || d.X.IsEmpty() || (d.TestX == nil) != (d.TestY == nil) {
+		return errors.New("curve: the data need both inputs and targets")
+	}
+	if rowsOf(d.X) != rowsOf(d.Y) || d.Gram != nil && d.Gram.SymmetricDim() != rowsOf(d.X) {
+		return fmt.Errorf("curve: the targets, and the Gram matrix if given, must have a row for each of the %d examples", rowsOf(d.X))
+	}
+	err := cmp.Or(finite.Check("curve: the inputs", d.X), finite.Check("curve: the targets", d.Y))
+	if err != nil || d.TestX == nil {
+		return err
+	}
+	if rowsOf(d.TestX) != rowsOf(d.TestY) || d.TestX.RawMatrix().Cols != d.X.RawMatrix().Cols || d.TestY.RawMatrix().Cols != d.Y.RawMatrix().Cols {
+		return errors.New("curve: the test set must have a target for each example, and the columns of the training set")
+	}
+	return cmp.Or(finite.Check("curve: the test inputs", d.TestX), finite.Check("curve: the test targets", d.TestY))
+}
+
+// fit fills in the options' defaults, and checks that there are examples enough.
+func (d Data) fit(o Options) (Options, error) {
+	if err := checkSizes(o.Sizes); err != nil {
+		return o, err
+	}
+	n, largest := rowsOf(d.X), o.Sizes[len(o.Sizes)-1]
+	spare, usual := n-largest, min(n-largest, defaultHeldOut)
+	if d.TestX != nil {
+		spare, usual = rowsOf(d.TestX), rowsOf(d.TestX)
+	}
+	if largest > n || spare < 1 {
+		return o, fmt.Errorf("curve: %d examples are too few to train on %d and test on others", n, largest)
+	}
+	o.TestPoints = cmp.Or(o.TestPoints, usual)
+	if d.InOrder {
+		if o.Trials > 1 || len(o.Stages) > 0 {
+			return o, errors.New("curve: examples taken in order make only one trial")
+		}
+		o.Trials, o.Seed = 1, 0
+	}
+	o, err := o.resolve()
+	for _, stage := range o.Stages {
+		if err == nil && stage.TestPoints > spare {
+			err = fmt.Errorf("curve: cannot test on %d examples: %d are left after training on %d", stage.TestPoints, spare, largest)
+		}
+	}
+	return o, err
+}
+
+// subsets measures one student on subsets of the data.
+type subsets struct {
+	Data
+	student kernel.Kernel
+	ridge   Ridge
+	// whole gives the Gram matrix of all the examples. It is nil if each trial
+	// is to compute its own entries.
+	whole func() (*mat.SymDense, error)
+}
+
+// share arranges for the trials to read their entries from one Gram matrix, if
+// that means fewer evaluations of the kernel. The matrix is computed when a
+// trial first needs it, so a run that is all in the store does without. share
+// returns the progress callback for the trials.
+func (s *subsets) share(ctx context.Context, o Options) func(done, total int) {
+	if s.Gram != nil {
+		s.whole = func() (*mat.SymDense, error) { return s.Gram, nil }
+		return o.Progress
+	}
+	n, separate := float64(rowsOf(s.X)), 0.0
+	for _, stage := range o.Stages {
+		p := float64(min(stage.MaxSize, o.Sizes[len(o.Sizes)-1]))
+		if separate += float64(stage.Trials) * p * p / 2; s.TestX == nil {
+			separate += float64(stage.Trials) * p * float64(stage.TestPoints)
+		}
+	}
+	if n > maxSharedGram || separate <= n*n/2 || memory.Check("the Gram matrix", 3*8*n*n) != nil {
+		return o.Progress
+	}
+	// The matrix counts as the first half of the work, and the trials as the second.
+	const half = 1 << 20
+	report := func(before int) func(done, total int) {
+		return func(done, total int) {
+			if o.Progress != nil && (done > 0 || before == 0) {
+				o.Progress(before+int(half*float64(done)/float64(total)), 2*half)
+			}
+		}
+	}
+	s.whole = sync.OnceValues(func() (*mat.SymDense, error) {
+		return kernel.Gram(ctx, s.student, s.X, kernel.Workers(o.Workers), kernel.Progress(report(0)))
+	})
+	return report(half)
+}
+
+func (s *subsets) define(int) (map[string]string, error) {
+	student, err := kernelName(s.student)
+	hash := sha256.New()
+	var buf []byte
+	for _, m := range []*mat.Dense{s.X, s.Y, s.TestX, s.TestY} {
+		if m == nil {
+			break
+		}
+		for i := range rowsOf(m) {
+			buf = binary.LittleEndian.AppendUint64(buf[:0], uint64(m.RawMatrix().Cols)<<32|uint64(i))
+			for _, v := range m.RawRowView(i) {
+				buf = binary.LittleEndian.AppendUint64(buf, math.Float64bits(v))
+			}
+			hash.Write(buf)
+		}
+	}
+	return map[string]string{
+		"student": student, "data": fmt.Sprintf("sha256:%x", hash.Sum(nil)),
+		"in order": strconv.FormatBool(s.InOrder), "error rate": strconv.FormatBool(s.ErrorRate),
+	}, err
+}
+
+func (s *subsets) bytes(t trial) float64 {
+	p, m := float64(t.largest()), float64(t.testPoints)
+	grams := 1.0
+	if s.ridge.Lambda > 0 {
+		grams = 2
+	}
+	return 8 * (grams*p*p + p*m + 2*(p+m)*float64(s.X.RawMatrix().Cols+s.Y.RawMatrix().Cols))
+}
+
+// split returns the rows that the trial trains on, and those that it tests on.
+func (s *subsets) split(t trial) (train, test []int) {
+	order := func(n int, purpose string) []int {
+		rows := t.rand(purpose).Perm(n)
+		if s.InOrder {
+			slices.Sort(rows)
+		}
+		return rows
+	}
+	train = order(rowsOf(s.X), "train")
+	if test = train; s.TestX != nil {
+		test = order(rowsOf(s.TestX), "test")
+	}
+	return train[:t.largest()], test[len(test)-t.testPoints:]
+}
+
+func (s *subsets) measure(ctx context.Context, t trial, _ []int, emit func(int, result) error) error {
+	train, test := s.split(t)
+	gram, cross, err := s.matrices(ctx, train, test, t.workers)
+	if err != nil {
+		return err
+	}
+	truth := pickRows(cmp.Or(s.TestY, s.Y), test)
+	var r result
+	r.Singular, err = solveNested(ctx, gram, pickRows(s.Y, train), t.sizes, s.ridge, func(w *mat.Dense) {
+		predicted := linalg.Product(firstRows(cross, rowsOf(w)).T(), w)
+		errs := make([]float64, len(test))
+		for i := range errs {
+			errs[i] = s.loss(predicted.RawRowView(i), truth.RawRowView(i))
+		}
+		r.add(errs)
+	})
+	if err != nil {
+		return err
+	}
+	return emit(0, r)
+}
+
+// matrices returns the kernel among the training rows, and between them and the test rows.
+func (s *subsets) matrices(ctx context.Context, train, test []int, workers int) (gram linalg.Source, cross *mat.Dense, err error) {
+	if s.whole == nil || s.TestX != nil {
+		x := pickRows(s.X, train)
+		gram = func() (*mat.SymDense, error) { return kernel.Gram(ctx, s.student, x, kernel.Workers(workers)) }
+		cross, err = kernel.Cross(ctx, s.student, x, pickRows(cmp.Or(s.TestX, s.X), test), kernel.Workers(workers))
+	}
+	if s.whole == nil || err != nil {
+		return gram, cross, err
+	}
+	whole, err := s.whole()
+	if err != nil {
+		return nil, nil, err
+	}
+	gram = func() (*mat.SymDense, error) {
+		k := new(mat.SymDense)
+		k.SubsetSym(whole, train)
+		return k, nil
+	}
+	if cross == nil {
+		cross = mat.NewDense(len(train), len(test), nil)
+		for i, row := range train {
+			for j, column := range test {
+				cross.Set(i, j, whole.At(row, column))
+			}
+		}
+	}
+	return gram, cross, nil
+}
+
+func (d Data) loss(predicted, truth []float64) float64 {
+	switch {
+	case !d.ErrorRate:
+		distance := floats.Distance(predicted, truth, 2)
+		return distance * distance
+	case len(truth) == 1 && predicted[0]*truth[0] > 0, len(truth) > 1 && floats.MaxIdx(predicted) == floats.MaxIdx(truth):
+		return 0
+	}
+	return 1
+}
+
+func pickRows(m *mat.Dense, rows []int) *mat.Dense {
+	picked := mat.NewDense(len(rows), m.RawMatrix().Cols, nil)
+	for i, row := range rows {
+		picked.SetRow(i, m.RawRowView(row))
+	}
+	return picked
+}

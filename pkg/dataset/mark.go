@@ -1,0 +1,95 @@
+package dataset
+
+import "strings"
+
+// A place is a cell and where it lies.
+type place struct {
+	line, column int
+	cell         string
+}
+
+// markEvidence gathers what the cells of a table say about its decimal mark.
+// Each place is the first of its kind.
+type markEvidence struct {
+	point, comma             *place // numbers under that mark alone
+	eitherPoint, eitherComma *place // such as 1.234 and 1,234
+
+	pointGroups bool // a cell such as 1.234,5 shows that points set off thousands
+	ungrouped   bool // a cell such as 1234 shows that nothing does
+
+	// The columns, from 1, with a cell such as 12, and with one such as 1.234.
+	// A column of whole numbers with points between its thousands has both.
+	whole, dotted []bool
+}
+
+func newMarkEvidence(columns int) *markEvidence {
+	return &markEvidence{whole: make([]bool, columns+1), dotted: make([]bool, columns+1)}
+}
+
+func (e *markEvidence) add(line, column int, cell string) {
+	if !strings.ContainsAny(cell, ".,") {
+		digits := digitRun(unsigned(cell))
+		e.whole[column] = e.whole[column] || digits > 0
+		e.ungrouped = e.ungrouped || digits > 3
+		return
+	}
+	first := func(p **place) {
+		if *p == nil {
+			*p = &place{line, column, cell}
+		}
+	}
+	_, point := scanNumber(plain(cell), '.')
+	group, comma := scanNumber(plain(cell), ',')
+	switch {
+	case point && comma && group == '.':
+		first(&e.eitherPoint)
+		e.dotted[column] = true
+	case point && comma:
+		first(&e.eitherComma)
+	case point:
+		first(&e.point)
+	case comma:
+		first(&e.comma)
+		e.pointGroups = e.pointGroups || group == '.'
+	}
+}
+
+// mark decides on the decimal mark, or says which cell leaves it in doubt.
+func (e *markEvidence) mark(delimiter byte) (byte, error) {
+	doubt := func(p *place) error {
+		return faultf("%s may have a decimal mark or a separator of thousands", quote(p.cell)).at(p.line, p.column).settledBy("Decimal")
+	}
+	switch {
+	case e.point != nil && e.comma != nil:
+		a, b := e.point, e.comma
+		if a.line > b.line {
+			a, b = b, a
+		}
+		return 0, faultf("%s has another decimal mark than %s in row %d", quote(b.cell), quote(a.cell), a.line).at(b.line, b.column)
+	case e.point != nil && e.eitherComma != nil && delimiter == ';':
+		return 0, doubt(e.eitherComma)
+	case e.point != nil:
+		return '.', nil
+	case e.comma != nil && e.eitherPoint != nil && !e.pointGroups:
+		return 0, doubt(e.eitherPoint)
+	case e.comma != nil:
+		return ',', nil
+	case e.eitherPoint != nil && e.mayGroupByPoints(delimiter):
+		return 0, doubt(e.eitherPoint)
+	case e.eitherComma != nil && e.eitherPoint == nil && delimiter == ';':
+		return ',', nil
+	case e.eitherComma != nil:
+		return 0, doubt(e.eitherComma)
+	}
+	return '.', nil
+}
+
+// mayGroupByPoints reports whether 1.234 could well mean 1234. The spreadsheets
+// that write it so separate cells with semicolons or tabs.
+func (e *markEvidence) mayGroupByPoints(delimiter byte) bool {
+	mixed := false
+	for j := range e.whole {
+		mixed = mixed || e.whole[j] && e.dotted[j]
+	}
+	return !e.ungrouped && (delimiter == ';' || delimiter == '\t' && mixed)
+}
