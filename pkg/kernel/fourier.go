@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -104,10 +106,17 @@ func (k Fourier) Eval(x, y []float64) float64 {
 	return cosineSum(k.table.values, phases[:len(x)], k.table.cutoff+1)
 }
 
-// String describes k.
+// String describes k. A digest of the coefficients tells two such kernels apart.
 func (k Fourier) String() string {
-	dim, cutoff := k.Dims()
-	return fmt.Sprintf("fourier(dim=%d,cutoff=%d)", dim, cutoff)
+	if k.table == nil {
+		return "fourier()"
+	}
+	var bits []byte
+	for _, v := range k.table.values {
+		bits = binary.LittleEndian.AppendUint64(bits, math.Float64bits(v))
+	}
+	digest := sha256.Sum256(bits)
+	return fmt.Sprintf("fourier(dim=%d,cutoff=%d,digest=%x)", k.table.dim, k.table.cutoff, digest[:8])
 }
 
 // fit reports whether k takes patches of dim values.
