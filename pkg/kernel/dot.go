@@ -104,7 +104,7 @@ func polylog(nu, t float64) float64 {
 	case math.Abs(t) < 0.5 || nu > 8:
 		for n, power := 1.0, t; ; n, power = n+1, power*t {
 			term := power * math.Pow(n, -nu)
-			if sum += term; math.Abs(term) <= negligible*math.Abs(t) {
+			if sum += term; !(math.Abs(term) > negligible*math.Abs(t)) {
 				return sum
 			}
 		}

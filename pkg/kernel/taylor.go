@@ -6,16 +6,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/convspectra/convspectra/pkg/internal/memory"
 	"github.com/convspectra/convspectra/pkg/series"
 )
 
 // ErrNoSeries reports a kernel that has no power series at the point asked for,
 // or that is known only by its values, as a user's function is.
 var ErrNoSeries = errors.New("kernel: no power series")
-
-// maxSeriesWork bounds the multiplications of one expansion, to a minute or two.
-const maxSeriesWork = 2e11
 
 // Taylor returns the coefficients b_n of k(t) = Σ b_n tⁿ for n_i ≤ orders[i], with
 // one order for each pixel. It takes the kernels that [Expand] does.
@@ -24,9 +20,9 @@ const maxSeriesWork = 2e11
 // below 1e-12 up to order 1000, and zeros are exact.
 //
 // The time grows as ∏ orders[i]², so give the order 0 to pixels that are not
-// wanted. Two pixels of a network of depth 2, whose first filter is 1, take cubic
-// time, about a second at order 1000. A request that would take more than
-// a few minutes is refused.
+// wanted. Two pixels that meet only in a network's last layer, as any two do at
+// depth 2, take cubic time: about a second at order 1000. A request that would
+// take more than a minute or two is refused.
 func Taylor(k Kernel, orders ...int) (b series.Series, err error) {
 	defer catchSeries(&err)
 	if len(orders) == 0 || slices.Min(orders) < 0 {
@@ -36,10 +32,32 @@ func Taylor(k Kernel, orders ...int) (b series.Series, err error) {
 	if err != nil {
 		return b, err
 	}
-	if err := affordSeries(m, orders, true); err != nil {
+	if err := affordSeries(m, orders, taylorWork(m, orders)); err != nil {
 		return b, err
 	}
+	if factors, ok := m.(Factorizable); ok {
+		return factors.taylor(orders)
+	}
 	return expandFinite(m, series.Variables(orders...), orders)
+}
+
+// taylor expands each factor by itself.
+func (k Factorizable) taylor(orders []int) (b series.Series, err error) {
+	factors := make([]series.Series, len(k))
+	for i, factor := range k {
+		if law, ok := factor.(PowerLaw); ok {
+			factors[i] = law.taylor(orders[i])
+		} else if factors[i], err = expandFinite(k[i:i+1], series.Variables(orders[i]), orders[i:i+1]); err != nil {
+			return b, err
+		}
+	}
+	return series.FromFunc(func(n []int) float64 {
+		product := 1.0
+		for i, factor := range factors {
+			product *= factor.At(n[i])
+		}
+		return product
+	}, orders...), nil
 }
 
 // Expand returns the power series of k(t[0], t[1], …), given the dot product of
@@ -77,7 +95,7 @@ func Expand(k Kernel, t ...series.Series) (b series.Series, err error) {
 	if len(orders) == 1 && slices.ContainsFunc(t, func(s series.Series) bool { return math.Abs(s.At(0)) == 1 }) {
 		working[0] = 2*orders[0] + 2
 	}
-	if err := affordSeries(m, working, false); err != nil {
+	if err := affordSeries(m, working, seriesProducts(m)*productWork(working...)); err != nil {
 		return b, err
 	}
 	args := make([]series.Series, len(t))
@@ -170,13 +188,14 @@ func expandDot(k DotProduct, t series.Series) (series.Series, error) {
 		if c := (expansion{t}).constant(); c != 0 {
 			return series.Series{}, fmt.Errorf("%w of a power law about %v, only about 0", ErrNoSeries, c)
 		}
-		return k.coefficients(t).Compose(t), nil
+		return k.taylor(totalOrder(t)).Compose(t), nil
 	}
 	return series.Series{}, fmt.Errorf("%w for a kernel that is known only by its values", ErrNoSeries)
 }
 
-// coefficients returns those of k that matter to k(t), for t with no constant term.
-func (k PowerLaw) coefficients(t series.Series) series.Series {
+// totalOrder returns the sum of the orders of the variables that t depends on.
+// If t has no constant term, its higher powers vanish.
+func totalOrder(t series.Series) int {
 	orders := t.Orders()
 	used := make([]bool, len(orders))
 	for n, b := range t.All {
@@ -190,62 +209,14 @@ func (k PowerLaw) coefficients(t series.Series) series.Series {
 			degree += order
 		}
 	}
+	return degree
+}
+
+func (k PowerLaw) taylor(order int) series.Series {
 	return series.FromFunc(func(n []int) float64 {
 		if n[0] == 0 {
 			return k.Constant
 		}
 		return math.Pow(float64(n[0]), -k.Nu)
-	}, degree)
-}
-
-// affordSeries refuses an expansion that would take too long or too much memory.
-// With plain, the arguments are the variables themselves.
-func affordSeries(k MultiDotProduct, orders []int, plain bool) error {
-	terms, product, active := 1.0, 1.0, 0
-	for _, order := range orders {
-		n := float64(order)
-		terms *= n + 1
-		product *= (n + 1) * (n + 2) / 2
-		if order > 0 {
-			active++
-		}
-	}
-	if net, ok := k.(*wiring); ok && plain && active == 2 && net.shallow() {
-		product = terms * float64(slices.Max(orders)) / 2
-	}
-	if work := product * seriesProducts(k); work > maxSeriesWork {
-		return fmt.Errorf("kernel: a series of orders %v needs about %.0e multiplications, and the limit is %.0e; lower the orders, or set those of unwanted pixels to 0", orders, work, maxSeriesWork)
-	}
-	const temporaries = 12
-	return memory.Check(fmt.Sprintf("a series of orders %v", orders), 8*terms*float64(3*k.Pixels()+temporaries))
-}
-
-// seriesProducts estimates the cost of expanding k, in products of full series.
-func seriesProducts(k Kernel) float64 {
-	const perUnit = 5
-	sum := 0.0
-	switch k := k.(type) {
-	case nil:
-	case GPK:
-		sum = perUnit * float64(k.Depth)
-	case NTK:
-		sum = perUnit * float64(k.Depth)
-	case *wiring:
-		for _, layer := range k.layers {
-			sum += perUnit * float64(len(layer))
-		}
-	case widened:
-		sum = seriesProducts(k.inner)
-	case Factorizable:
-		for _, factor := range k {
-			sum += seriesProducts(factor)
-		}
-	case Hierarchical:
-		windows := 0.0
-		climb(k, make([]struct{}, k.Pixels()), func([]struct{}) struct{} { windows++; return struct{}{} })
-		sum = float64(k.Pixels())*seriesProducts(k.Leaf) + windows*seriesProducts(k.Node)
-	default:
-		sum = perUnit
-	}
-	return sum
+	}, order)
 }

@@ -89,6 +89,16 @@ func TestTaylorFarOut(t *testing.T) {
 	}
 }
 
+// The end pixels of this network meet only in its last layer, so its diagonal is
+// in reach. Giving the middle pixel an order forces the general recurrence.
+func TestTaylorOfDistantPixels(t *testing.T) {
+	k := kernel.CNTK{Depth: 3, Filter: 2}
+	far := taylor(t, k, 300, 0, 100)
+	for n, want := range taylor(t, k, 30, 1, 30).Truncate(30, 0, 30).All {
+		sameCoefficient(t, k, far, n, want, 1e-13)
+	}
+}
+
 func TestTaylorShellsAreFullyConnected(t *testing.T) {
 	for _, c := range []struct {
 		k      kernel.CNTK

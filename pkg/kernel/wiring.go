@@ -155,12 +155,6 @@ func (net *wiring) At(t []float64) float64 {
 	return float64(propagate(net, buf))
 }
 
-// shallow reports whether every unit's argument is a sum of functions of one pixel each.
-func (net *wiring) shallow() bool {
-	mixes := func(u unit) bool { return len(u.inputs) > 1 }
-	return !slices.ContainsFunc(slices.Concat(net.layers[:len(net.layers)-1]...), mixes)
-}
-
 func (net *wiring) paths() []float64 {
 	counts := slices.Repeat([]float64{1}, len(net.head.inputs))
 	for _, layer := range slices.Backward(net.layers) {

@@ -1,0 +1,123 @@
+package kernel
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/convspectra/convspectra/pkg/internal/memory"
+)
+
+const (
+	// maxSeriesWork bounds the multiplications of one expansion, to a minute or two.
+	maxSeriesWork = 2e11
+	// unitProducts is the cost of one ReLU unit, in products of series.
+	unitProducts = 5
+)
+
+// affordSeries refuses an expansion that would take too long or too much memory.
+func affordSeries(k MultiDotProduct, orders []int, work float64) error {
+	if work > maxSeriesWork {
+		return fmt.Errorf("kernel: a series of orders %v needs about %.0e multiplications, and the limit is %.0e; lower the orders, or set those of unwanted pixels to 0", orders, work, maxSeriesWork)
+	}
+	const temporaries = 12
+	return memory.Check(fmt.Sprintf("a series of orders %v", orders), 8*seriesTerms(orders)*float64(3*k.Pixels()+temporaries))
+}
+
+func seriesTerms(orders []int) float64 {
+	terms := 1.0
+	for _, order := range orders {
+		terms *= float64(order) + 1
+	}
+	return terms
+}
+
+// productWork returns the multiplications in a product of two full series.
+func productWork(orders ...int) float64 {
+	work := 1.0
+	for _, order := range orders {
+		work *= (float64(order) + 1) * (float64(order) + 2) / 2
+	}
+	return work
+}
+
+// taylorWork estimates the multiplications of [Taylor], whose arguments are
+// sparse enough to make some kernels far cheaper than in [Expand].
+func taylorWork(k MultiDotProduct, orders []int) (work float64) {
+	switch k := k.(type) {
+	case *wiring:
+		return k.taylorWork(orders)
+	case Factorizable:
+		for i, factor := range k {
+			if _, known := factor.(PowerLaw); !known {
+				work += seriesProducts(factor) * productWork(orders[i])
+			}
+		}
+		return work
+	}
+	return seriesProducts(k) * productWork(orders...)
+}
+
+// taylorWork follows through the layers the set of variables that each unit
+// depends on, with a bit for each pixel of positive order.
+func (net *wiring) taylorWork(orders []int) (work float64) {
+	const overhead = 200 // of the passes over a unit's series, a term
+	var active []int
+	below := make([]uint, len(net.seen))
+	for i, pixel := range net.seen {
+		if orders[pixel] > 0 {
+			below[i], active = 1<<len(active), append(active, orders[pixel])
+		}
+	}
+	terms := seriesTerms(orders)
+	for _, layer := range net.layers {
+		sets := make([]uint, len(layer))
+		for i, u := range layer {
+			for _, j := range u.inputs {
+				sets[i] |= below[j]
+			}
+			cost := 1.0
+			for bit, order := range active {
+				if sets[i]>>bit&1 == 1 {
+					cost *= productWork(order)
+				}
+			}
+			mixed := slices.ContainsFunc(u.inputs, func(j int) bool { return bits.OnesCount(below[j]) > 1 })
+			if !mixed && len(active) == 2 && terms == seriesTerms(active) {
+				cost = min(cost, terms*float64(slices.Max(active))/2) // a function of a(x) + b(y)
+			}
+			work += unitProducts*cost + overhead*terms
+		}
+		below = sets
+	}
+	return work
+}
+
+// seriesProducts estimates the cost of expanding k, in products of full series.
+func seriesProducts(k Kernel) float64 {
+	sum := 0.0
+	switch k := k.(type) {
+	case nil:
+	case GPK:
+		sum = unitProducts * float64(k.Depth)
+	case NTK:
+		sum = unitProducts * float64(k.Depth)
+	case *wiring:
+		for _, layer := range k.layers {
+			sum += unitProducts * float64(len(layer))
+		}
+	case widened:
+		sum = seriesProducts(k.inner)
+	case Factorizable:
+		for _, factor := range k {
+			sum += seriesProducts(factor)
+		}
+	case Hierarchical:
+		windows := 0.0
+		climb(k, make([]struct{}, k.Pixels()), func([]struct{}) struct{} { windows++; return struct{}{} })
+		sum = float64(k.Pixels())*seriesProducts(k.Leaf) + windows*seriesProducts(k.Node)
+	default:
+		sum = unitProducts
+	}
+	return sum
+}
