@@ -158,6 +158,10 @@ func readCIFAR(batches []batch, o Options) (*Set, error) {
 		Labels: gatherLabels(labels, rows),
 		Shape:  kernel.Shape{Height: cifarSide, Width: cifarSide, Channels: 3},
 	}
+	s.ClassNames = map[string]string{}
+	for i, name := range cifarClasses {
+		s.ClassNames[strconv.Itoa(i)] = name
+	}
 	for i, row := range rows {
 		s.Y.Set(i, 0, float64(records[row][0]))
 		x := s.X.RawRowView(i)

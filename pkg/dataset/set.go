@@ -22,6 +22,8 @@ type Set struct {
 	// Labels holds the target as text, when there is exactly one. Equal numbers
 	// have equal labels: 1.0 and 1e0 are both "1".
 	Labels []string
+	// ClassNames gives the word for each label, where the source has them.
+	ClassNames map[string]string
 	// Shape is the layout of a row of X where the file gives one, and else zero.
 	Shape kernel.Shape
 	// Inputs and Targets name the columns of X and Y, if the file has a header.

@@ -21,6 +21,8 @@ var declarations = []struct {
 	{"S3", figureS3},
 	{"S4", figureS4},
 	{"S5", figureS5},
+	{"S6", figureS6},
+	{"S6-digits", figureS6Digits},
 }
 
 // Names returns the names of the figures, in the paper's order. S6 is measured

@@ -111,7 +111,7 @@ func (b *batch) samePoints(c *batch) bool {
 func (b *batch) measure(ctx context.Context, o Options) error {
 	var err error
 	if b.domain == nil {
-		err = fmt.Errorf("paper: unknown task %q", b.series[0].Task)
+		err = measureImages(ctx, o, b.scale, b.series)
 	} else {
 		err = b.simulate(ctx, o)
 	}
@@ -122,7 +122,7 @@ func (b *batch) measure(ctx context.Context, o Options) error {
 		if s.Curve == nil {
 			continue
 		}
-		if s.Fit, err = s.Curve.Fit(0, 0); err != nil {
+		if s.Fit, err = s.Curve.Fit(s.fitFrom(), 0); err != nil {
 			return fmt.Errorf("paper: series %q: %w", s.Label, err)
 		}
 	}
