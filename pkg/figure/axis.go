@@ -133,12 +133,14 @@ func (a *axis) ticks(n int) []tick {
 			return t
 		}
 	}
-	for _, mantissas := range [][]float64{{1, 2, 5}, {1, 2, 3, 4, 6}} {
-		if t := a.labelled(a.multiples(mantissas)); len(t) >= 3 {
-			return append(t, a.minor()...)
-		}
+	if a.hi-a.lo < 0.7 { // nearly linear
+		return a.labelled(roundValues(a.unscale(a.lo), a.unscale(a.hi), min(n, 6), !a.fractions))
 	}
-	return a.labelled(roundValues(a.unscale(a.lo), a.unscale(a.hi), n, false))
+	t := a.labelled(a.multiples([]float64{1, 2, 5}))
+	if len(t) < 3 {
+		t = a.labelled(a.multiples([]float64{1, 2, 3, 5, 7}))
+	}
+	return append(t, a.minor()...)
 }
 
 // decades labels powers of ten, every one of them if there is room.

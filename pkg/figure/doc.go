@@ -21,7 +21,7 @@
 // # Layout
 //
 // Ranges and ticks follow the data. The legend goes where it covers nothing:
-// in a free corner, else in room made above the data, else beside the frame.
+// in a free corner, else in room made by extending the y axis, else beside the frame.
 // Colours are safe for colour-blind readers, and marks differ in shape too.
 //
 // # Text

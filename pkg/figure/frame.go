@@ -89,7 +89,7 @@ func (f *frame) mark(s *Series, at vg.Point) {
 	}
 	radius := vg.Length(min(2.4, max(1.1, 15/math.Sqrt(float64(len(s.y))))))
 	if s.open {
-		radius *= 1.6
+		radius *= 1.45
 	}
 	f.cover(vg.Rectangle{Min: at, Max: at}, radius)
 	if f.Canvas.Canvas == nil {

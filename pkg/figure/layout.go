@@ -136,17 +136,26 @@ func (l *layout) arrange(top, bottom vg.Length) {
 		l.place(top, bottom, 0)
 		return
 	}
-	y := l.y
-	for extra := 0.0; extra < 0.65 && l.plot.heat == nil; extra += 0.1 {
-		l.y.hi = y.hi + extra*(y.hi-y.lo)
-		l.place(top, bottom, 0)
-		trial := newFrame(nil, l.frame, &l.x, &l.y)
-		trial.paint(l.plot.series)
-		if l.legend.fit(trial) {
-			return
+	y, most := l.y, 6 // tenths of the range by which the axis may grow
+	switch {
+	case y.fixed:
+		most = 0
+	case l.legend.box().Size().X > l.page.Size().X/3: // it would squeeze the frame
+		most = 15
+	}
+	for extra := 0; extra <= most && l.plot.heat == nil; extra++ {
+		room := float64(extra) / 10 * (y.hi - y.lo)
+		ranges := []extent{{y.lo, y.hi + room, true}}
+		if extra > 0 && y.log {
+			ranges = append(ranges, extent{y.lo - room, y.hi, true})
 		}
-		if y.fixed {
-			break
+		for _, l.y.extent = range ranges {
+			l.place(top, bottom, 0)
+			trial := newFrame(nil, l.frame, &l.x, &l.y)
+			trial.paint(l.plot.series)
+			if l.legend.fit(trial) {
+				return
+			}
 		}
 	}
 	l.y = y
@@ -196,7 +205,7 @@ func (l *layout) draw(c vg.Canvas) {
 	for _, line := range l.title {
 		width = max(width, textWidth(line, titleSize))
 	}
-	middle := min(f.Center().X, l.page.Max.X-gap-width/2)
+	middle := max(l.page.Min.X+gap+width/2, min(f.Center().X, l.page.Max.X-gap-width/2))
 	above := vg.Point{X: middle, Y: f.Max.Y + gap + textHeight(l.title, titleSize)}
 	pen{size: titleSize, color: black, align: 0.5}.writeLines(c, above, l.title)
 	below := vg.Point{X: l.page.Max.X - 3*gap, Y: l.page.Min.Y + gap + textHeight(l.note, noteSize)}

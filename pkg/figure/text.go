@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image/color"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -204,12 +205,12 @@ func wrap(text string, size, width vg.Length) []string {
 	return lines
 }
 
-// words splits text before each space that is outside a script.
+// words splits text before each space that is outside a script, and not beside an equals sign.
 func words(text []rune) []string {
 	var out []string
 	start := 0
 	for i := 0; i < len(text); i++ {
-		if text[i] == ' ' {
+		if text[i] == ' ' && !slices.Contains(text[max(i-1, 0):min(i+2, len(text))], '=') {
 			out, start = append(out, string(text[start:i])), i
 		}
 		_, n := script(text, i)

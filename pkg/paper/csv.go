@@ -203,5 +203,8 @@ func (s *Series) read(row []string) (err error) {
 		reject(colSingular, "true or false")
 	}
 	s.Fit = curve.PowerLaw{Exponent: value(colBeta, false), StdErr: value(colBetaStdErr, true), Prefactor: value(colPrefactor, false)}
+	if math.IsNaN(s.Fit.StdErr) {
+		s.Fit.StdErr = 0 // as Curve.Fit has it
+	}
 	return err
 }

@@ -22,7 +22,7 @@
 // scale P runs to 8192, as in the paper, and trials and test points are allotted
 // so that each synthetic curve has a standard error of at most 0.5% at every P;
 // a curve that chance leaves short of that gets more trials.
-// Fig. S5, of finite networks, has one trial at either scale.
+// Fig. S5, of finite networks, has one trial, and stops at P = 256 or 1024.
 //
 // A series' curve depends on the series, the scale and the seed alone: not on
 // the other figures measured with it, nor on threads or shards.
