@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/convspectra/convspectra/pkg/curve"
+	"github.com/convspectra/convspectra/pkg/figure"
+)
+
+// A curveReport is the outcome of the curve command, with an entry for each
+// student in every list.
+type curveReport struct {
+	title     string
+	students  []string
+	curves    []*curve.Curve
+	predicted [][]float64 // nil without --predict; an entry is nil if unknown
+}
+
+func (r curveReport) prediction(i int) []float64 {
+	if r.predicted == nil {
+		return nil
+	}
+	return r.predicted[i]
+}
+
+// summarise prints the exponents, over all sizes and between the last two.
+func (r curveReport) summarise(c *console) {
+	for i, measured := range r.curves {
+		if measured.Singular {
+			c.logf("warning: %s: a Gram matrix was singular, so that fit is by least squares; consider --ridge", r.students[i])
+		}
+		sizes := measured.Sizes
+		whole := exponentText(measured, 0)
+		if whole == "" {
+			continue
+		}
+		line := fmt.Sprintf("%s: error ∝ P^-β with slope %s over P = %d…%d", r.students[i], whole, sizes[0], sizes[len(sizes)-1])
+		if len(sizes) > 2 {
+			line += fmt.Sprintf(", and %s from P = %d", exponentText(measured, sizes[len(sizes)-2]), sizes[len(sizes)-2])
+		}
+		c.logf("%s", line)
+	}
+}
+
+// exponentText is empty if there is no exponent: for one size, or an error of 0.
+func exponentText(c *curve.Curve, from int) string {
+	law, err := c.Fit(from, 0)
+	switch {
+	case err != nil:
+		return ""
+	case c.StdErr == nil:
+		return fmt.Sprintf("β = %.3f", law.Exponent)
+	}
+	return fmt.Sprintf("β = %.3f ± %.3f", law.Exponent, max(law.StdErr, 0.001))
+}
+
+func (r curveReport) result() result {
+	header := []string{"P", "error", "stderr"}
+	if r.predicted != nil {
+		header = append(header, "predicted")
+	}
+	if len(r.students) > 1 {
+		header = append(header, "student")
+	}
+	var rows [][]any
+	for i, measured := range r.curves {
+		for j, p := range measured.Sizes {
+			cell := func(values []float64) any {
+				if values == nil {
+					return nil
+				}
+				return values[j]
+			}
+			row := []any{p, measured.Error[j], cell(measured.StdErr)}
+			if r.predicted != nil {
+				row = append(row, cell(r.predicted[i]))
+			}
+			if len(r.students) > 1 {
+				row = append(row, r.students[i])
+			}
+			rows = append(rows, row)
+		}
+	}
+	return result{header: header, rows: rows, plot: r.plot}
+}
+
+func (r curveReport) plot(w io.Writer, format string) error {
+	p := figure.LogLog(r.title, "training points P", "test error ε")
+	for i, measured := range r.curves {
+		label := r.students[i]
+		if exponent := exponentText(measured, 0); exponent != "" {
+			label += ",  " + exponent
+		}
+		marks := p.Marks(label, measured.Sizes, measured.Error)
+		if measured.StdErr != nil {
+			marks.Band(measured.StdErr)
+		}
+		if predicted := r.prediction(i); predicted != nil {
+			p.Line("predicted", measured.Sizes, predicted).Dashed().Like(marks)
+		} else {
+			marks.Joined()
+		}
+	}
+	switch format {
+	case "svg":
+		return p.WriteSVG(w)
+	case "pdf":
+		return p.WritePDF(w)
+	}
+	return p.WritePNG(w)
+}
