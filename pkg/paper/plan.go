@@ -52,7 +52,7 @@ func planFor(s *Series, scale Scale) plan {
 	}
 	return plan{
 		sizes:     octaves(128, 8192),
-		stages:    []curve.Stage{stage(2, 8192, m), stage(2, 2048, m), stage(6, 1024, m/2), stage(16, 256, m/2), stage(48, 128, m/2)},
+		stages:    []curve.Stage{stage(2, 8192, m), stage(2, 2048, m), stage(6, 1024, m/2), stage(12, 256, m/2), stage(16, 128, m/2)},
 		precision: 0.005,
 	}
 }
