@@ -22,7 +22,8 @@ type globalFlags struct {
 type console struct {
 	globalFlags
 	stdout, stderr io.Writer
-	limited        bool // whether --threads was given
+	stopped        func() error // not nil after an interrupt
+	limited        bool         // whether --threads was given
 
 	mu  sync.Mutex // guards stderr and bar
 	bar *meter     // the progress on show, if any

@@ -27,9 +27,9 @@ type curveCommand struct {
 	Dim     int      `placeholder:"D" help:"The number of coordinates, or of pixels on the multisphere."`
 	Zeta    int      `placeholder:"N" help:"The channels of a pixel on the multisphere (default: 3)."`
 
-	Sizes      []int    `default:"128,256,512,1024" placeholder:"P" help:"The numbers of training points (default: ${default})."`
+	Sizes      []int    `placeholder:"P" help:"The numbers of training points (default: 128,256,512,1024; for data, the octaves up to 1024 that fit)."`
 	Trials     *int     `placeholder:"N" help:"Independent sets of points (default: 8)."`
-	TestPoints *int     `placeholder:"N" help:"Test points in each trial (default: 256)."`
+	TestPoints *int     `placeholder:"N" help:"Test points in each trial (default: 256; for data, all that are left, up to 1024)."`
 	Stage      []string `sep:"none" placeholder:"N:P[:M]" help:"In place of --trials: N trials up to size P, with M test points. Repeat the flag to spend many trials on small sizes and a few on large ones."`
 	Seed       uint64   `default:"1" placeholder:"N" help:"The seed of all randomness (default: ${default})."`
 	Ridge      *float64 `placeholder:"λ" help:"Add Pλ to the Gram matrix's diagonal (default: 0, or 1 with --ridge-decay)."`
@@ -40,14 +40,17 @@ type curveCommand struct {
 	Store  string `placeholder:"DIR" help:"Keep finished trials in this folder, and reuse those already there."`
 	Shard  string `placeholder:"I/N" help:"Do share I of N (0 ≤ I < N), and write only to the store."`
 	Output string `short:"o" placeholder:"FILE" help:"Write a .csv, .tsv or .npy table, or a .png, .svg or .pdf plot."`
+
+	FromData dataFlags `embed:"" group:"Curves from data"`
 }
 
 func (*curveCommand) Help() string {
 	return `Prints P,error,stderr, and the fitted exponent β of error ∝ P^-β on standard error. With --predict there is a column "predicted", and with several students a column "student".
 
-Example:
+Examples:
 
-  convspectra curve --teacher conv:s=3,sigma=3 --student conv:s=3,sigma=3 --domain cube --dim 9 --sizes 128,256,512`
+  convspectra curve --teacher conv:s=3,sigma=3 --student conv:s=3,sigma=3 --domain cube --dim 9 --sizes 128,256,512
+  convspectra curve --data digits --classify --student local:s=3,sigma=48 --student cntk:depth=3,head=trace --predict -o curves.png`
 }
 
 // A curveProblem is what the students are to learn.
@@ -56,6 +59,7 @@ type curveProblem struct {
 	// measure returns a curve for each student, or none for a shard.
 	measure func(ctx context.Context, o curve.Options) ([]*curve.Curve, error)
 	// predict returns student i's error at each size, or nil if it is not known.
+	// The last sizes may have NaN.
 	predict func(ctx context.Context, i int, o curve.Options) ([]float64, error)
 }
 
@@ -71,7 +75,7 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 	if out.format == "npy" && len(f.Student) > 1 {
 		return usagef("-o %s: an .npy file cannot name several students: write a .csv or .tsv file", f.Output)
 	}
-	problem, err := f.teacherProblem(c)
+	problem, err := f.problem(c, &o)
 	if err != nil {
 		return err
 	}
@@ -108,6 +112,9 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 
 func (f *curveCommand) options(c *console) (o curve.Options, err error) {
 	o = curve.Options{Sizes: slices.Sorted(slices.Values(f.Sizes)), Seed: f.Seed, Workers: c.Threads}
+	if len(o.Sizes) == 0 {
+		o.Sizes = []int{128, 256, 512, 1024}
+	}
 	if o.Trials, err = optionalCount("--trials", f.Trials); err != nil {
 		return o, err
 	}

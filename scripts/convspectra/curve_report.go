@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
+	"slices"
 
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/figure"
@@ -67,7 +69,7 @@ func (r curveReport) result() result {
 	for i, measured := range r.curves {
 		for j, p := range measured.Sizes {
 			cell := func(values []float64) any {
-				if values == nil {
+				if values == nil || math.IsNaN(values[j]) {
 					return nil
 				}
 				return values[j]
@@ -96,8 +98,8 @@ func (r curveReport) plot(w io.Writer, format string) error {
 		if measured.StdErr != nil {
 			marks.Band(measured.StdErr)
 		}
-		if predicted := r.prediction(i); predicted != nil {
-			p.Line("predicted", measured.Sizes, predicted).Dashed().Like(marks)
+		if predicted := slices.DeleteFunc(slices.Clone(r.prediction(i)), math.IsNaN); len(predicted) > 0 {
+			p.Line("predicted", measured.Sizes[:len(predicted)], predicted).Dashed().Like(marks)
 		} else {
 			marks.Joined()
 		}

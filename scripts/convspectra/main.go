@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 )
 
 const (
@@ -23,23 +24,30 @@ const (
 	exitUsage
 )
 
+const interrupted = "convspectra: interrupted"
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// The first signal asks the work to stop. A second one ends the process,
-	// which is the only way out of a long call into LAPACK.
-	context.AfterFunc(ctx, stop)
+	// A signal asks the work to stop. A call into LAPACK or a read from a pipe
+	// cannot, so a second signal, or a short wait, ends the process.
+	context.AfterFunc(ctx, func() {
+		stop()
+		time.Sleep(3 * time.Second)
+		fmt.Fprintln(os.Stderr, "\n"+interrupted)
+		os.Exit(exitFailure)
+	})
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
 // run executes a command line and returns its exit status.
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	c := &console{stdout: stdout, stderr: stderr}
+	c := &console{stdout: stdout, stderr: stderr, stopped: ctx.Err}
 	err := execute(ctx, c, args)
 	switch {
 	case err == nil:
 		return exitOK
 	case errors.Is(err, context.Canceled):
-		c.logf("convspectra: interrupted")
+		c.logf(interrupted)
 		return exitFailure
 	}
 	c.logf("convspectra: %v", err)

@@ -47,27 +47,29 @@ func (r result) dims() (rows, columns int) {
 type output struct {
 	stdout       io.Writer
 	path, format string
+	stopped      func() error
 }
 
 // output checks the value of -o, so that no work is spent on a result that
 // cannot be saved. No path means CSV on standard output.
 func (c *console) output(path string, formats []string) (output, error) {
 	if path == "" || path == "-" {
-		return output{stdout: c.stdout, format: "csv"}, nil
+		return output{stdout: c.stdout, format: "csv", stopped: c.stopped}, nil
 	}
 	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
 	if !slices.Contains(formats, format) {
 		return output{}, usagef("-o %s: the extension picks the format, and must be one of .%s", path, strings.Join(formats, ", ."))
 	}
-	return output{path: path, format: format}, atomicfile.Check(path)
+	return output{path: path, format: format, stopped: c.stopped}, atomicfile.Check(path)
 }
 
 // write prints r, or saves it in a file that appears whole or not at all.
 func (o output) write(r result) error {
 	if o.path == "" {
-		return writeText(o.stdout, r, ',')
+		return writeText(stoppable{o.stdout, o.stopped}, r, ',')
 	}
 	return atomicfile.Write(o.path, func(w io.Writer) error {
+		w = stoppable{w, o.stopped}
 		switch o.format {
 		case "csv":
 			return writeText(w, r, ',')
@@ -78,6 +80,19 @@ func (o output) write(r result) error {
 		}
 		return r.plot(w, o.format)
 	})
+}
+
+// A stoppable writer fails after an interrupt, since a large matrix takes long to write.
+type stoppable struct {
+	w       io.Writer
+	stopped func() error
+}
+
+func (s stoppable) Write(p []byte) (int, error) {
+	if err := s.stopped(); err != nil {
+		return 0, err
+	}
+	return s.w.Write(p)
 }
 
 func writeText(w io.Writer, r result, separator rune) error {

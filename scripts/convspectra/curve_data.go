@@ -1,0 +1,162 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"reflect"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/pkg/curve"
+	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+// dataFlags are the flags of the curve command for a curve on data.
+type dataFlags struct {
+	Data         string     `placeholder:"FILE" help:"Examples to learn, in place of a teacher: a file or folder as for fit, or \"digits\". The target is the last column, unless --target names others."`
+	Targets      string     `placeholder:"FILE" help:"The targets, if they have a file of their own."`
+	Rows         rowRange   `placeholder:"N|FROM-TO" help:"Use only these examples, counted from 1 among the chosen classes."`
+	Classify     bool       `help:"The target is a class label: regress on one-hot vectors."`
+	ErrorRate    bool       `help:"With --classify, measure the share of mistakes, not the squared error."`
+	Standardize  bool       `help:"Give the inputs mean 0 and variance 1 over all the examples."`
+	SpectrumRows *int       `placeholder:"N" help:"The examples whose Gram matrix --predict diagonalises (default: four times the largest size, at most 4096)."`
+	Input        inputFlags `embed:""`
+}
+
+// problem returns what the students are to learn. For data it fills in the
+// sizes, if none were given.
+func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, error) {
+	d := &f.FromData
+	unset := dataFlags{Input: inputFlags{Header: "auto", Delimiter: "auto", Decimal: "auto"}}
+	switch {
+	case d.Data == "" && !reflect.DeepEqual(*d, unset):
+		return curveProblem{}, usagef("the flags that describe data, such as --shape, --target and --classify, need --data")
+	case d.Data == "":
+		return f.teacherProblem(c)
+	case f.Teacher != "" || f.Domain != "" || f.Dim != 0 || f.Zeta != 0 || o.Estimator != curve.Averaged:
+		return curveProblem{}, usagef("--data takes the place of --teacher, --domain, --dim, --zeta and --estimator")
+	case d.ErrorRate && !d.Classify:
+		return curveProblem{}, usagef("--error-rate needs --classify")
+	case d.ErrorRate && f.Predict:
+		return curveProblem{}, usagef("--predict gives the squared error, so it cannot go with --error-rate")
+	}
+	spectrumRows, err := optionalCount("--spectrum-rows", d.SpectrumRows)
+	if err = cmp.Or(err, d.Input.checkSpecs("--student", f.Student...), d.Input.checkTargets(d.Classify, d.Targets)); err != nil {
+		return curveProblem{}, err
+	}
+
+	p := &dataProblem{console: c, specs: f.Student, grams: make([]*mat.SymDense, len(f.Student))}
+	if err := p.load(d); err != nil {
+		return curveProblem{}, err
+	}
+	n := p.set.Len()
+	if len(f.Sizes) == 0 {
+		o.Sizes = sizesFor(n)
+	}
+	largest := o.Sizes[len(o.Sizes)-1]
+	if largest >= n {
+		return curveProblem{}, fmt.Errorf("%s: %d examples are too few to train on %d and test on others", d.Data, n, largest)
+	}
+	p.spectrumRows = min(n, cmp.Or(spectrumRows, min(4*max(largest, 128), 4096)))
+	return curveProblem{title: fmt.Sprintf("%s, %d examples", filepath.Base(d.Data), n), measure: p.measure, predict: p.predict}, nil
+}
+
+// sizesFor returns up to seven octaves that leave a fifth of n examples for testing.
+func sizesFor(n int) []int {
+	sizes := []int{1}
+	for p := 2; p <= min(4*n/5, 1024); p *= 2 {
+		sizes = append(sizes, p)
+	}
+	return sizes[max(0, len(sizes)-7):]
+}
+
+type dataProblem struct {
+	*console
+	set          *dataset.Set // with the targets to regress on as Y
+	errorRate    bool
+	specs        []string
+	students     []kernel.Kernel
+	spectrumRows int
+	grams        []*mat.SymDense // on all the examples, where the prediction has computed them
+}
+
+func (p *dataProblem) load(d *dataFlags) (err error) {
+	o := d.Input.options(d.Rows)
+	o.Classify, o.TargetFile, p.errorRate = d.Classify, d.Targets, d.ErrorRate
+	if p.set, err = p.read(d.Data, o, "--targets"); err != nil {
+		return err
+	}
+	if p.set.Y, _, err = targetsOf(p.set, d.Data, d.Classify); err != nil {
+		return err
+	}
+	for _, spec := range p.specs {
+		k, err := d.Input.kernelOn(p.set, d.Data, spec)
+		if err != nil {
+			return err
+		}
+		p.students = append(p.students, k)
+	}
+	if d.Standardize {
+		return d.Input.standardize(d.Data, p.set)
+	}
+	return nil
+}
+
+func (p *dataProblem) measure(ctx context.Context, o curve.Options) ([]*curve.Curve, error) {
+	var curves []*curve.Curve
+	report := o.Progress
+	for i, student := range p.students {
+		const steps = 1000
+		o.Progress = func(done, total int) {
+			report(i*steps+int(steps*float64(done)/float64(total)), len(p.students)*steps)
+		}
+		c, err := curve.Measure(ctx, student, curve.Data{X: p.set.X, Y: p.set.Y, ErrorRate: p.errorRate, Gram: p.grams[i]}, o)
+		if err != nil {
+			return nil, err
+		}
+		if c != nil {
+			curves = append(curves, c)
+		}
+	}
+	return curves, nil
+}
+
+// predict gives NaN at the sizes that the spectrum does not reach.
+func (p *dataProblem) predict(ctx context.Context, i int, o curve.Options) ([]float64, error) {
+	sample := p.set
+	if n := p.set.Len(); p.spectrumRows < n {
+		sample = p.set.Subset(rand.New(rand.NewPCG(o.Seed, 0)).Perm(n)[:p.spectrumRows])
+	}
+	update, finish := p.progress("spectrum")
+	gram, err := kernel.Gram(ctx, p.students[i], sample.X, kernel.Workers(o.Workers), kernel.Progress(update))
+	finish()
+	if err != nil {
+		return nil, err
+	}
+	if sample == p.set {
+		p.grams[i] = gram
+	}
+	forecast, err := curve.NewForecast(gram, sample.Y)
+	if err != nil {
+		return nil, err
+	}
+	if from, to := forecast.Trusted(); from <= to {
+		p.logf("%s: the prediction, from the spectrum of %d examples, can be trusted for P = %d…%d", p.specs[i], sample.Len(), from, to)
+	} else {
+		p.logf("warning: %s: the Gram matrix of %d examples has rank %g, too low to trust the prediction at any P", p.specs[i], sample.Len(), forecast.Modes.Count())
+	}
+	predicted := make([]float64, len(o.Sizes))
+	for j, size := range o.Sizes {
+		if predicted[j] = math.NaN(); size < sample.Len() {
+			if predicted[j], err = forecast.At(float64(size), o.Ridge.At(float64(size))); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return predicted, nil
+}
