@@ -22,6 +22,7 @@ type record struct {
 	Version  int      `json:"version"`
 	Checks   []result `json:"checks,omitempty"`
 	Verdict  *verdict `json:"verdict,omitempty"`
+	Setting  string   `json:"setting,omitempty"`  // What Start shows.
 	Progress bool     `json:"progress,omitempty"` // The display is not worth keeping.
 }
 
@@ -51,13 +52,18 @@ type page struct {
 var current = newPage()
 
 func newPage() *page {
-	p := &page{stdout: os.Stdout, stderr: os.Stderr, exit: os.Exit}
+	p := &page{stdout: stdout{}, stderr: os.Stderr, exit: os.Exit}
 	if gonbui.IsNotebook {
 		p.send = sendToKernel
 		p.ledger.dir = os.Getenv(protocol.GONB_TMP_DIR_ENV)
 	}
 	return p
 }
+
+// stdout writes to whatever os.Stdout is at the time.
+type stdout struct{}
+
+func (stdout) Write(b []byte) (int, error) { return os.Stdout.Write(b) }
 
 // show adds d to the page, below any checks so far.
 func (p *page) show(d display) {

@@ -2,9 +2,13 @@ package notebook
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"strconv"
+
+	"github.com/convspectra/convspectra/pkg/backend"
+	"github.com/convspectra/convspectra/pkg/internal/vector"
 )
 
 const seedVariable = "CONVSPECTRA_SEED"
@@ -16,7 +20,12 @@ func Start() {
 	err := current.ledger.reset()
 	current.mu.Unlock()
 	MustOK(err)
-	Markdownf("Seed %d.", Seed())
+
+	setting := fmt.Sprintf("Seed: %d. Vector path: %s. Linear algebra: %s.", Seed(), vector.Name(), backend.Name())
+	if err := backend.Err(); err != nil {
+		setting += fmt.Sprintf(" The library that was asked for is not in use: %v.", err)
+	}
+	current.show(display{text: setting, record: &record{Setting: setting}})
 }
 
 // Seed returns the seed of all the notebooks' randomness: the environment

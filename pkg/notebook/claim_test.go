@@ -1,0 +1,83 @@
+package notebook
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestVerdicts(t *testing.T) {
+	s := Claim("x/1")
+	cells := map[string]func(){
+		"pass":      func() { s.Equal("a", 1, 1) },
+		"fail":      func() { s.Equal("a", 1, 2) },
+		"passOther": func() { s.Equal("b", 1, 1) },
+		"control":   func() { s.Control().Equal("a", 1, 2) },
+		"slip":      func() { s.Slip().Equal("a", 1, 2) },
+		"printed":   func() { s.Printed().Equal("a", 1, 2) },
+		"true":      func() { s.Printed().Equal("a", 1, 1) },
+		"foreign":   func() { Claim("x/2").Equal("a", 1, 1) },
+		"free":      func() { Check().Equal("a", 1, 1) },
+		"start":     Start,
+	}
+	for history, allowed := range map[string]string{
+		"":                  "",
+		"pass":              "holds",
+		"pass control slip": "holds",
+		"control":           "",
+		"printed":           "",
+		"printed control":   "",
+		"printed pass":      "corrected refuted",
+		"true pass":         "",
+		"printed fail":      "",
+		"fail passOther":    "",
+		"fail control":      "",
+		"fail pass":         "holds",
+		"pass fail":         "",
+		"foreign free":      "",
+		"pass start":        "",
+		"true start pass":   "holds",
+	} {
+		dir := t.TempDir()
+		for name := range strings.FieldsSeq(history) {
+			runCell(dir, cells[name])
+		}
+		for name, give := range map[string]func(string){holds: s.Holds, corrected: s.Corrected, refuted: s.Refuted} {
+			r := runCell(dir, func() { give("So.") })
+			if want := strings.Contains(allowed, name); r.failed == want || (r.displays != nil) != want {
+				t.Errorf("after cells %q, %s: want given = %v; %s", history, name, want, r.stderr.String())
+			}
+		}
+	}
+}
+
+func TestRunningACellAgainAddsNoChecks(t *testing.T) {
+	dir := t.TempDir()
+	for range 2 {
+		runCell(dir, func() {
+			for range 3 {
+				Claim("x/1").Equal("in a loop", 1, 1)
+			}
+		})
+	}
+	contains(t, runCell(dir, func() { Claim("x/1").Holds("So.") }).last().markdown, "(3 checks)")
+}
+
+func TestDamagedLedger(t *testing.T) {
+	for _, content := range []string{`{"version":1,"res`, `{"version":2}`} {
+		l := ledger{dir: t.TempDir()}
+		if err := os.WriteFile(l.path(), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		contains(t, runCell(l.dir, func() { Claim("x/1").Holds("So.") }).stderr.String(), "damaged")
+		if r := runCell(l.dir, func() { Start(); Claim("x/1").Equal("a", 1, 1) }); r.failed {
+			t.Errorf("Start did not mend %s: %s", content, r.stderr.String())
+		}
+	}
+}
+
+func TestClaimNeedsAnID(t *testing.T) {
+	if !runCell("", func() { Claim("") }).failed {
+		t.Error("an empty id was taken")
+	}
+}
