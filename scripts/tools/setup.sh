@@ -11,17 +11,70 @@ mkdir -p "$tools"
 tools=$(cd "$tools" && pwd -P)
 export CONVSPECTRA_ROOT=$root CONVSPECTRA_TOOLS=$tools
 
-golangci_lint_version=v2.15.0
-
 say() { printf '%s\n' "$*" >&2; }
 die() { say "${0##*/}: $*"; exit 1; }
 have() { command -v "$1" >/dev/null 2>&1; }
+
+# usage_if_asked ARG... prints the script's opening comment and exits, on -h or --help.
+usage_if_asked() {
+	case " $* " in
+	*" -h "* | *" --help "*)
+		sed -n '2,/^$/s/^# \{0,1\}//p' "$0"
+		exit 0
+		;;
+	esac
+}
+
+# run_parts ALL NAME... calls the function part_NAME for each name, or for each
+# word of ALL if none is given. It goes on after a failure, and fails at the end.
+run_parts() {
+	local all=$1 name start status failed=
+	shift
+	for name; do
+		if [[ " $all " != *" $name "* ]]; then
+			say "${0##*/}: no part is named \"$name\"; the parts are: $all"
+			exit 2
+		fi
+	done
+	trap 'exit 130' INT TERM
+	for name in ${*:-$all}; do
+		say "== $name"
+		start=$SECONDS
+		# In a condition, the part would run on past its own errors.
+		set +e
+		(
+			set -e
+			"part_$name"
+		)
+		status=$?
+		set -e
+		if [ $status = 0 ]; then
+			say "== $name: ok, $((SECONDS - start)) s"
+		else
+			say "== $name: FAILED"
+			failed="$failed $name"
+		fi
+	done
+	[ -z "$failed" ] || die "failed:$failed"
+}
+
+# copy_checkout DIR copies the project's files, and not what running it leaves.
+copy_checkout() {
+	mkdir -p "$1"
+	tar -C "$root" -cf - --exclude=./.git --exclude=./.tools --exclude=./out . | tar -C "$1" -xf -
+}
+
+# need_scratch sets $scratch to a folder that is removed when this shell ends.
+need_scratch() {
+	scratch=$(mktemp -d)
+	trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+}
 
 have go || die "Go is not on the PATH. Install Go 1.26 or later."
 
 # A notebook's first cell makes a workspace, which GOWORK and -mod would break.
 # The value "auto" also overrides one that "go env -w" has stored. Leaving out
-# the debugging tables (-s) nearly halves the time to link a cell.
+# the debugging tables (-s) takes a third off the time to build a cell.
 export GOWORK=auto CGO_ENABLED=0
 flags=
 for flag in $(GOWORK=off go env GOFLAGS); do
@@ -63,38 +116,41 @@ once() {
 	return $status
 }
 
-# go_install WHAT PACKAGE... DIR builds programs, at the versions in scripts/tools/go.mod.
+# go_install WHAT MODULE PACKAGE... DIR builds programs, at the versions that the
+# go.mod in the folder MODULE pins.
 go_install() {
 	say "Building $1"
-	GOBIN=${!#} go_in scripts/tools install "${@:2:$#-2}"
+	GOBIN=${!#} go_in "$2" install "${@:3:$#-3}"
 }
 
-# pinned MODULE... prints the lines of go.mod that pin these modules.
+# pinned MODULE NAME... prints the versions that the folder's go.mod gives the named modules.
 pinned() {
-	local module
-	for module; do
-		grep -o "$module v[^ ]*" "$root/scripts/tools/go.mod"
+	local name
+	for name in "${@:2}"; do
+		grep -o "$name v[^ ]*" "$root/$1/go.mod"
 	done
 }
 
 # need_kernel puts GoNB and goimports on the PATH.
 need_kernel() {
-	once bin "$(pinned janpfeifer/gonb golang.org/x/tools)" \
-		go_install "GoNB and goimports" github.com/janpfeifer/gonb golang.org/x/tools/cmd/goimports ||
+	once bin "$(pinned scripts/tools janpfeifer/gonb golang.org/x/tools)" \
+		go_install "GoNB and goimports" scripts/tools github.com/janpfeifer/gonb golang.org/x/tools/cmd/goimports ||
 		die "could not build GoNB"
 	PATH=$tools/bin:$PATH
 }
 
 # need_gopls puts gopls, which gives GoNB its completion, on the PATH.
 need_gopls() {
-	once gopls "$(pinned golang.org/x/tools/gopls)" go_install "gopls, for completion" golang.org/x/tools/gopls ||
+	once gopls "$(pinned scripts/tools golang.org/x/tools/gopls)" \
+		go_install "gopls, for completion" scripts/tools golang.org/x/tools/gopls ||
 		die "could not build gopls"
 	PATH=$tools/gopls:$PATH
 }
 
+# need_linter puts golangci-lint on the PATH. It has a module to itself, since
+# it and gopls disagree on versions.
 need_linter() {
-	once lint $golangci_lint_version go_install golangci-lint \
-		"github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$golangci_lint_version" ||
+	once lint "$(pinned scripts/tools/lint golangci-lint/v2)" go_install golangci-lint scripts/tools/lint tool ||
 		die "could not build golangci-lint"
 	PATH=$tools/lint:$PATH
 }
@@ -104,7 +160,8 @@ need_linter() {
 need_program() {
 	local sum
 	sum=$(cd "$root/scripts/tools" && find go.mod internal "$1" -type f ! -name '*_test.go' | sort | xargs cat | cksum)
-	once "$1-${sum%% *}" built go_install "scripts/tools/$1" "./$1" || die "could not build scripts/tools/$1"
+	once "$1-${sum%% *}" built go_install "scripts/tools/$1" scripts/tools "./$1" ||
+		die "could not build scripts/tools/$1"
 	# shellcheck disable=SC2034 # The caller reads it.
 	program=$tools/$1-${sum%% *}/$1
 }
@@ -158,32 +215,23 @@ install_jupyter() {
 	python3 -m venv "$1" && "$1/bin/python" -m pip install --quiet 'jupyterlab>=4,<5' >&2
 }
 
-# jupyter_program NAME ARG... runs lab or nbconvert in place of this shell. Our own are
-# run as modules, since a #! line cannot hold a path with a space.
-jupyter_program() {
-	if have "jupyter-$1"; then
-		exec "jupyter-$1" "${@:2}"
-	fi
-	exec "$tools/jupyter/bin/python" -m "${1/#lab/jupyterlab}" "${@:2}"
-}
-
-# need_jupyter NAME installs Jupyter unless jupyter-NAME is on the PATH, and
-# registers GoNB with it, for this process alone.
+# need_jupyter installs Jupyter, and sets $python to its interpreter. Run its
+# programs as modules, since their #! lines cannot hold a path with a space.
 need_jupyter() {
-	have "jupyter-$1" || once jupyter 4 install_jupyter ||
-		die "found no JupyterLab, and could not install it. Install one of these, and try again:
-  JupyterLab 4 itself (pipx install jupyterlab)
+	once jupyter 4 install_jupyter ||
+		die "could not install JupyterLab. Install one of these, and try again:
+  JupyterLab 4 itself, so that jupyter-lab is on the PATH
   micromamba, mamba or conda
   Python 3 with its venv module (on Debian and Ubuntu: apt install python3-venv)"
-	once kernelspec 1 install_kernelspec || die "could not write the kernelspec"
-	export JUPYTER_PATH=$tools/kernelspec${JUPYTER_PATH:+:$JUPYTER_PATH}
-	# Jupyter's own state stays out of the home folder.
-	local state=$tools/jupyter-state
-	export JUPYTER_DATA_DIR=$state/data JUPYTER_CONFIG_DIR=$state/config
-	export JUPYTER_RUNTIME_DIR=$state/runtime IPYTHONDIR=$state/ipython
+	# shellcheck disable=SC2034 # The caller reads it.
+	python=$tools/jupyter/bin/python
 }
 
-# The kernelspec finds gonb on the PATH, and so survives a move of the checkout.
-install_kernelspec() {
-	mkdir -p "$1/kernels/gonb" && cp "$root/scripts/tools/kernel.json" "$1/kernels/gonb/"
+# need_kernelspec shows GoNB to any Jupyter that this shell starts, and keeps
+# that Jupyter's state and settings out of the home folder.
+need_kernelspec() {
+	local state=$tools/jupyter-state
+	export JUPYTER_PATH=$root/scripts/tools/jupyter${JUPYTER_PATH:+:$JUPYTER_PATH}
+	export JUPYTER_DATA_DIR=$state/data JUPYTER_CONFIG_DIR=$state/config
+	export JUPYTER_RUNTIME_DIR=$state/runtime IPYTHONDIR=$state/ipython
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/convspectra/convspectra/scripts/tools/internal/checkout"
 	"github.com/convspectra/convspectra/scripts/tools/internal/claims"
 	"github.com/convspectra/convspectra/scripts/tools/internal/gonb"
 	"github.com/convspectra/convspectra/scripts/tools/internal/ipynb"
@@ -134,7 +135,7 @@ func describe(o *ipynb.Output) string {
 // inModule reports whether a folder above path has a go.mod.
 func inModule(path string) bool {
 	for dir := filepath.Dir(path); dir != path; path, dir = dir, filepath.Dir(dir) {
-		if exists(filepath.Join(dir, "go.mod")) {
+		if checkout.Exists(filepath.Join(dir, "go.mod")) {
 			return true
 		}
 	}

@@ -1,26 +1,32 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/convspectra/convspectra/scripts/tools/internal/checkout"
 	"github.com/convspectra/convspectra/scripts/tools/internal/claims"
 )
+
+// maxDefaultJobs bounds the memory of a default run on a machine of many cores.
+const maxDefaultJobs = 4
 
 // run does what the options ask. The table of claims goes to stdout, and
 // progress and failures go to stderr.
 func run(ctx context.Context, o options, stdout, stderr io.Writer) (err error) {
-	if o.Jobs < 1 || o.Timeout <= 0 {
+	if o.Jobs < 0 || o.Timeout <= 0 {
 		return errors.New("--jobs and --timeout must be positive")
 	}
-	if o.Root, err = realPath(o.Root); err != nil {
+	if o.Root, err = checkout.RealPath(o.Root); err != nil {
 		return err
 	}
 	if o.Out == "" {
@@ -75,13 +81,17 @@ func run(ctx context.Context, o options, stdout, stderr io.Writer) (err error) {
 // executeAll runs, judges and saves the notebooks, o.Jobs at a time.
 func executeAll(ctx context.Context, o options, jobs []*job, list claims.List, s *status) {
 	var g errgroup.Group
-	g.SetLimit(o.Jobs)
+	g.SetLimit(cmp.Or(o.Jobs, min(runtime.GOMAXPROCS(0), maxDefaultJobs)))
 	for _, j := range jobs {
 		g.Go(func() error {
 			if ctx.Err() != nil {
 				return nil
 			}
-			j.execute(ctx, o, func(cell, cells int) { s.running(j, cell, cells) })
+			if o.Stored {
+				j.failures = committable(j.notebook, o.Root)
+			} else {
+				j.execute(ctx, o, func(cell, cells int) { s.running(j, cell, cells) })
+			}
 			j.judge(o, list)
 			if err := j.save(o.Out); err != nil {
 				j.failures = append(j.failures, err)

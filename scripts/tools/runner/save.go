@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/convspectra/convspectra/scripts/tools/internal/checkout"
 )
 
 // prepare makes the output folder, and removes the last run's claims.csv, so
@@ -18,7 +20,7 @@ func prepare(out string, jobs []*job) error {
 		return err
 	}
 	for _, j := range jobs {
-		if target, err := realPath(filepath.Join(out, j.copy)); err == nil && target == j.path {
+		if target, err := checkout.RealPath(filepath.Join(out, j.copy)); err == nil && target == j.path {
 			return fmt.Errorf("the executed copy of %s would replace it; choose another --out, or use --update", j.name)
 		}
 	}

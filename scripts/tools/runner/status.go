@@ -34,7 +34,7 @@ func newStatus(w io.Writer, total int) *status {
 	if f, ok := w.(*os.File); ok && os.Getenv("TERM") != "dumb" {
 		s.width, _, _ = term.GetSize(int(f.Fd())) // It fails, with 0, on anything but a terminal.
 	}
-	fmt.Fprintf(w, "Running %s\n", count(total, "notebook"))
+	fmt.Fprintf(w, "%s to go\n", count(total, "notebook"))
 	return s
 }
 
@@ -88,8 +88,13 @@ func summarize(w io.Writer, jobs []*job, found []*claims.Claim, took time.Durati
 			verdicts[c.Verdict]++
 		}
 	}
-	checks, failed := 0, 0
+	fmt.Fprintln(w)
+	checks, failed, settings := 0, 0, []string{""}
 	for _, j := range jobs {
+		if !slices.Contains(settings, j.tally.Setting) {
+			settings = append(settings, j.tally.Setting)
+			fmt.Fprintln(w, j.tally.Setting)
+		}
 		checks += j.tally.Checks
 		failed += j.tally.Failed
 	}
@@ -103,7 +108,7 @@ func summarize(w io.Writer, jobs []*job, found []*claims.Claim, took time.Durati
 	if parts != nil {
 		breakdown = " (" + strings.Join(parts, ", ") + ")"
 	}
-	fmt.Fprintf(w, "\n%s%s; %s, %d failed; %s in %.0f s\n",
+	fmt.Fprintf(w, "%s%s; %s, %d failed; %s in %.0f s\n",
 		count(len(found), "claim"), breakdown, count(checks, "check"), failed, count(len(jobs), "notebook"), took.Seconds())
 }
 

@@ -2,12 +2,8 @@
 package child
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"os"
 	"os/exec"
-	"os/signal"
 	"strings"
 	"syscall"
 	"time"
@@ -73,32 +69,6 @@ func (p *Process) Stop(grace time.Duration) {
 func (p *Process) Kill() {
 	_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) // The group may be empty already.
 	<-p.done
-}
-
-// ErrInterrupted is the cause of a context that a signal has ended.
-var ErrInterrupted = errors.New("interrupted")
-
-// Main runs the body of a command, with a context that ends on Ctrl-C and the
-// like, and exits with status 1 if it fails or 130 if it is interrupted.
-func Main(name string, run func(context.Context) error) {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	signals := make(chan os.Signal, 1)
-	// SIGPIPE is caught so that a closed pipe, too, lets the clean-up run.
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	go func() {
-		<-signals
-		cancel(ErrInterrupted)
-	}()
-	err := run(ctx)
-	switch {
-	case ctx.Err() != nil:
-		fmt.Fprintf(os.Stderr, "%s: %v\n", name, ErrInterrupted)
-		os.Exit(130)
-	case err != nil:
-		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
-		os.Exit(1)
-	}
 }
 
 // TempDir makes a private temporary folder, with a path short enough for Unix

@@ -23,7 +23,8 @@ type Record struct {
 		Verdict string `json:"verdict"`
 		Finding string `json:"finding"`
 	} `json:"verdict"`
-	Progress bool `json:"progress"`
+	Setting  string `json:"setting"`
+	Progress bool   `json:"progress"`
 }
 
 const recordVersion = 1

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -25,9 +26,11 @@ type Claim struct {
 
 // A Tally is the checks and claims of one notebook.
 type Tally struct {
-	Claims []*Claim // In order of appearance.
-	Checks int      // Those of no claim too.
-	Failed int
+	Claims       []*Claim // In order of appearance.
+	Checks       int      // Those of no claim too.
+	Failed       int
+	FirstFailure string // The label of the first check that failed.
+	Setting      string // The seed, vector path and back end, in words.
 }
 
 // Count tallies an executed notebook of the given name. The error lists where
@@ -63,10 +66,12 @@ type counter struct {
 }
 
 func (c *counter) add(cell int, r Record) {
+	c.Setting = cmp.Or(r.Setting, c.Setting)
 	for _, check := range r.Checks {
 		failed := 0
 		if !check.Passed {
 			failed = 1
+			c.FirstFailure = cmp.Or(c.FirstFailure, check.Label)
 		}
 		c.Checks++
 		c.Failed += failed

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"github.com/convspectra/convspectra/scripts/tools/internal/child"
+)
+
+// A lab is a running scripts/lab.
+type lab struct {
+	process *child.Process
+	url     string // The one that it prints, with the token.
+	origin  string
+}
+
+// labURL matches only an address on loopback, with a token.
+var labURL = regexp.MustCompile(`(http://127\.0\.0\.1:\d+)/\S*\?token=\w+\s`)
+
+// startLab starts the scripts/lab of the checkout at root, with its settings in temp.
+func startLab(ctx context.Context, root, temp string) (*lab, error) {
+	// JupyterLab draws only the cells in view, unless it is told to draw all.
+	settings := filepath.Join(temp, "settings")
+	file := filepath.Join(settings, "@jupyterlab", "notebook-extension", "tracker.jupyterlab-settings")
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(file, []byte(`{"windowingMode": "none"}`), 0o644); err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(filepath.Join(root, "scripts", "lab"), "--no-browser", "--expose-app-in-browser")
+	cmd.Env = append(cmd.Environ(), "JUPYTERLAB_SETTINGS_DIR="+settings, "JUPYTERLAB_WORKSPACES_DIR="+filepath.Join(temp, "workspaces"))
+	p, err := child.Start(cmd, filepath.Join(temp, "lab.log"))
+	if err != nil {
+		return nil, err
+	}
+	l := &lab{process: p}
+	for {
+		if m := labURL.FindStringSubmatch(p.Log()); m != nil {
+			l.url, l.origin = m[0][:len(m[0])-1], m[1]
+			return l, nil
+		}
+		select {
+		case <-p.Done():
+			return nil, fmt.Errorf("scripts/lab ended (%s):\n%s", p.Ending(), p.Log())
+		case <-ctx.Done():
+			l.stop()
+			return nil, fmt.Errorf("scripts/lab gave no address: %w\n%s", context.Cause(ctx), p.Log())
+		case <-time.After(200 * time.Millisecond):
+		}
+	}
+}
+
+// stop leaves JupyterLab the time to shut its kernels down.
+func (l *lab) stop() { l.process.Stop(30 * time.Second) }
+
+// needsToken returns an error unless the server refuses a request without the token.
+func (l *lab) needsToken(ctx context.Context) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, l.origin+"/api/contents", nil)
+	if err != nil {
+		return err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusForbidden {
+		return fmt.Errorf("JupyterLab answers %q to a request without its token", response.Status)
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+// The steps of the browser test, run inside JupyterLab's page. The caller
+// gives each its deadline.
+window.steps = (() => {
+  const app = window.jupyterapp;
+  let panel;
+
+  const sleep = ms => new Promise(resolve => setTimeout(resolve, ms));
+  const until = async condition => {
+    while (!condition()) await sleep(100);
+  };
+  const all = selector => [...panel.content.node.querySelectorAll(selector)];
+  const scroller = () => panel.content.outerNode ?? panel.content.node;
+
+  // settled waits until the page has stopped changing: LaTeX is typeset late.
+  const settled = async () => {
+    for (let before = null; before !== panel.content.node.innerHTML; await sleep(1000)) {
+      before = panel.content.node.innerHTML;
+    }
+  };
+
+  // A dollar sign in the visible prose is LaTeX that was not typeset.
+  const rawLaTeX = () =>
+    all(".jp-RenderedMarkdown, .jp-RenderedHTML").flatMap(node => {
+      const prose = node.cloneNode(true);
+      prose.querySelectorAll("code, pre, mjx-container").forEach(n => n.remove());
+      return prose.textContent.match(/.{0,30}\$.{0,30}/) ?? [];
+    });
+
+  return {
+    async open(path) {
+      await app.restored;
+      await app.commands.execute("application:close-all");
+      await app.serviceManager.sessions.shutdownAll();
+      app.shell.collapseLeft();
+      panel = await app.commands.execute("docmanager:open", { path });
+      await panel.context.ready;
+      // GoNB does not report itself idle until it has run something.
+      await until(() => panel.sessionContext.session?.kernel?.connectionStatus === "connected");
+      await settled();
+    },
+
+    async runAll() {
+      app.shell.activateById(panel.id);
+      await app.commands.execute("notebook:clear-all-cell-outputs");
+      await app.commands.execute("notebook:run-all-cells");
+      await settled();
+    },
+
+    survey() {
+      const cells = all(".jp-OutputArea td").map(td => td.textContent);
+      const code = panel.content.widgets.filter(c => c.model.type === "code" && c.model.sharedModel.getSource().trim());
+      return {
+        plots: all(".jp-OutputArea .jp-RenderedImage img").filter(img => img.naturalWidth > 0).length,
+        formulas: all("mjx-container").length,
+        passed: cells.filter(text => text.startsWith("✓")).length,
+        unrun: code.filter(c => !c.model.executionCount).length,
+        faults: [
+          ...all('[data-mime-type="application/vnd.jupyter.stderr"], [data-mime-type="application/vnd.jupyter.error"]')
+            .map(node => "error: " + node.textContent.slice(0, 300)),
+          ...all("mjx-merror").map(node => "bad LaTeX: " + (node.dataset.mjxError ?? node.textContent)),
+          ...all('mjx-mtext[style*="red"]').map(node => "unknown macro in: " + node.closest("mjx-container").textContent),
+          ...rawLaTeX().map(text => "LaTeX left as text: " + text),
+          ...all("progress").map(node => "a progress bar is left: " + node.parentNode.textContent),
+        ],
+      };
+    },
+
+    // scroll shows the given screenful, from 0, and reports whether it is the last.
+    async scroll(page) {
+      const node = scroller();
+      node.scrollTop = page * (node.clientHeight - 60);
+      await sleep(300);
+      return all(".jp-Cell").at(-1).getBoundingClientRect().bottom <= node.getBoundingClientRect().bottom ||
+        node.scrollTop + node.clientHeight >= node.scrollHeight - 1;
+    },
+
+    // complete types source into a new cell, and returns what the completer
+    // offers. It asks again while gopls is still loading the packages.
+    async complete(source) {
+      panel.content.activeCellIndex = panel.content.widgets.length - 1;
+      await app.commands.execute("notebook:insert-cell-below");
+      const cell = panel.content.activeCell;
+      await cell.ready;
+      const offers = () => [...document.querySelectorAll(".jp-Completer-match")].map(node => node.textContent);
+      for (let attempt = 0; attempt < 12 && offers().length === 0; attempt++) {
+        cell.model.sharedModel.setSource(source);
+        panel.content.mode = "edit";
+        cell.editor.focus();
+        cell.editor.setCursorPosition(cell.editor.getPositionAt(source.length));
+        await sleep(300);
+        await app.commands.execute("completer:invoke-notebook");
+        for (let wait = 0; wait < 50 && offers().length === 0; wait++) await sleep(100);
+      }
+      return offers();
+    },
+
+    // close discards the changes, so that no dialog asks about them.
+    close() {
+      panel.context.model.dirty = false;
+      panel.dispose();
+    },
+  };
+})();

@@ -1,0 +1,6 @@
+package main
+
+// mutants lists the errors that the notebooks must catch: wrong constants, signs,
+// index ranges, normalisations and multiplicities. If one survives, strengthen
+// the check that lets it through.
+var mutants = []mutant{}
