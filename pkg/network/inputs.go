@@ -101,9 +101,9 @@ func (in inputs) finish(sum *mat.Dense, scale float64) (*mat.Dense, error) {
 }
 
 // blockColumns returns how many features a point gets in one block of units:
-// enough to keep the matrix products at full speed, in about 32 MB if it can.
+// enough to keep the matrix products at full speed, in about 16 MB if it can.
 func (in inputs) blockColumns() int {
-	return min(max((4<<20)/len(in.points), 512), 4096)
+	return min(max((2<<20)/len(in.points), 512), 2048)
 }
 
 // inParallel shares the points out among the processors, in ranges lo ≤ i < hi.

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/internal/linalg"
+	"github.com/convspectra/convspectra/pkg/internal/vector"
 )
 
 // sharedNTK returns the NTK of a network with one hidden layer whose units are
@@ -27,25 +28,39 @@ import (
 // Nearly all the time goes into the products of these features.
 func sharedNTK(ctx context.Context, width int, seed uint64, in inputs, patches []window) (*mat.Dense, error) {
 	points, size := len(in.points), len(patches[0])+1
-	block := min(width, max(in.blockColumns()/size, 1))
-	values := float64(points+2)*float64(block+2)*float64(size) + float64(size)*float64(size) +
-		float64(runtime.GOMAXPROCS(0))*float64(len(patches))*float64(block+size)
+	tileColumns := size * vector.TileUnits
+	block := max(min(in.blockColumns(), width*size)/tileColumns, 1) // in tiles
+	values := float64(points+2)*float64(block+1)*float64(tileColumns) + float64(size)*float64(size) +
+		float64(runtime.GOMAXPROCS(0))*float64(len(patches)+1)*float64(vector.TileUnits+size)
 	if err := in.checkMemory(1, values); err != nil {
 		return nil, err
 	}
 	sum := mat.NewDense(in.n, in.m, nil)
-	buffer := make([]float64, points*block*size)
+	buffer := make([]float64, points*block*tileColumns)
+	tiles := make([]vector.Tile, block)
+	for i := range tiles {
+		tiles[i].W, tiles[i].V = make([]float64, tileColumns), make([]float64, tileColumns)
+	}
 	layer := newSharedLayer(width, stream(seed, 0), in, patches)
 	for layer.undrawn > 0 {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		filled := 0
+		for ; filled < block && layer.undrawn > 0; filled++ {
+			if err := layer.fill(ctx, &tiles[filled]); err != nil {
+				return nil, err
+			}
 		}
-		f := layer.draw(block)
-		if len(f.a) == 0 {
-			continue
-		}
-		features := mat.NewDense(points, len(f.a)*size, buffer[:points*len(f.a)*size])
-		in.inParallel(func(lo, hi int) { f.features(features, in.points, patches, lo, hi) })
+		features := mat.NewDense(points, filled*tileColumns, buffer[:points*filled*tileColumns])
+		in.inParallel(func(lo, hi int) {
+			p, scratch := make([]float64, len(patches)*size), make([]float64, (len(patches)+1)*vector.TileUnits)
+			for i := lo; i < hi; i++ {
+				for j, patch := range patches {
+					patch.readWithBias(p[j*size:], in.points[i])
+				}
+				for t := range filled {
+					vector.Pool(features.RawRowView(i)[t*tileColumns:][:tileColumns], scratch, &tiles[t], p)
+				}
+			}
+		})
 		in.addProducts(sum, features)
 	}
 	left, right := in.sides(layer.patchSums)
@@ -89,13 +104,17 @@ func newSharedLayer(width int, rng *rand.Rand, in inputs, patches []window) *sha
 	return l
 }
 
-// draw draws up to limit units, and returns those whose kink meets the box.
-func (l *sharedLayer) draw(limit int) filters {
-	size := len(l.low)
-	f := filters{w: mat.NewDense(size, limit, nil), cw: mat.NewDense(size, limit, nil)}
-	w := make([]float64, size)
-	for range min(limit, l.undrawn) {
-		l.undrawn--
+// fill draws units until the tile is full of those whose kink meets the box,
+// with V = c·w. If the units run out, the rest of the tile is zero.
+func (l *sharedLayer) fill(ctx context.Context, tile *vector.Tile) error {
+	const checkEvery = 1024
+	clear(tile.A[:])
+	clear(tile.V)
+	w := make([]float64, len(l.low))
+	for h := 0; h < vector.TileUnits && l.undrawn > 0; l.undrawn-- {
+		if (h == 0 || l.undrawn%checkEvery == 0) && ctx.Err() != nil {
+			return ctx.Err()
+		}
 		a := math.Abs(drawUnit(w, l.rng))
 		var least, most float64
 		for j, v := range w {
@@ -113,61 +132,11 @@ func (l *sharedLayer) draw(limit int) filters {
 		default:
 			c := 1 / (a + math.Sqrt(a*a+floats.Dot(w, w)))
 			for j, v := range w {
-				f.w.Set(j, len(f.a), v)
-				f.cw.Set(j, len(f.a), c*v)
+				tile.W[j*vector.TileUnits+h], tile.V[j*vector.TileUnits+h] = v, c*v
 			}
-			f.a = append(f.a, a)
+			tile.A[h] = a
+			h++
 		}
 	}
-	return f
-}
-
-// filters is a block of len(a) units, each a column of w and of cw.
-type filters struct {
-	a     []float64 // |a|
-	w, cw *mat.Dense
-}
-
-// features fills rows lo to hi−1 of dst with the features of those points.
-func (f filters) features(dst *mat.Dense, points [][]float64, patches []window, lo, hi int) {
-	units, size := len(f.a), len(patches[0])+1
-	var (
-		w      = f.w.Slice(0, size, 0, units)
-		p      = mat.NewDense(len(patches), size, nil)
-		z      = mat.NewDense(len(patches), units, nil)
-		pooled = make([]float64, units) // w·g, the sum of the activations
-	)
-	for i := lo; i < hi; i++ {
-		for j, patch := range patches {
-			patch.readWithBias(p.RawRowView(j), points[i])
-		}
-		linalg.Mul(z, 1, p, w, 0)
-		clear(pooled)
-		for j := range patches {
-			poolAndGate(pooled, z.RawRowView(j), f.a)
-		}
-		g := mat.NewDense(size, units, dst.RawRowView(i))
-		linalg.Mul(g, 1, p.T(), z, 0)
-		for j := range size {
-			addProduct(g.RawRowView(j), pooled, f.cw.RawRowView(j))
-		}
-	}
-}
-
-// poolAndGate adds relu(z) to pooled, and replaces z by a where it is active
-// and by 0 elsewhere.
-func poolAndGate(pooled, z, a []float64) {
-	pooled, a = pooled[:len(z)], a[:len(z)]
-	for h, v := range z {
-		pooled[h] += ifActive(v, v)
-		z[h] = ifActive(v, a[h])
-	}
-}
-
-// addProduct adds the elementwise product of u and v to dst.
-func addProduct(dst, u, v []float64) {
-	u, v = u[:len(dst)], v[:len(dst)]
-	for h := range dst {
-		dst[h] += u[h] * v[h]
-	}
+	return nil
 }
