@@ -3,6 +3,7 @@ package curve
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/convspectra/convspectra/pkg/dataset"
@@ -18,7 +19,8 @@ import (
 //   - on [dataset.Torus], and on [dataset.Cube], which holds the same points,
 //     for the periodic kernels that [spectrum.TorusModes] takes;
 //   - on [dataset.Sphere], for those of [spectrum.SphereModes];
-//   - on [dataset.Multisphere], for those of [spectrum.MultisphereModes].
+//   - on [dataset.Multisphere], for those of [spectrum.MultisphereModes], with
+//     as many channels in their shapes as a pixel has.
 //
 // Elsewhere the error wraps [spectrum.ErrUnknown]. For the threshold, the tail
 // sum or sizes past the range of an int, call those functions and [Replica].
@@ -51,11 +53,56 @@ func Predict(ctx context.Context, teacher, student kernel.Kernel, domain dataset
 
 // modesOn returns a list of modes meant to serve the given number of samples.
 func modesOn(ctx context.Context, teacher, student kernel.Kernel, domain dataset.Sampler, samples int) (spectrum.Modes, error) {
+	if domain == nil {
+		return spectrum.Modes{}, errors.New("there is no domain")
+	}
+	// Fill in the shapes as a simulation does, so that both read the same pixels.
+	teacher, err := kernel.Resolve(teacher, domain.Dims())
+	if err != nil {
+		return spectrum.Modes{}, fmt.Errorf("teacher: %w", err)
+	}
+	if student, err = kernel.Resolve(student, domain.Dims()); err != nil {
+		return spectrum.Modes{}, fmt.Errorf("student: %w", err)
+	}
 	switch d := domain.(type) {
 	case dataset.Torus, dataset.Cube:
 		return spectrum.TorusModes(ctx, teacher, student, d.Dims())
+	case dataset.Sphere:
+		cutoff, err := spectrum.Cutoff(ctx, student, d.Dim, 1, samples)
+		if err != nil {
+			return spectrum.Modes{}, err
+		}
+		return spectrum.SphereModes(ctx, teacher, student, d.Dim, cutoff)
+	case dataset.Multisphere:
+		if err := cmp.Or(checkChannels(teacher, d.Zeta), checkChannels(student, d.Zeta)); err != nil {
+			return spectrum.Modes{}, err
+		}
+		cutoff, err := spectrum.Cutoff(ctx, student, d.Zeta, d.Pixels, samples)
+		if err != nil {
+			return spectrum.Modes{}, err
+		}
+		return spectrum.MultisphereModes(ctx, teacher, student, d.Zeta, d.Pixels, cutoff)
 	}
 	return spectrum.Modes{}, fmt.Errorf("%w on a domain of type %T", spectrum.ErrUnknown, domain)
+}
+
+// checkChannels refuses a resolved kernel whose pixels are not the multisphere's.
+func checkChannels(k kernel.Kernel, zeta int) error {
+	channels := zeta
+	switch k := k.(type) {
+	case kernel.Local:
+		channels = k.Shape.Channels
+	case kernel.Conv:
+		channels = k.Shape.Channels
+	case kernel.CGPK:
+		channels = k.Shape.Channels
+	case kernel.CNTK:
+		channels = k.Shape.Channels
+	}
+	if channels != zeta {
+		return fmt.Errorf("%w for %v: its shape has %d channels, and a pixel of this multisphere has %d", spectrum.ErrUnknown, k, channels, zeta)
+	}
+	return nil
 }
 
 // resolves reports whether the modes that m leaves out can be taken as unlearnt

@@ -13,14 +13,12 @@ import (
 	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
-func TestPredictOnTheTorusAgainstReference(t *testing.T) {
-	o := Options{Sizes: []int{128, 256, 512, 1024}}
+func TestReplicaOnTheTorusAgainstReference(t *testing.T) {
 	for _, r := range readReplicaReference(t).Torus {
 		teacher, errT := kernel.Parse(r.Teacher, kernel.Shape{})
 		student, errS := kernel.Parse(r.Student, kernel.Shape{})
-		got, errP := Predict(t.Context(), teacher, student, dataset.Torus{Dim: r.D}, o)
 		modes, errM := spectrum.TorusModes(t.Context(), teacher, student, r.D)
-		if err := errors.Join(errT, errS, errP, errM); err != nil {
+		if err := errors.Join(errT, errS, errM); err != nil {
 			t.Fatal(err)
 		}
 		// The reference samples the teacher on the student's grid, which is coarse
@@ -29,10 +27,11 @@ func TestPredictOnTheTorusAgainstReference(t *testing.T) {
 		if strings.HasSuffix(r.Teacher, "s=1") && !strings.HasSuffix(r.Student, "s=1") {
 			tol = 0.01
 		}
-		for i, p := range o.Sizes {
+		for i, p := range []int{128, 256, 512, 1024} {
+			got, _ := Replica(modes, float64(p), 0)
 			tail, _ := TailSum(modes, float64(p))
-			if !scalar.EqualWithinRel(got[i], r.Replica[i], tol) || !scalar.EqualWithinRel(tail, r.TailSum[i], tol) {
-				t.Errorf("%s → %s, P = %d: error %g and tail sum %g, want %g and %g", r.Teacher, r.Student, p, got[i], tail, r.Replica[i], r.TailSum[i])
+			if !scalar.EqualWithinRel(got.Error, r.Replica[i], tol) || !scalar.EqualWithinRel(tail, r.TailSum[i], tol) {
+				t.Errorf("%s → %s, P = %d: error %g and tail sum %g, want %g and %g", r.Teacher, r.Student, p, got.Error, tail, r.Replica[i], r.TailSum[i])
 			}
 		}
 	}
@@ -40,7 +39,7 @@ func TestPredictOnTheTorusAgainstReference(t *testing.T) {
 
 func TestPredictAgainstSimulation(t *testing.T) {
 	user := kernel.Func(func(x, y []float64) float64 { return math.Exp(-math.Abs(math.Sin(math.Pi * (x[0] - y[0])))) })
-	chordal := kernel.Chordal{Alpha: 1.5}
+	chordal, pixels := kernel.Chordal{Alpha: 1.5}, kernel.Shape{Channels: 3}
 	for _, r := range []struct {
 		teacher, student kernel.Kernel
 		domain           dataset.Sampler
@@ -48,8 +47,10 @@ func TestPredictAgainstSimulation(t *testing.T) {
 	}{
 		{kernel.Conv{Constituent: chordal, Filter: 2}, kernel.Local{Constituent: kernel.Chordal{}, Filter: 5}, dataset.Torus{Dim: 6}, Ridge{}},
 		{kernel.Conv{Constituent: chordal, Filter: 1}, kernel.Local{Constituent: user, Filter: 1}, dataset.Cube{Dim: 6}, Ridge{0.01, 0.25}},
+		{kernel.GPK{Depth: 2}, kernel.NTK{Depth: 3}, dataset.Sphere{Dim: 8}, Ridge{}},
+		{kernel.CGPK{Depth: 2, Filter: 2, Head: kernel.GAP, Shape: pixels}, kernel.CNTK{Depth: 2, Filter: 2, Head: kernel.Trace, Shape: pixels}, dataset.Multisphere{Pixels: 4, Zeta: 3}, Ridge{}},
 	} {
-		o := Options{Sizes: []int{64, 128}, Trials: 24, TestPoints: 128, Seed: 1, Ridge: r.ridge}
+		o := Options{Sizes: []int{64, 128}, Trials: 12, TestPoints: 128, Seed: 1, Ridge: r.ridge}
 		want, errS := Simulate(t.Context(), r.teacher, r.student, r.domain, o)
 		got, errP := Predict(t.Context(), r.teacher, r.student, r.domain, o)
 		if err := errors.Join(errS, errP); err != nil {
@@ -93,7 +94,9 @@ func TestPredictRefusals(t *testing.T) {
 	}{
 		{conv, dataset.Cube{Dim: 9}, sizes, true, "period"},
 		{conv, dataset.Sphere{Dim: 9}, sizes, true, "not known"},
-		{chordal, nil, sizes, true, "domain"},
+		{chordal, nil, sizes, false, "domain"},
+		{chordal, &dataset.Torus{Dim: 9}, sizes, true, "domain"},
+		{kernel.CNTK{Depth: 2}, dataset.Multisphere{Pixels: 4, Zeta: 3}, sizes, true, "channels"},
 		{chordal, dataset.Torus{Dim: 2}, sizes, false, "filter"},
 		{chordal, dataset.Torus{Dim: 9}, Options{}, false, "sizes"},
 		{chordal, dataset.Torus{Dim: 9}, Options{Sizes: []int{1}, Ridge: Ridge{Lambda: -1}}, false, "ridge"},

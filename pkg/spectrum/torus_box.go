@@ -82,8 +82,8 @@ func (p *torusPair) boxBound(supports []waveSupport) (int, error) {
 	want = min(want, p.teacher.reach, p.student.reach)
 	bound := sort.Search(want, func(i int) bool { return waves(i+1) > maxBoxWaves })
 	if bound == 0 && want > 0 {
-		return 0, fmt.Errorf("spectrum: even the wave numbers −1, 0 and 1 make %.3g wave vectors here, and the limit is %d; "+
-			"the chordal and periodic constituents go further", waves(1), maxBoxWaves)
+		return 0, fmt.Errorf("spectrum: %w: even the wave numbers −1, 0 and 1 make %.3g wave vectors here, and the limit is %d; "+
+			"the chordal and periodic constituents go further", ErrTooCostly, waves(1), maxBoxWaves)
 	}
 	return bound, nil
 }

@@ -85,8 +85,9 @@ func newTorusPair(ctx context.Context, teacher, student kernel.Kernel, dim int) 
 			return nil, fmt.Errorf("%s: %w", role.name, err)
 		}
 		if k.patch() > maxTorusPatch || k.count() > maxTorusSupports>>k.patch() {
-			return nil, fmt.Errorf("spectrum: the %s's whole spectrum takes %d patches × 2^%d subsets of a patch; the limits are %d values a patch and %d subsets in all",
-				role.name, k.count(), k.patch(), maxTorusPatch, maxTorusSupports)
+			return nil, fmt.Errorf("spectrum: %w: the %s's whole spectrum takes %d patches × 2^%d subsets of a patch; "+
+				"the limits are %d values a patch and %d subsets in all",
+				ErrTooCostly, role.name, k.count(), k.patch(), maxTorusPatch, maxTorusSupports)
 		}
 		*role.into = k
 	}

@@ -84,7 +84,7 @@ func newWindowing(k kernel.Kernel, dim int) (windowing, error) {
 	}
 	w.channels, w.constituent = local.Shape.Channels, local.Constituent
 	if _, ok := w.shifts(); w.shared && !ok {
-		return w, fmt.Errorf("%w on the torus for a convolutional kernel whose patches overlap but do not go evenly round the input: "+
+		return w, fmt.Errorf("%w for a convolutional kernel whose patches overlap but do not go evenly round the input: "+
 			"use circular padding and a stride that divides the side", ErrUnknown)
 	}
 	return w, nil

@@ -34,8 +34,8 @@ func sampleCoefficients(ctx context.Context, c kernel.Kernel, dim int) (*sampled
 		return nil, err
 	}
 	if dim >= len(sampledSides) {
-		return nil, fmt.Errorf("spectrum: sampling a constituent of %d values takes 8^%d evaluations or more, and the limit is %d values; "+
-			"the chordal, periodic and Fourier constituents need no sampling", dim, dim, len(sampledSides)-1)
+		return nil, fmt.Errorf("spectrum: %w: sampling a constituent of %d values takes 8^%d evaluations or more, and the limit is %d values; "+
+			"the chordal, periodic and Fourier constituents need no sampling", ErrTooCostly, dim, dim, len(sampledSides)-1)
 	}
 	side := sampledSides[dim]
 	grid := make([]complex128, int(math.Pow(float64(side), float64(dim))))
