@@ -111,15 +111,17 @@ func (b *batch) calls(level int) (active, idle float64) {
 
 // sampled reports whether the idle pixels take a lattice rule.
 func (b *batch) sampled() bool {
-	_, idle := b.calls(firstAnswer)
-	return len(b.idle) > 2 && idle > 2*latticeShifts*latticeSizes[0]
+	const cheap = 2e5 // calls
+	active, idle := b.calls(firstAnswer)
+	return len(b.idle) > 2 && idle > 2*latticeShifts*latticeSizes[0] && active*idle > cheap
 }
 
 // least returns the calls of the kernel that a first answer needs.
 func (b *batch) least() float64 {
 	active, idle := b.calls(firstAnswer)
 	if b.sampled() {
-		return active * (latticeShifts + 1) * latticeSizes[0]
+		finer, _ := b.calls(firstAnswer + 1)
+		return (latticeShifts*active + finer) * latticeSizes[0]
 	}
 	return 1.5 * active * idle
 }
@@ -199,16 +201,12 @@ func (c *cubature) byProductRules(ctx context.Context, b *batch, tolerance, budg
 }
 
 // byLattice repeats the integral with shifted copies of a lattice rule. Their
-// scatter gives the error on the idle pixels, and a coarser level that on the active ones.
+// scatter gives the error on the idle pixels, and a finer level that on the active ones.
 func (c *cubature) byLattice(ctx context.Context, b *batch, _, budget float64) ([]estimate, error) {
 	const tolerance = 1e-2
-	level := firstAnswer
-	if len(b.active) == 1 {
-		level++
-	}
 	estimates := make([]estimate, len(b.members))
 	for round, size := range latticeSizes {
-		if active, _ := b.calls(level); round > 0 && active*latticeShifts*size > 4*budget {
+		if active, _ := b.calls(firstAnswer); round > 0 && active*latticeShifts*size > 4*budget {
 			break
 		}
 		rules := shiftedLattices(c.zeta, len(b.idle), int(size))
@@ -223,13 +221,13 @@ func (c *cubature) byLattice(ctx context.Context, b *batch, _, budget float64) (
 				return sum / size
 			})
 		}
-		coarse, rounding, err := run(level-1, rules[0])
+		finer, rounding, err := run(firstAnswer+1, rules[0])
 		if err != nil {
 			return nil, err
 		}
 		samples := make([][]float64, len(b.members))
 		for _, points := range rules {
-			values, _, err := run(level, points)
+			values, _, err := run(firstAnswer, points)
 			if err != nil {
 				return nil, err
 			}
@@ -241,7 +239,7 @@ func (c *cubature) byLattice(ctx context.Context, b *batch, _, budget float64) (
 		for j, sample := range samples {
 			mean, deviation := stat.MeanStdDev(sample, nil)
 			scatter := standardErrors * deviation / math.Sqrt(latticeShifts)
-			estimates[j] = estimate{mean, scatter + 2*math.Abs(sample[0]-coarse[j])}.withRounding(rounding[j])
+			estimates[j] = estimate{mean, scatter + 2*math.Abs(sample[0]-finer[j])}.withRounding(rounding[j])
 			settled = settled && scatter <= tolerance*math.Abs(mean)+rounding[j]
 		}
 		if settled {

@@ -183,7 +183,7 @@ func (m mixture) linear(layer [2][]estimate, degrees []int) (e estimate) {
 }
 
 // integral returns the part of an eigenvalue that comes from the integrals, and
-// apart from it the disagreement with the rule of twice the step.
+// apart from it the error of the rule, judged from that of twice the step.
 func (m mixture) integral(nodes []exponential, degrees []int) (sum estimate, stepError float64) {
 	var alternating float64
 	q := float64(m.pixels)
@@ -209,7 +209,9 @@ func (m mixture) integral(nodes []exponential, degrees []int) (sum estimate, ste
 			sum.err += 64 * math.Abs(term.value)
 		}
 	}
-	return sum, math.Abs(alternating)
+	// Halving the step squares the relative error, at least. This assumes less.
+	coarse := math.Abs(alternating)
+	return sum, coarse * min(1, math.Sqrt(coarse/(math.Abs(sum.value)+underflow)))
 }
 
 // products returns the eigenvalue of the product of e over the pixels, and that of
