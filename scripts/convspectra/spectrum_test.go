@@ -1,0 +1,109 @@
+package main
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func invokeSpectrum(t *testing.T, flags string, more ...string) outcome {
+	t.Helper()
+	return invoke(t, slices.Concat([]string{"spectrum"}, strings.Fields(flags), more)...)
+}
+
+func TestSpectrumRows(t *testing.T) {
+	for _, c := range []struct {
+		flags           string
+		k, multiplicity string
+		last            float64
+	}{
+		{"--kernel gpk:depth=1 --zeta 3 --k 0,1,2", "0 1 2", "1 3 5", 3.0 / 128},
+		{"--kernel gpk:depth=1 --domain sphere --zeta 3072 --k 0..1", "0 1", "1 3072", 0.5 / 3072},
+		{"--kernel ntk:depth=1 --zeta 100 --k 20,21", "20 21", "23887441796755875064155 136169958068463442394700", 0},
+		{"--kernel cgpk:depth=2,q=2 --k 1..2:0..1", "1:0 1:1 2:0 2:1", "3 9 5 15", 4.3180192053965027e-4},
+		{"--kernel cntk:depth=3,q=2 --zeta 3 --k 2:0:1", "2:0:1", "15", 5.9113600174801089e-4},
+		{"--kernel cntk:depth=2,q=2,head=gap --dim 4 --k 1:0:1,1:1", "1:0:1 1:1", "6 9", 1.4147962564144321e-2 / 4},
+		{"--kernel cgpk:depth=1,head=gap --shape 2x2x4 --k 1", "1", "4", 1.0 / 8 / 4},
+		{"--kernel local:c=periodic,s=1 --domain torus --dim 3 --k 0:-1", "0:-1", "3", 2 / (1 + 4*math.Pi*math.Pi) / 3},
+	} {
+		o := invokeSpectrum(t, c.flags)
+		records := o.records()
+		var k, multiplicity []string
+		for _, record := range records[1:] {
+			k, multiplicity = append(k, record[0]), append(multiplicity, record[2])
+		}
+		if strings.Join(records[0], ",") != "k,eigenvalue,multiplicity,error" ||
+			strings.Join(k, " ") != c.k || strings.Join(multiplicity, " ") != c.multiplicity {
+			t.Errorf("%s printed\n%s", c.flags, o.stdout)
+		}
+		got, bound := o.column("eigenvalue")[len(k)-1], o.column("error")[len(k)-1]
+		if math.Abs(got-c.last) > bound || bound > 1e-7*c.last {
+			t.Errorf("%s: %g ± %g, want %g", c.flags, got, bound, c.last)
+		}
+	}
+}
+
+func TestSpectrumMessages(t *testing.T) {
+	for _, c := range []struct {
+		flags  string
+		code   int
+		phrase string
+	}{
+		{"--kernel cntk:depth=2 --k 1", exitOK, "--dim 3"},
+		{"--kernel gpk:depth=2 --zeta 3072 --k 1,400", exitOK, "1 of 2"},
+		{"--kernel ntk:depth=2", exitUsage, "--k"},
+		{"--kernel ntk:depth=2 --k 1,,2", exitUsage, "0..1000"},
+		{"--kernel ntk:depth=2 --k 5..1", exitUsage, "lower end"},
+		{"--kernel ntk:depth=2 --k 0..999:0..999:0..999", exitUsage, "limit"},
+		{"--kernel ntk:depth=2 --k -1", exitUsage, "degree -1"},
+		{"--kernel ntk:depth=2 --k 1 --zeta 0", exitUsage, "zeta is 0"},
+		{"--kernel ntk:depth=2 --k 1:1 --dim 1", exitUsage, "length 2"},
+		{"--kernel ntk:depth=2 --k 1:1 --domain sphere", exitUsage, "multisphere"},
+		{"--kernel ntk:depth=2 --k 1 --domain cube", exitUsage, "torus"},
+		{"--kernel cntk:depth=2 --k 1 --shape 4x3 --zeta 2", exitUsage, "3 channels"},
+		{"--kernel cntk:depth=2 --k 1 --shape 4x3 --dim 5", exitUsage, "makes it 4"},
+		{"--kernel fc:c=periodic --k 1 --domain torus --zeta 3", exitUsage, "--dim"},
+		{"--kernel fc:c=periodic --k 1 --domain torus --dim 2000000000", exitUsage, "more than"},
+		{"--kernel conv:s=3 --k 1:1", exitUsage, "d = 2"},
+		{"--kernel ntk:depth=2 --k 1 -o k.doc", exitUsage, "png"},
+		{"--kernel cntk:depth=5 --k 4:4:4:4:4:4:4:4:4", exitFailure, "too costly"},
+		{"--kernel fc:c=laplace --k 1 --domain torus", exitFailure, "not known"},
+	} {
+		t.Run(c.flags, func(t *testing.T) { invokeSpectrum(t, c.flags).expect(c.code, c.phrase) })
+	}
+}
+
+func TestSpectrumFiles(t *testing.T) {
+	for _, c := range []struct{ flags, name, mark string }{
+		{"--kernel ntk:depth=1 --k 0..40", "k.svg", "<svg"},
+		{"--kernel ntk:depth=1 --k 3", "zero.svg", "<svg"},
+		{"--kernel cgpk:depth=2,q=2 --k 0..2:0..2", "box.png", "PNG"},
+		{"--kernel ntk:depth=1 --k 0..3", "k.npy", "(4, 4)"},
+	} {
+		path := filepath.Join(t.TempDir(), c.name)
+		invokeSpectrum(t, c.flags, "-o", path).expect(exitOK)
+		if text, err := os.ReadFile(path); err != nil || !strings.Contains(string(text), c.mark) {
+			t.Errorf("%s lacks %q (%v)", c.name, c.mark, err)
+		}
+	}
+}
+
+func FuzzParseFrequencies(f *testing.F) {
+	for _, seed := range []string{"0,1,2", "2:0:1", "-3..3:0..1", "1...2", "-2147483648..2147483647", ""} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		frequencies, err := parseFrequencies(text)
+		if err != nil {
+			return
+		}
+		last := frequencies[len(frequencies)-1]
+		again, err := parseFrequencies(formatCell(frequencyCell(last)))
+		if err != nil || len(again) != 1 || !slices.Equal(again[0], last) {
+			t.Errorf("%q: %v reads back as %v (%v)", text, last, again, err)
+		}
+	})
+}
