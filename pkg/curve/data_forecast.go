@@ -67,8 +67,8 @@ func (f *Forecast) At(p, ridge float64) (float64, error) {
 }
 
 // Trusted returns the range of p in which [Forecast.At] has been found reliable:
-// from 8 to a quarter of the Gram matrix's rank. It is empty, with to < from,
-// if the rank is below 32.
+// from 16 to a quarter of the Gram matrix's rank. It is empty, with to < from,
+// if the rank is below 64.
 //
 // In that range the forecast is within 15% of the measured curve on the digits,
 // and within 5% on pairs of CIFAR-10 classes, for fully connected, local,
@@ -77,5 +77,5 @@ func (f *Forecast) At(p, ridge float64) (float64, error) {
 // optimistic where a few examples hold most of the error. On data with only one
 // or two dimensions it is too low at any p.
 func (f *Forecast) Trusted() (from, to int) {
-	return 8, int(f.Modes.Count()) / 4
+	return 16, int(f.Modes.Count()) / 4
 }

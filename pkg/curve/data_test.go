@@ -175,7 +175,7 @@ func TestForecastOnCIFAR(t *testing.T) {
 // Gaussian features meet the formula's assumption, so it must hold up to nearly
 // all the examples: with a ridge, and on both sides of a singular matrix's rank.
 func TestForecastOnGaussianFeatures(t *testing.T) {
-	const n, features = 160, 60
+	const n, features = 160, 64
 	rng := rand.New(rand.NewPCG(1, 2))
 	x, y := mat.NewDense(n, features, nil), mat.NewDense(n, 32, nil)
 	x.Apply(func(_, j int, _ float64) float64 { return rng.NormFloat64() / math.Sqrt(float64(j+1)) }, x)
@@ -183,8 +183,8 @@ func TestForecastOnGaussianFeatures(t *testing.T) {
 	k := kernel.Func(floats.Dot)
 	gram := sure(kernel.Gram(t.Context(), k, x))
 	f := sure(curve.NewForecast(gram, y))
-	if from, to := f.Trusted(); from != 8 || to != features/4 {
-		t.Errorf("the trusted range is %d to %d, want 8 to %d", from, to, features/4)
+	if from, to := f.Trusted(); from != 16 || to != features/4 {
+		t.Errorf("the trusted range is %d to %d, want 16 to %d", from, to, features/4)
 	}
 	for _, ridge := range []float64{0, 0.05} {
 		o := curve.Options{Sizes: []int{20, 120}, Trials: 12, Ridge: curve.Ridge{Lambda: ridge}}

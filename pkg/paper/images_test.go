@@ -32,8 +32,8 @@ func TestFigureS6NeedsCIFAR(t *testing.T) {
 	}
 }
 
-// Whichever images the folder holds, the error at P = 512 lies near these
-// values: from one training set to another it moves by about 0.015.
+// The expected errors at P = 512 were measured on a shuffled copy of CIFAR-10.
+// The tolerance allows for a folder whose first images are other ones.
 func TestFigureS6OnCIFAR(t *testing.T) {
 	dir := os.Getenv("CONVSPECTRA_CIFAR")
 	if dir == "" {

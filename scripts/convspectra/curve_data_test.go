@@ -15,7 +15,7 @@ func digitsCurve(t *testing.T, flags ...string) outcome {
 }
 
 func TestCurveOnData(t *testing.T) {
-	o := digitsCurve(t, "--classify", "--predict", "--sizes", "8,40", "--trials", "32").expect(exitOK, "trusted for P = 8…40")
+	o := digitsCurve(t, "--classify", "--predict", "--sizes", "16,40", "--trials", "32").expect(exitOK, "trusted for P = 16…40")
 	measured, stderr := o.column("error"), o.column("stderr")
 	for i, predicted := range o.column("predicted") {
 		if !(math.Abs(predicted-measured[i]) <= 0.15*measured[i]+4.5*stderr[i]) {

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	barDelay     = 300 * time.Millisecond // work that ends sooner shows no bar
+	barInterval  = 200 * time.Millisecond // between drawings; work that ends sooner shows no bar
 	lineInterval = 10 * time.Second       // between plain lines
 )
 
@@ -67,7 +67,8 @@ func (m *meter) update(done, total int, now time.Time) {
 		m.first, m.firstDone = now, done
 	}
 	if m.terminal {
-		if now.Sub(m.start) >= barDelay {
+		if now.Sub(m.shown) >= barInterval {
+			m.shown = now
 			m.draw(done, total, now)
 		}
 		return
@@ -89,7 +90,6 @@ func (m *meter) draw(done, total int, now time.Time) {
 			progressbar.OptionShowDescriptionAtLineEnd(),
 			progressbar.OptionSetPredictTime(false),
 			progressbar.OptionSetElapsedTime(false),
-			progressbar.OptionThrottle(100*time.Millisecond),
 			progressbar.OptionClearOnFinish())
 	}
 	m.bar.Describe(m.label + ": " + m.times(done, total, now))
