@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -60,8 +61,8 @@ func Read(path string) (*Notebook, error) {
 		return nil, fmt.Errorf("%s is not a notebook in version 4 of nbformat", path)
 	}
 	for i, c := range n.Cells {
-		if c == nil {
-			return nil, fmt.Errorf("%s is not a notebook: cell %d is null", path, i+1)
+		if c == nil || slices.Contains(c.Outputs, nil) {
+			return nil, fmt.Errorf("%s is not a notebook: cell %d, or an output of it, is null", path, i+1)
 		}
 	}
 	n.Metadata = orEmpty(n.Metadata)

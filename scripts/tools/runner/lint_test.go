@@ -1,0 +1,60 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/convspectra/convspectra/scripts/tools/internal/ipynb"
+)
+
+func TestFormatCell(t *testing.T) {
+	for _, test := range [][2]string{
+		{"%%\nx:=1\nif x>0 {\n  x++\n}", "%%\nx := 1\nif x > 0 {\n\tx++\n}"},
+		{"%%\n\tx := 1\n\tx++\n", "%%\nx := 1\nx++\n"},
+		{"func f( ) {}\n\n%% -n=1\nconst c=1\nf()", "func f() {}\n\n%% -n=1\nconst c = 1\nf()"},
+		{"!a  b \\\n  c\nimport (\n\"os\"\n\"io\"\n)", "!a  b \\\n  c\nimport (\n\t\"io\"\n\t\"os\"\n)"},
+		{"%%\n// Why.\nf(`a\n  b`)", "%%\n// Why.\nf(`a\n  b`)"},
+		{"%%writefile f.go\nvar  x int", "%%writefile f.go\nvar  x int"},
+		{"%%\nfor  {", "%%\nfor  {"},
+		{firstCell, firstCell},
+	} {
+		if got := formatCell(test[0]); got != test[1] || formatCell(got) != got {
+			t.Errorf("formatCell(%q) = %q, want %q", test[0], got, test[1])
+		}
+	}
+}
+
+func TestPathIn(t *testing.T) {
+	for text, want := range map[string]string{
+		"read /home/me/x.csv twice":    "/home/me/x.csv",
+		"<td>/tmp/x</td>":              "/tmp/x",
+		"/srv/checkout/pkg":            "/srv/checkout",
+		"mean/var/2, <var>x</var>/tmp": "",
+		"../results/tmp/a.csv":         "",
+	} {
+		cell := &ipynb.Cell{Outputs: []*ipynb.Output{{Data: map[string]any{"text/html": text}}}}
+		if got := pathIn(cell, "/srv/checkout"); got != want {
+			t.Errorf("in %q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestCommittable(t *testing.T) {
+	for want, spoil := range map[string]func(*ipynb.Notebook){
+		"<nil>":        func(*ipynb.Notebook) {},
+		"kernelspec":   func(n *ipynb.Notebook) { delete(n.Metadata, "kernelspec") },
+		"unknown type": func(n *ipynb.Notebook) { n.Cells[0].Type = "prose" },
+		`id "title"`:   func(n *ipynb.Notebook) { n.Cells[1].ID = "title" },
+		`id ""`:        func(n *ipynb.Notebook) { n.Cells[1].ID = "" },
+		"nbformat 4.4": func(n *ipynb.Notebook) { n.Minor = 4 },
+		"cell 1 lacks": func(n *ipynb.Notebook) { n.Cells[1].Count = new(7) },
+		"a clean run":  func(n *ipynb.Notebook) { n.Cells[1].Outputs = []*ipynb.Output{{Type: "error"}} },
+		"/home/me":     func(n *ipynb.Notebook) { n.Cells[1].Outputs = []*ipynb.Output{{Type: "stream", Text: "/home/me"}} },
+	} {
+		n := newNotebook("!true")
+		n.Cells[1].Count = new(1)
+		spoil(n)
+		contains(t, fmt.Sprint(errors.Join(committable(n, "/srv")...)), want)
+	}
+}
