@@ -37,7 +37,8 @@ run_parts() {
 		fi
 	done
 	trap 'exit 130' INT TERM
-	for name in ${*:-$all}; do
+	[ $# = 0 ] || all=$*
+	for name in $all; do
 		say "== $name"
 		start=$SECONDS
 		# In a condition, the part would run on past its own errors.

@@ -84,8 +84,8 @@ func executeAll(ctx context.Context, o options, jobs []*job, list claims.List, s
 	g.SetLimit(cmp.Or(o.Jobs, min(runtime.GOMAXPROCS(0), maxDefaultJobs)))
 	for _, j := range jobs {
 		g.Go(func() error {
-			if ctx.Err() != nil {
-				return nil
+			if err := ctx.Err(); err != nil {
+				return err
 			}
 			if o.Stored {
 				j.failures = committable(j.notebook, o.Root)
@@ -100,7 +100,7 @@ func executeAll(ctx context.Context, o options, jobs []*job, list claims.List, s
 			return nil
 		})
 	}
-	_ = g.Wait() // Each job keeps its own errors.
+	_ = g.Wait() // Each job keeps its own errors, and the caller has the context.
 }
 
 // judge tallies and lints an executed notebook.
