@@ -45,6 +45,10 @@ func newLayout(p *Plot, page vg.Rectangle) *layout {
 			switch s.kind {
 			case slopeGuide, annotation:
 				l.x.irregular = irregular // guides have no say in the ticks
+			case line:
+				if i > 0 && i < len(s.y)-1 {
+					l.x.irregular = irregular // nor do a line's inner points
+				}
 			case bars:
 				left, right := s.bar(i)
 				l.x.add(left)

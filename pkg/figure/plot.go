@@ -16,7 +16,6 @@ type Plot struct {
 	series []*Series
 	heat   *heat
 	size   size
-	colors int // palette entries handed out so far
 	err    error
 }
 
@@ -163,8 +162,7 @@ func (p *Plot) mark(a *axisSpec, at any, labels []string) *Plot {
 }
 
 func (p *Plot) add(k kind, label string, x, y any) *Series {
-	s := &Series{plot: p, kind: k, label: label, y: p.numbers(label, y), style: p.colors}
-	p.colors++
+	s := &Series{plot: p, kind: k, label: label, y: p.numbers(label, y), chosen: autoStyle}
 	s.x = indices(len(s.y))
 	if x != nil {
 		s.x = s.column(x)
@@ -174,7 +172,7 @@ func (p *Plot) add(k kind, label string, x, y any) *Series {
 }
 
 func (p *Plot) guide(s *Series) *Series {
-	s.plot, s.style, s.dashes = p, grayStyle, dashed
+	s.plot, s.chosen, s.dashes = p, grayStyle, dashed
 	p.series = append(p.series, s)
 	return s
 }

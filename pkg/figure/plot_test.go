@@ -127,11 +127,14 @@ func TestSlopeGuides(t *testing.T) {
 func TestColorsAreNotSkipped(t *testing.T) {
 	p := Linear("", "", "")
 	for i := range 3 {
-		s := p.Marks("", nil, []int{1})
-		line := p.Line("", nil, []int{1}).Like(s)
+		s, line := p.Marks("", nil, []int{1}), p.Line("", nil, []int{1})
+		if i == 1 {
+			s, line = line, s
+		}
+		s.Like(line.Like(s)) // a circle changes nothing
 		p.HLine("", 0)
-		if s.style != i || line.style != i {
-			t.Errorf("pair %d has styles %d and %d", i, s.style, line.style)
+		if s.style() != i || line.style() != i {
+			t.Errorf("pair %d has styles %d and %d", i, s.style(), line.style())
 		}
 	}
 }

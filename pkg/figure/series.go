@@ -28,7 +28,8 @@ type Series struct {
 	label        string
 	x, y         []float64
 	lo, hi       []float64 // the band, if any
-	style        int       // index of the colour and of the mark's shape
+	chosen       int       // a style, or autoStyle
+	model        *Series   // if not nil, the series of this plot whose style it shares
 	dashes       []vg.Length
 	joined, open bool
 	pale         bool
@@ -64,7 +65,18 @@ func (s *Series) Dotted() *Series { s.dashes = dotted; return s }
 func (s *Series) Pale() *Series { s.pale = true; return s }
 
 // Like gives the series the colour and mark of another, from any plot.
-func (s *Series) Like(other *Series) *Series { return s.restyle(other.style) }
+func (s *Series) Like(other *Series) *Series {
+	for other.model != nil {
+		other = other.model
+	}
+	switch {
+	case other.plot != s.plot:
+		s.restyle(other.style())
+	case other != s:
+		s.model = other
+	}
+	return s
+}
 
 // Color gives the series the colour and mark that the i-th series of a plot gets,
 // counting from 0.
@@ -104,21 +116,33 @@ func (s *Series) Slope(label string, slope float64) *Series {
 	return p.Slope(label, slope, p.x.unscale(start), p.x.unscale(x.hi), p.y.unscale(height)).Like(s)
 }
 
-// restyle hands the series' own palette entry back if it was the last one given out.
 func (s *Series) restyle(style int) *Series {
-	p := s.plot
-	if s.style == p.colors-1 && s.style != style {
-		shared := false
-		for _, other := range p.series {
-			shared = shared || other != s && other.style == s.style
-		}
-		if !shared {
-			p.colors--
+	s.chosen, s.model = style, nil
+	return s
+}
+
+// style returns the index of the series' colour and mark. Series that were given
+// none take the next unused one, in the order in which they were added.
+func (s *Series) style() int {
+	for s.model != nil {
+		s = s.model
+	}
+	if s.chosen != autoStyle {
+		return s.chosen
+	}
+	next := 0
+	for _, earlier := range s.plot.series {
+		switch {
+		case earlier == s:
+			return next
+		case earlier.model != nil:
+		case earlier.chosen == autoStyle:
+			next++
+		default:
+			next = max(next, earlier.chosen+1)
 		}
 	}
-	s.style = style
-	p.colors = max(p.colors, style+1)
-	return s
+	return next
 }
 
 // column converts values that must be as many as the series' points.

@@ -37,8 +37,11 @@ var (
 	diverging  = []uint32{0x2166ac, 0x4393c3, 0x92c5de, 0xd1e5f0, 0xf7f7f7, 0xfddbc7, 0xf4a582, 0xd6604d, 0xb2182b}
 )
 
-// grayStyle is the style of guides.
-const grayStyle = -1
+// A style is an index into palette and shapes, or one of these.
+const (
+	grayStyle = -1 // of guides
+	autoStyle = -2 // the next unused one
+)
 
 func rgb(hex uint32) color.NRGBA {
 	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 255}
@@ -59,8 +62,8 @@ func shade(colors []uint32, t float64) color.NRGBA {
 
 func (s *Series) color() color.NRGBA {
 	c := gray
-	if s.style != grayStyle {
-		c = rgb(palette[s.style%len(palette)])
+	if style := s.style(); style != grayStyle {
+		c = rgb(palette[style%len(palette)])
 	}
 	if s.pale {
 		c = mix(c, white, 0.55)
@@ -83,7 +86,7 @@ var shapes = []struct {
 
 // shape returns the outline of the series' mark at a point.
 func (s *Series) shape(at vg.Point, radius vg.Length) []vg.Point {
-	shape := shapes[max(s.style, 0)%len(shapes)]
+	shape := shapes[max(s.style(), 0)%len(shapes)]
 	radius *= vg.Length(shape.radius)
 	outline := make([]vg.Point, shape.sides)
 	for i := range outline {

@@ -53,7 +53,7 @@ var csvHeader = []string{
 //	P, error, stderr, trials       one point of the curve
 //	singular                       whether a Gram matrix of the curve was singular
 //	beta_predicted                 the exponent for large P
-//	beta, beta_stderr, prefactor   the fit of prefactor·P^−beta to the whole curve
+//	beta, beta_stderr, prefactor   the fit of prefactor·P^−beta (see [Series])
 //	scale, seed, format            how to measure it again, and the version of this layout
 //
 // Numbers are exact, and one that is unknown is left empty.

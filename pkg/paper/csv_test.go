@@ -93,3 +93,14 @@ func FuzzReadCSV(f *testing.F) {
 		}
 	})
 }
+
+func TestOverlap(t *testing.T) {
+	f, g := filled(t, "S2").Select("K"), filled(t, "S2")
+	k := g.Panel("K").Series
+	k[0].Label = "another"
+	k[1].Curve = &curve.Curve{Sizes: []int{64, 512, 2048}, Error: []float64{1, 2, 3}}
+	inF, inG := f.Overlap(g)
+	if want := f.Series()[1].Fit.At(512); !reflect.DeepEqual(inF, []float64{want}) || !reflect.DeepEqual(inG, []float64{2}) {
+		t.Errorf("overlap %v and %v, want [%g] and [2]", inF, inG, want)
+	}
+}

@@ -36,7 +36,7 @@ func (f *Figure) Draw(recorded *Figure) *figure.Grid {
 // key explains the marks and lines.
 func (f *Figure) key(recorded *Figure) string {
 	all := f.Series()
-	key := "Legends give the exponent β fitted to the marks."
+	key := "Legends give the fitted exponent β."
 	if slices.ContainsFunc(all, func(s *Series) bool { return !math.IsNaN(s.Predicted) }) {
 		key += " Brackets and dashed lines give its predicted limit."
 	}
@@ -44,7 +44,7 @@ func (f *Figure) key(recorded *Figure) string {
 		key += " Bands, often thinner than the lines, are ± one standard error."
 	}
 	if recorded != nil {
-		key += fmt.Sprintf(" Pale lines were recorded at %v scale.", recorded.Scale)
+		key += fmt.Sprintf(" Pale lines were recorded at %v scale; the fits are to the marks alone.", recorded.Scale)
 	}
 	return key
 }
@@ -85,18 +85,6 @@ func (p *Panel) plot(recorded *Panel) *figure.Plot {
 		}
 	}
 	return plot
-}
-
-// find returns the measured series with the given label, if p has one.
-func (p *Panel) find(label string) *Series {
-	if p != nil {
-		for _, s := range p.Series {
-			if s.Label == label && s.Curve != nil {
-				return s
-			}
-		}
-	}
-	return nil
 }
 
 // divisor is the number by which the panel divides the series' sizes.

@@ -73,8 +73,8 @@ type Series struct {
 	// and NaN where the theory gives none.
 	Predicted float64
 
-	// Curve and Fit, the power law through all its sizes, are set by [Measure]
-	// and [Load].
+	// Curve and Fit are set by [Measure] and [Load]. The fit is to all the sizes,
+	// or on real data to the last four.
 	Curve *curve.Curve
 	Fit   curve.PowerLaw
 

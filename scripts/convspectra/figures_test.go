@@ -1,0 +1,45 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/convspectra/convspectra/pkg/paper"
+)
+
+func TestFiguresWritesEveryFormat(t *testing.T) {
+	out, store := filepath.Join(t.TempDir(), "new folder"), t.TempDir()
+	for _, shard := range []string{"0/2", "1/2"} {
+		invoke(t, "figures", "S6", "--store", store, "--shard", shard, "-o", out).expect(exitOK)
+	}
+	if _, err := os.Stat(out); err == nil {
+		t.Error("a shard wrote outside the store")
+	}
+	if o := invoke(t, "figures", "s6", "S6", "--store", store, "-o", out).expect(exitOK, "fig-S6-digits"); o.stdout != "" {
+		t.Errorf("standard output has %q", o.stdout)
+	}
+	for _, extension := range []string{".png", ".svg", ".pdf"} {
+		if info, err := os.Stat(filepath.Join(out, "fig-S6-digits"+extension)); err != nil || info.Size() < 1000 {
+			t.Errorf("%s is missing or empty (%v)", extension, err)
+		}
+	}
+	f, err := paper.Load(filepath.Join(out, "fig-S6-digits.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if f.Seed != 1 || f.Scale != paper.Quick {
+		t.Errorf("the table has seed %d and scale %v", f.Seed, f.Scale)
+	}
+}
+
+func TestFiguresRefusals(t *testing.T) {
+	dir := t.TempDir()
+	invoke(t, "figures", "S9", "-o", dir).expect(exitUsage, "S9", "1, S1, S2")
+	invoke(t, "figures", "--scale", "huge", "-o", dir).expect(exitUsage, "quick", "paper")
+	invoke(t, "figures", "1").expect(exitUsage, "-o DIR")
+	invoke(t, "figures", "--shard", "0/2").expect(exitUsage, "--store")
+	invoke(t, "figures", "--shard", "2/2", "--store", dir).expect(exitUsage, "0 ≤ I < N")
+	invoke(t, "figures", "-o", tempFile(t, "file", "")).expect(exitFailure, "file")
+	invoke(t, "figures", "--cifar", filepath.Join(dir, "absent"), "-o", dir).expect(exitFailure, "absent")
+}
