@@ -50,7 +50,8 @@ func Harmonics(zeta int, x mat.Matrix, k ...int) (*mat.Dense, error) {
 	var e evaluator
 	for i := range rows {
 		mat.Row(point, i, x)
-		products := append(basis.RawRowView(i)[:0], 1)
+		products := basis.RawRowView(i)[:1]
+		products[0] = 1
 		for p, degree := range k {
 			pixel := point[p*zeta : (p+1)*zeta]
 			if length := floats.Norm(pixel, 2); math.Abs(length-1) > unitTolerance {

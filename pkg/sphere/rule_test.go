@@ -93,7 +93,7 @@ func TestAngleRuleInHighDimension(t *testing.T) {
 func TestMultiMean(t *testing.T) {
 	// E[t²] = 1/5 and E[t⁴] = 3/35 for ζ = 5.
 	got := sphere.GaussRule(5, 3).MultiMean(3, func(t []float64) float64 {
-		return math.Pow(t[0]+t[1], 2) * math.Pow(t[2], 4)
+		return (t[0] + t[1]) * (t[0] + t[1]) * math.Pow(t[2], 4)
 	})
 	if want := 2.0 / 5 * 3 / 35; !within(got, want, 1e-16) {
 		t.Errorf("got %v, want %v", got, want)
