@@ -121,17 +121,17 @@ func (a *axis) ticks(n int) []tick {
 	if !a.log {
 		return a.labelled(roundValues(a.lo, a.hi, n, !a.fractions))
 	}
-	if a.hi-a.lo > 1.5 && math.Floor(a.hi) > math.Ceil(a.lo) {
-		return a.decades(n)
-	}
 	if !a.irregular && a.lo > -0.5 && a.hi < 5 {
 		var octaves []float64
 		for v := 1.0; v < 1e5; v *= 2 {
 			octaves = append(octaves, v)
 		}
-		if t := a.labelled(octaves); len(t) >= 3 {
+		if t := a.labelled(octaves); len(t) >= 3 && len(t) <= min(n+2, 8) {
 			return t
 		}
+	}
+	if a.hi-a.lo > 1.5 && math.Floor(a.hi) > math.Ceil(a.lo) {
+		return a.decades(n)
 	}
 	if a.hi-a.lo < 0.7 { // nearly linear
 		return a.labelled(roundValues(a.unscale(a.lo), a.unscale(a.hi), min(n, 6), !a.fractions))

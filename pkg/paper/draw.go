@@ -41,7 +41,7 @@ func (f *Figure) key(recorded *Figure) string {
 		key += " Brackets and dashed lines give its predicted limit."
 	}
 	if slices.ContainsFunc(all, func(s *Series) bool { return s.Curve != nil && s.Curve.StdErr != nil }) {
-		key += " Bands, often thinner than the lines, are ± one standard error."
+		key += " Bands and bars, often too small to see, are ± one standard error."
 	}
 	if recorded != nil {
 		key += fmt.Sprintf(" Pale lines were recorded at %v scale; the fits are to the marks alone.", recorded.Scale)
@@ -55,7 +55,8 @@ func (p *Panel) plot(recorded *Panel) *figure.Plot {
 		xLabel = "P (convolutional), P/d (local)"
 	}
 	plot := figure.LogLog(p.Letter+".  "+p.Title, xLabel, "test error ε")
-	color := -1
+	color, flat := -1, true
+	var levels []float64
 	for i, s := range p.Series {
 		// A series that is compared with the one before it shares that one's colour.
 		twin := i > 0 && (p.PerPatch && p.divisor(s) > 1 || s.besideNetwork && !s.isNetwork() && p.Series[i-1].isNetwork())
@@ -74,15 +75,21 @@ func (p *Panel) plot(recorded *Panel) *figure.Plot {
 		if twin {
 			marks.Open()
 		}
-		if old := recorded.find(s.Label); old != nil {
-			x, y = p.abscissae(old), old.Curve.Error
-			plot.Line("", x, y).Like(marks).Pale()
-		} else {
+		old := recorded.find(s.Label)
+		if old == nil || old.Curve.Sizes[0] > s.Curve.Sizes[0] {
 			marks.Joined()
 		}
-		if last := len(x) - 1; !twin && !math.IsNaN(s.Predicted) {
+		if old != nil {
+			x, y = p.abscissae(old), old.Curve.Error
+			plot.Line("", x, y).Like(marks).Pale()
+		}
+		if last := len(x) - 1; !math.IsNaN(s.Predicted) && !s.isNetwork() && p.divisor(s) == 1 {
 			plot.Slope("", -s.Predicted, x[last], x[0], y[last]).Like(marks)
 		}
+		levels, flat = append(levels, y...), flat && s.Predicted == 0
+	}
+	if flat && len(levels) > 0 { // a range fitted to plateaus would magnify their noise into a trend
+		plot.YRange(slices.Min(levels)/1.5, slices.Max(levels)*1.5)
 	}
 	return plot
 }
