@@ -81,6 +81,25 @@ func TestReplicaReachesTheAsymptote(t *testing.T) {
 	}
 }
 
+// A teacher of one variable puts all its power on the axes of the student's
+// lattice, where the power beyond the radius r is 1/(π²dr).
+func TestTailSumIsSmoothInTheBands(t *testing.T) {
+	const d = 9
+	c := kernel.Periodic{}
+	modes, err := spectrum.TorusModes(t.Context(), kernel.Conv{Constituent: c, Filter: 1}, kernel.Conv{Constituent: c, Filter: 2}, d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for p := 1e20; p < 2e20; p *= 1.03 {
+		// The disc holds p modes. Two patches hold a wave on an axis, which
+		// doubles its eigenvalue and so lengthens its reach by ∛2.
+		r := math.Sqrt(p/math.Pi) * math.Cbrt(2)
+		if got, err := TailSum(modes, p); err != nil || !scalar.EqualWithinRel(got, 1/(math.Pi*math.Pi*d*r), 0.01) {
+			t.Errorf("B(%g) = %g, %v; want %g", p, got, err, 1/(math.Pi*math.Pi*d*r))
+		}
+	}
+}
+
 func TestPredictRefusals(t *testing.T) {
 	conv, chordal := kernel.Conv{Filter: 3}, kernel.Conv{Constituent: kernel.Chordal{}, Filter: 3}
 	gaussian := kernel.Chordal{Sigma: 0.001, Alpha: 2}

@@ -34,12 +34,12 @@ const maxWaveNumber = 1 << 26
 // [TorusModes] gathers them.
 //
 // The coefficients of [kernel.Periodic] and [kernel.Fourier] are closed forms.
-// Those of [kernel.Chordal] are integrals of Bessel functions, good to 1e-10
-// or better at any frequency, for α = 2 and from 0.02 to 1.999. Any other constituent
-// must depend on x − y alone, with period 1. It is sampled on a grid of about
-// a million points, which reaches wave numbers up to 32767, 255, 31, 7, 3, 1 and 1
-// for patches of 1 to 7 values; Error then bounds the aliasing. A negative
-// eigenvalue is returned as it is.
+// Those of [kernel.Chordal] are integrals of Bessel functions, with about ten
+// correct digits at any frequency, for α = 2 and from 0.02 to 1.999. Any other
+// constituent must depend on x − y alone, with period 1. It is sampled on a grid
+// of up to two million points, which reaches the wave numbers 32767, 255, 31, 7,
+// 3, 1 and 1 for patches of 1 to 7 values; Error then bounds the aliasing. A
+// negative eigenvalue is returned as it is.
 //
 // The error wraps [ErrUnknown] for a kernel that plane waves do not
 // diagonalise, such as the Laplacian, which is not periodic.
@@ -58,10 +58,15 @@ func Torus(ctx context.Context, k kernel.Kernel, waves [][]int) ([]Eigenvalue, e
 			}
 		}
 	}
-	t, err := newTorusKernel(ctx, k, dim, fineStep)
+	w, err := newWindowing(k, dim)
 	if err != nil {
 		return nil, err
 	}
+	c, err := newCoefficients(ctx, w.constituent, w.patch(), fineStep)
+	if err != nil {
+		return nil, err
+	}
+	t := torusKernel{w, c}
 	out := make([]Eigenvalue, len(waves))
 	for i, n := range waves {
 		if err := ctx.Err(); err != nil {
@@ -84,13 +89,10 @@ type torusKernel struct {
 	coefficients
 }
 
-func newTorusKernel(ctx context.Context, k kernel.Kernel, dim int, step float64) (torusKernel, error) {
-	w, err := newWindowing(k, dim)
-	if err != nil {
-		return torusKernel{}, err
-	}
-	c, err := newCoefficients(ctx, w.constituent, w.patch(), step)
-	return torusKernel{w, c}, err
+// constant returns the eigenvalue of the constant function, or 0 if it is negative.
+func (t torusKernel) constant() float64 {
+	v, _ := t.at(make([]int, t.patch()))
+	return max(v, 0)
 }
 
 // wave returns the eigenvalue of the wave vector n.

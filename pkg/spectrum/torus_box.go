@@ -14,12 +14,17 @@ import (
 const (
 	maxBoxWaves = 1 << 19
 	maxBoxReach = 1 << 15
+	maxBoxPatch = 11 // 3^12 wave vectors would not fit
 )
 
 // tallyBox visits every wave vector whose entries are at most some bound, and
 // takes the remainders from the traces. It assumes no symmetry of the
 // constituents.
 func (p *torusPair) tallyBox(ctx context.Context, t *modeTally) error {
+	if patch := max(p.teacher.patch(), p.student.patch()); patch > maxBoxPatch {
+		return fmt.Errorf("spectrum: %w: even the wave numbers −1, 0 and 1 make 3^%d wave vectors in a patch; "+
+			"the limit is %d values a patch, and %d for the chordal and periodic constituents", ErrTooCostly, patch, maxBoxPatch, maxTorusPatch)
+	}
 	// Supports that sit alike in their patches have the same eigenvalues.
 	var supports []waveSupport
 	var copies []float64
@@ -132,8 +137,7 @@ func (b *boxSum) remainder(bound int) float64 {
 	if k.cutoff <= bound {
 		return 0
 	}
-	constant, _ := k.at(make([]int, k.patch()))
 	// What is below the rounding error of this difference is unknown, not 0.
 	origin := k.origin()
-	return max(origin-constant-b.sum, 0x1p-52*origin)
+	return max(origin-k.constant()-b.sum, 0x1p-52*origin)
 }

@@ -13,7 +13,7 @@ import (
 // patch.
 const (
 	maxTorusPatch    = 16
-	maxTorusSupports = 1 << 21
+	maxTorusSupports = 1 << 20
 )
 
 // TorusModes returns the whole spectrum of student on the torus [0, 1)ᵈ, for
@@ -24,8 +24,11 @@ const (
 //
 // When both constituents are [kernel.Chordal] or [kernel.Periodic], the list
 // is exact in its upper part (the first 2000 modes or more), and goes on in
-// narrow bands of fractional multiplicity. It serves up to 10³⁰ samples, and
-// keeps the trace to about 1e-4. A student with α = 2 has the exact part only.
+// narrow bands of fractional multiplicity. It serves up to 10³⁰ samples. It
+// keeps the trace to about 1e-7 for patches of up to 3 values and 1e-3 for
+// larger ones, and the power beyond any rank to about 1%. A student with α = 2
+// has the exact part only. A constituent so rough (α well below 0.1) or so
+// narrow that the bands miss its trace is refused.
 //
 // With any other constituent the list holds about half a million wave vectors
 // at most, those in a box around 0. The spectrum of [kernel.Fourier]
@@ -36,11 +39,7 @@ func TorusModes(ctx context.Context, teacher, student kernel.Kernel, dim int) (M
 		return Modes{}, err
 	}
 	var t modeTally
-	zero := func(k torusKernel) float64 {
-		v, _ := k.at(make([]int, k.patch()))
-		return max(v, 0)
-	}
-	t.add(zero(p.student), float64(p.own.order()), zero(p.teacher))
+	t.add(p.student.constant(), float64(p.own.order()), p.teacher.constant())
 	if p.teacher.far != nil && p.student.far != nil {
 		err = p.tallyShells(ctx, &t)
 	} else {
@@ -80,7 +79,7 @@ func newTorusPair(ctx context.Context, teacher, student kernel.Kernel, dim int) 
 		into   *torusKernel
 	}{{"teacher", teacher, &p.teacher}, {"student", student, &p.student}}
 	for _, role := range roles {
-		k, err := newTorusKernel(ctx, role.kernel, dim, coarseStep)
+		k, err := newWindowing(role.kernel, dim)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", role.name, err)
 		}
@@ -89,12 +88,16 @@ func newTorusPair(ctx context.Context, teacher, student kernel.Kernel, dim int) 
 				"the limits are %d values a patch and %d subsets in all",
 				ErrTooCostly, role.name, k.count(), k.patch(), maxTorusPatch, maxTorusSupports)
 		}
-		*role.into = k
+		c, err := newCoefficients(ctx, k.constituent, k.patch(), coarseStep)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", role.name, err)
+		}
+		*role.into = torusKernel{k, c}
 	}
 	p.target, p.own = p.teacher.invariance(), p.student.invariance()
 	var ok bool
 	if p.joint, ok = p.own.join(p.target); !ok {
-		return nil, fmt.Errorf("%w on the torus for a convolutional teacher and student whose patches go round different parts of the input", ErrUnknown)
+		return nil, fmt.Errorf("%w for a convolutional teacher and student whose patches go round different parts of the input", ErrUnknown)
 	}
 	return &p, nil
 }

@@ -208,6 +208,7 @@ func TestTorusModesRefusals(t *testing.T) {
 		{c, c, 100, false, "2^100"},
 		{kernel.Local{Constituent: c, Filter: 12}, c, 4096, false, "4096 patches"},
 		{wide, wide, 13, false, "wave vectors"},
+		{c, kernel.Periodic{Sigma: 1e-100}, 2, false, "too narrow"},
 		{c, indefinite, 1, false, "student is not positive definite"},
 	} {
 		_, err := TorusModes(t.Context(), r.teacher, r.student, r.dim)

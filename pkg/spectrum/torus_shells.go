@@ -2,6 +2,7 @@ package spectrum
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"sort"
@@ -66,6 +67,7 @@ func (p *torusPair) tallyShells(ctx context.Context, t *modeTally) error {
 		return err
 	}
 
+	sums := [2]float64{p.teacher.constant(), p.student.constant()} // over all plane waves
 	lattices := map[[2]int][]waveShell{}
 	for _, f := range families {
 		if err := ctx.Err(); err != nil {
@@ -80,6 +82,9 @@ func (p *torusPair) tallyShells(ctx context.Context, t *modeTally) error {
 		for _, s := range lattices[key] {
 			eigenvalue := s.student * float64(f.student) / float64(p.student.count())
 			power := s.count * s.teacher * float64(f.teacher) / float64(p.teacher.count())
+			if f.repeat == 1 {
+				sums[0], sums[1] = sums[0]+w.target*power, sums[1]+w.own*s.count*eigenvalue
+			}
 			t.unlearnable += outside * power
 			if s.listed {
 				t.add(eigenvalue, w.own*s.count, along*power)
@@ -87,6 +92,12 @@ func (p *torusPair) tallyShells(ctx context.Context, t *modeTally) error {
 				t.tail += eigenvalue * s.count * w.own / float64(p.own.order())
 				t.unlearnable += along * power
 			}
+		}
+	}
+	for i, k := range []torusKernel{p.teacher, p.student} {
+		if origin := k.origin(); !(math.Abs(sums[i]-origin) <= 0.005*origin) {
+			return fmt.Errorf("spectrum: %v is too rough or too narrow for its spectrum to be summed: the eigenvalues add up to %.4g, and the trace is %.4g",
+				k.constituent, sums[i], origin)
 		}
 	}
 	return nil
@@ -144,8 +155,14 @@ func (p *torusPair) shells(free, repeat int) []waveShell {
 		u += width
 	}
 	dim := float64(max(p.student.patch(), size))
+	width := 0.25 / dim
+	if p.teacher.patch() < p.student.patch() {
+		// The teacher's power lies in some bands and the student's modes in
+		// others, so a tail sum moves in steps as large as a band.
+		width = min(width, 0.02)
+	}
 	for u < math.Log(listedWaves)/dim {
-		band(0.25/dim, !p.student.analytic)
+		band(width, !p.student.analytic)
 	}
 	for range 4 * summedFolds {
 		band(0.25, false)
