@@ -33,7 +33,7 @@ type averager struct {
 	finest    float64 // the width of the narrowest feature at the angle 0
 	widest    float64 // the widest panel worth trying; 0 for no preference
 	tolerance float64 // for one panel, relative to the mean absolute value
-	maxSplits int
+	maxSplits int     // of each of the first panels
 }
 
 type panelRule struct{ x, weight []float64 }
@@ -61,42 +61,43 @@ type panel struct {
 // means returns the mean of each function, with the rules' disagreement as its
 // error, and the mean of its absolute value, to which rounding errors are proportional.
 func (v averager) means(ctx context.Context) (means []estimate, abs []float64, err error) {
-	var panels []panel
-	pending, splits := v.firstPanels(), 0
-	abs = make([]float64, v.size)
-	for len(pending) > 0 {
-		for _, p := range pending {
-			if err := ctx.Err(); err != nil {
-				return nil, nil, err
-			}
-			panels = append(panels, v.integrate(p))
+	panels, scale := v.firstPanels(), make([]float64, v.size)
+	for i := range panels {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
 		}
-		clear(abs)
-		for _, p := range panels {
+		panels[i] = v.integrate(panels[i])
+		floats.Add(scale, panels[i].abs)
+	}
+	means, abs = make([]estimate, v.size), make([]float64, v.size)
+	var splits int
+	var refine func(p panel)
+	refine = func(p panel) {
+		if splits >= v.maxSplits || v.settled(p, scale) || ctx.Err() != nil {
+			for i := range means {
+				means[i].value += p.value[i]
+				means[i].err += p.err[i]
+			}
 			floats.Add(abs, p.abs)
+			return
 		}
-		pending = nil
-		panels = slices.DeleteFunc(panels, func(p panel) bool {
-			if splits >= v.maxSplits || v.settled(p, abs) {
-				return false
-			}
-			splits++
-			cut := (p.lo + p.hi) / 2
-			if p.lo == 0 {
-				cut = p.hi / 4 // a cusp is approached faster so
-			}
-			pending = append(pending, panel{lo: p.lo, hi: cut}, panel{lo: cut, hi: p.hi})
-			return true
-		})
+		splits++
+		cut := (p.lo + p.hi) / 2
+		if p.lo == 0 {
+			cut = p.hi / 4 // a cusp is approached faster so
+		}
+		left, right := v.integrate(panel{lo: p.lo, hi: cut}), v.integrate(panel{lo: cut, hi: p.hi})
+		for i := range scale {
+			scale[i] = max(0, scale[i]-p.abs[i]) + left.abs[i] + right.abs[i]
+		}
+		refine(right)
+		refine(left)
 	}
-	means = make([]estimate, v.size)
 	for _, p := range panels {
-		for i := range means {
-			means[i].value += p.value[i]
-			means[i].err += p.err[i]
-		}
+		splits = 0
+		refine(p)
 	}
-	return means, abs, nil
+	return means, abs, ctx.Err()
 }
 
 func (v averager) settled(p panel, abs []float64) bool {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
@@ -140,19 +139,18 @@ func (c *cubature) solve(ctx context.Context, frequencies []frequency) ([]estima
 	if err := checkWork(work, job, "ask for lower degrees on fewer pixels, or for depth 2, which is cheap with any filter"); err != nil {
 		return nil, err
 	}
-	// A batch is refined until it reaches the tolerance or has had its budget.
-	tolerance, budget := 5e-8, 3e9
-	if len(c.field) > 3 {
-		tolerance, budget = 1e-4, 0.3e9
-	}
-	budget = min(budget, maxWork/4/float64(len(batches))) / c.work
+	// A batch is refined until it is accurate, or the next step needs more than this many calls.
+	budget := min(3e9, maxWork/4/float64(len(batches))) / c.work
 	found := make([]estimate, len(frequencies))
 	for _, b := range batches {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		method := c.byProductRules
 		if b.sampled() {
 			method = c.byLattice
 		}
-		estimates, err := method(ctx, b, tolerance, budget)
+		estimates, err := method(ctx, b, budget)
 		if err != nil {
 			return nil, err
 		}
@@ -163,7 +161,11 @@ func (c *cubature) solve(ctx context.Context, frequencies []frequency) ([]estima
 	return found, nil
 }
 
-func (c *cubature) byProductRules(ctx context.Context, b *batch, tolerance, budget float64) ([]estimate, error) {
+func (c *cubature) byProductRules(ctx context.Context, b *batch, budget float64) ([]estimate, error) {
+	tolerance := 5e-8
+	if len(c.field) > 3 {
+		tolerance, budget = 1e-4, budget/10
+	}
 	var history [][]float64
 	estimates := make([]estimate, len(b.members))
 	for level := 0; ; level++ {
@@ -198,55 +200,6 @@ func (c *cubature) byProductRules(ctx context.Context, b *batch, tolerance, budg
 			return estimates, nil
 		}
 	}
-}
-
-// byLattice repeats the integral with shifted copies of a lattice rule. Their
-// scatter gives the error on the idle pixels, and a finer level that on the active ones.
-func (c *cubature) byLattice(ctx context.Context, b *batch, _, budget float64) ([]estimate, error) {
-	const tolerance = 1e-2
-	estimates := make([]estimate, len(b.members))
-	for round, size := range latticeSizes {
-		if active, _ := b.calls(firstAnswer); round > 0 && active*latticeShifts*size > 4*budget {
-			break
-		}
-		rules := shiftedLattices(c.zeta, len(b.idle), int(size))
-		run := func(level int, points [][]float64) ([]float64, []float64, error) {
-			return c.project(ctx, b, level, func() (sum float64) {
-				for _, point := range points {
-					for i, pixel := range b.idle {
-						c.t[pixel] = point[i]
-					}
-					sum += c.f(c.t)
-				}
-				return sum / size
-			})
-		}
-		finer, rounding, err := run(firstAnswer+1, rules[0])
-		if err != nil {
-			return nil, err
-		}
-		samples := make([][]float64, len(b.members))
-		for _, points := range rules {
-			values, _, err := run(firstAnswer, points)
-			if err != nil {
-				return nil, err
-			}
-			for j, value := range values {
-				samples[j] = append(samples[j], value)
-			}
-		}
-		settled := true
-		for j, sample := range samples {
-			mean, deviation := stat.MeanStdDev(sample, nil)
-			scatter := standardErrors * deviation / math.Sqrt(latticeShifts)
-			estimates[j] = estimate{mean, scatter + 2*math.Abs(sample[0]-finer[j])}.withRounding(rounding[j])
-			settled = settled && scatter <= tolerance*math.Abs(mean)+rounding[j]
-		}
-		if settled {
-			break
-		}
-	}
-	return estimates, nil
 }
 
 func (c *cubature) rule(size int) sphere.Rule {

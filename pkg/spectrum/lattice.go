@@ -1,10 +1,12 @@
 package spectrum
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat"
 )
 
 // latticeShifts is the number of shifted copies of a lattice rule, whose
@@ -16,6 +18,60 @@ const standardErrors = 5
 
 // latticeSizes are the numbers of points to try in turn. They are prime.
 var latticeSizes = []float64{61, 251, 1021}
+
+// byLattice repeats the integral with shifted copies of a lattice rule. Their
+// scatter gives the error on the idle pixels, and one copy at a finer level corrects
+// that on the active ones.
+func (c *cubature) byLattice(ctx context.Context, b *batch, budget float64) ([]estimate, error) {
+	tolerance := 1e-2
+	if len(b.active) == 0 {
+		tolerance = 1e-5 // the constant is cheap, and a spectrum's tail is the trace less it
+	}
+	estimates := make([]estimate, len(b.members))
+	for round, size := range latticeSizes {
+		if active, _ := b.calls(firstAnswer); round > 0 && active*latticeShifts*size > budget {
+			break
+		}
+		rules := shiftedLattices(c.zeta, len(b.idle), int(size))
+		run := func(level int, points [][]float64) ([]float64, []float64, error) {
+			return c.project(ctx, b, level, func() (sum float64) {
+				for _, point := range points {
+					for i, pixel := range b.idle {
+						c.t[pixel] = point[i]
+					}
+					sum += c.f(c.t)
+				}
+				return sum / size
+			})
+		}
+		finer, rounding, err := run(firstAnswer+1, rules[0])
+		if err != nil {
+			return nil, err
+		}
+		samples := make([][]float64, len(b.members))
+		for _, points := range rules {
+			values, _, err := run(firstAnswer, points)
+			if err != nil {
+				return nil, err
+			}
+			for j, value := range values {
+				samples[j] = append(samples[j], value)
+			}
+		}
+		settled := true
+		for j, sample := range samples {
+			mean, deviation := stat.MeanStdDev(sample, nil)
+			scatter := standardErrors * deviation / math.Sqrt(latticeShifts)
+			correction := finer[j] - sample[0]
+			estimates[j] = estimate{mean + correction, scatter + math.Abs(correction)}.withRounding(rounding[j])
+			settled = settled && scatter <= tolerance*math.Abs(mean)+rounding[j]
+		}
+		if settled {
+			break
+		}
+	}
+	return estimates, nil
+}
 
 // shiftedLattices returns rules of equal weights for the dot products of several
 // uniform pixels. Each is one Korobov lattice, shifted at random and folded by

@@ -43,7 +43,7 @@ func (m mixture) solve(ctx context.Context, frequencies []frequency) ([]estimate
 	}
 	work := func(nodes []exponential) float64 {
 		n := float64(top + 1)
-		return float64(len(nodes)) * (300*(60+25*n+n*n/2) + 30*float64(active+3*len(frequencies)))
+		return float64(len(nodes)) * ((300+12*n)*(60+25*n+n*n/2) + 30*float64(active+3*len(frequencies)))
 	}
 	job := fmt.Sprintf("%d eigenvalues of depth 2 with degrees up to %d", len(frequencies), top)
 	if err := checkWork(work(m.nodes(top, 1.0/8)), job, "ask for fewer or lower degrees"); err != nil {

@@ -22,7 +22,7 @@ import (
 // kernel after another. The functions of v must give their coefficients c_k in
 // that order. The argument roundings bounds the relative error of c_0, in units of epsilon.
 func rodrigues(ctx context.Context, v averager, size int, roundings float64) ([]estimate, error) {
-	v.maxSplits = 150
+	v.maxSplits = 64
 	means, abs, err := v.means(ctx)
 	if err != nil {
 		return nil, err

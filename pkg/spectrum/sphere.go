@@ -51,6 +51,9 @@ func onSphere(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) ([]
 	if err != nil || len(degrees) == 0 {
 		return nil, err
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	distinct := slices.Compact(slices.Sorted(slices.Values(degrees)))
 	var found []estimate
 	switch k := k.(type) {
@@ -223,7 +226,7 @@ func byQuadrature(ctx context.Context, f func(angle) float64, zeta int, degrees 
 	q := make([]float64, top+1)
 	v := averager{
 		zeta: zeta, size: len(degrees), finest: scale, widest: 16 / float64(top+8),
-		tolerance: 4 * epsilon * (1 + math.Sqrt(float64(top))), maxSplits: 400,
+		tolerance: 4 * epsilon * (1 + math.Sqrt(float64(top))), maxSplits: 128,
 		functions: func(dst []float64, a angle) {
 			value := f(a)
 			sphere.Gegenbauers(q, zeta, a.cos)

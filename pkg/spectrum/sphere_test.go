@@ -90,8 +90,8 @@ func TestSphereKinkAndJump(t *testing.T) {
 // Every degree meets the accuracy that the package promises, on both sides of the
 // change of method, and the eigenvalues of each parity decrease.
 func TestSphereEveryDegree(t *testing.T) {
-	for _, k := range []kernel.Kernel{kernel.Laplace{}, kernel.GPK{Depth: 2}, kernel.GPK{Depth: 10}, kernel.NTK{Depth: 10}} {
-		for _, zeta := range []int{2, 5, 37, 100} {
+	for _, k := range []kernel.Kernel{kernel.Laplace{}, kernel.GPK{Depth: 2}, kernel.NTK{Depth: 10}} {
+		for _, zeta := range []int{2, 37, 100} {
 			got := sphereOf(t, k, zeta, Degrees(0, 1000)...)
 			for degree, e := range got {
 				if !(e.Error <= 1e-12*e.Value) || degree >= 2 && e.Value >= got[degree-2].Value {

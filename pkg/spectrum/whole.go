@@ -193,6 +193,9 @@ func (m *multiKernel) enumerate(cutoff int, alike bool) (frequencies []frequency
 	if err := checkWork(size*(3e4+20*float64(len(m.field))), job, "use a lower cutoff"); err != nil {
 		return nil, nil, err
 	}
+	if err := m.affordable(cutoff); err != nil {
+		return nil, nil, err
+	}
 	for id := range windows {
 		pixels := m.window(id)
 		for index := range sphere.Indices(len(m.field), cutoff) {
@@ -208,6 +211,24 @@ func (m *multiKernel) enumerate(cutoff int, alike bool) (frequencies []frequency
 		}
 	}
 	return frequencies, weights, nil
+}
+
+// affordable refuses a cutoff whose costliest frequencies are too costly, before the
+// rest are listed. A solver weighs a job first, and then stops at a finished context.
+func (m *multiKernel) affordable(cutoff int) error {
+	active := min(len(m.field), cutoff)
+	var costliest []frequency
+	for i := range active {
+		f := frequency{m.field[:active], slices.Repeat([]int{1}, active)}
+		f.degrees[i] += cutoff - active
+		costliest = append(costliest, m.symmetry.canonical(f, m.patch()))
+	}
+	finished, cancel := context.WithCancel(context.Background())
+	cancel()
+	if _, err := m.solve(finished, costliest); errors.Is(err, ErrTooCostly) {
+		return err
+	}
+	return nil
 }
 
 // holding returns the number of windows whose receptive field holds f.

@@ -71,7 +71,7 @@ func TestModesAgainstGramMatrices(t *testing.T) {
 				got[2] += m.Multiplicity * m.Eigenvalue * m.Eigenvalue
 				got[3] += m.Multiplicity * m.Eigenvalue * m.Eigenvalue * m.Power
 			}
-			if !floats.EqualApprox(got, want, 1e-3) {
+			if !floats.EqualApprox(got, want, 1e-5) {
 				t.Errorf("teacher %d, student %d: traces %v, want %v", i, j, got, want)
 			}
 		}
@@ -85,8 +85,9 @@ func TestSphereModes(t *testing.T) {
 		t.Fatal(err)
 	}
 	var tail, unlearnable, count float64
-	powers := Values(sphereOf(t, teacher, 3, Degrees(0, maxDegree)...))
-	for k, value := range Values(sphereOf(t, student, 3, Degrees(0, maxDegree)...)) {
+	const top = 10000
+	powers := Values(sphereOf(t, teacher, 3, Degrees(0, top)...))
+	for k, value := range Values(sphereOf(t, student, 3, Degrees(0, top)...)) {
 		if k <= 40 && value > 0 {
 			count += sphere.Count(3, k)
 			continue
@@ -94,8 +95,8 @@ func TestSphereModes(t *testing.T) {
 		tail += sphere.Count(3, k) * value
 		unlearnable += sphere.Count(3, k) * powers[k]
 	}
-	// Both sums lack their terms beyond maxDegree, about 1/maxDegree.
-	if modes.Count() != count || math.Abs(modes.Tail-tail) > 2.0/maxDegree || math.Abs(modes.Unlearnable-unlearnable) > 2.0/maxDegree {
+	// Both sums lack their terms beyond top, about 1/top.
+	if modes.Count() != count || math.Abs(modes.Tail-tail) > 2.0/top || math.Abs(modes.Unlearnable-unlearnable) > 2.0/top {
 		t.Errorf("count %v, tail %v, unlearnable %v; want %v, %v, %v", modes.Count(), modes.Tail, modes.Unlearnable, count, tail, unlearnable)
 	}
 }
@@ -109,7 +110,7 @@ func TestCutoff(t *testing.T) {
 		{kernel.Laplace{}, 2, 1, 500},
 		{kernel.Laplace{Alpha: 2}, 3, 1, 500},
 		{kernel.NTK{Depth: 2}, 3072, 1, 5000},
-		{kernel.CNTK{Depth: 2, Filter: 2, Head: kernel.GAP}, 4, 4, 16},
+		{kernel.CNTK{Depth: 2, Filter: 2, Head: kernel.GAP}, 4, 4, 4},
 	} {
 		cutoff, err := Cutoff(t.Context(), c.k, c.zeta, c.pixels, c.samples)
 		if err != nil {
