@@ -74,8 +74,9 @@ func (f *Forecast) At(p, ridge float64) (float64, error) {
 // and within 5% on pairs of CIFAR-10 classes, for fully connected, local,
 // convolutional and deep kernels. The formula takes the eigenvectors for
 // Gaussian, so that no example is harder than another; beyond the range it grows
-// optimistic where a few examples hold most of the error. On data with only one
-// or two dimensions it is too low at any p.
+// optimistic where a few examples hold most of the error. On data with three
+// dimensions or fewer it can be several times too low within the range, so check
+// it against [Measure] at one size.
 func (f *Forecast) Trusted() (from, to int) {
 	return 16, int(f.Modes.Count()) / 4
 }

@@ -144,8 +144,10 @@ func (l *layout) measure(rows []sampled) {
 			}
 		}
 	}
-	if l.width == 0 {
-		l.width = len(rows[len(rows)-1].cells)
+	for _, r := range slices.Backward(rows) {
+		if l.width == 0 && !r.comment { // there are no numbers at all
+			l.width = len(r.cells)
+		}
 	}
 	data = slices.DeleteFunc(data, func(r sampled) bool { return len(r.cells) != l.width })
 	l.numeric = make([]bool, l.width)

@@ -50,7 +50,8 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 		return curveProblem{}, err
 	}
 
-	p := &dataProblem{console: c, specs: f.Student, grams: make([]*mat.SymDense, len(f.Student))}
+	p := &dataProblem{console: c, specs: f.Student}
+	p.forecasts, p.grams = make([]*curve.Forecast, len(f.Student)), make([]*mat.SymDense, len(f.Student))
 	if err := p.load(d); err != nil {
 		return curveProblem{}, err
 	}
@@ -82,6 +83,7 @@ type dataProblem struct {
 	specs        []string
 	students     []kernel.Kernel
 	spectrumRows int
+	forecasts    []*curve.Forecast
 	grams        []*mat.SymDense // on all the examples, where the prediction has computed them
 }
 
@@ -122,6 +124,9 @@ func (p *dataProblem) measure(ctx context.Context, o curve.Options) ([]*curve.Cu
 		if c != nil {
 			curves = append(curves, c)
 		}
+		if c != nil && p.forecasts[i] != nil {
+			p.judge(i, c, o.Ridge)
+		}
 	}
 	return curves, nil
 }
@@ -145,11 +150,7 @@ func (p *dataProblem) predict(ctx context.Context, i int, o curve.Options) ([]fl
 	if err != nil {
 		return nil, err
 	}
-	if from, to := forecast.Trusted(); from <= to {
-		p.logf("%s: the prediction, from the spectrum of %d examples, can be trusted for P = %d…%d", p.specs[i], sample.Len(), from, to)
-	} else {
-		p.logf("warning: %s: the Gram matrix of %d examples has rank %g, too low to trust the prediction at any P", p.specs[i], sample.Len(), forecast.Modes.Count())
-	}
+	p.forecasts[i] = forecast
 	predicted := make([]float64, len(o.Sizes))
 	for j, size := range o.Sizes {
 		if predicted[j] = math.NaN(); size < sample.Len() {
@@ -159,4 +160,26 @@ func (p *dataProblem) predict(ctx context.Context, i int, o curve.Options) ([]fl
 		}
 	}
 	return predicted, nil
+}
+
+// judge says where student i's prediction can be trusted. The range rests on
+// an assumption about the data, so it is held against the measured curve.
+func (p *dataProblem) judge(i int, measured *curve.Curve, ridge curve.Ridge) {
+	const tolerance = 0.15
+	forecast := p.forecasts[i]
+	from, to := forecast.Trusted()
+	if from > to {
+		p.logf("warning: %s: the Gram matrix of %d examples has rank %g, too low to trust the prediction at any P", p.specs[i], forecast.Examples, forecast.Modes.Count())
+		return
+	}
+	for j, size := range measured.Sizes {
+		predicted, err := forecast.At(float64(size), ridge.At(float64(size)))
+		if err == nil && from <= size && size <= to && measured.StdErr != nil &&
+			math.Abs(predicted-measured.Error[j]) > tolerance*measured.Error[j]+2*measured.StdErr[j] {
+			p.logf("warning: %s: do not trust the prediction: at P = %d it is %.2g times the measured error, as happens on data with few dimensions",
+				p.specs[i], size, predicted/measured.Error[j])
+			return
+		}
+	}
+	p.logf("%s: the prediction, from the spectrum of %d examples, can be trusted for P = %d…%d", p.specs[i], forecast.Examples, from, to)
 }

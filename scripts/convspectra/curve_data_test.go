@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -42,6 +43,15 @@ func TestCurveOnDataPastTheSpectrum(t *testing.T) {
 	if content, _ := os.ReadFile(path); !strings.Contains(string(content), "<svg") {
 		t.Errorf("the plot starts with %.40q", content)
 	}
+}
+
+func TestCurveOnDataWarnsOfAFalsePrediction(t *testing.T) {
+	var table strings.Builder
+	for i := range 256 {
+		fmt.Fprintf(&table, "%d,%v\n", i, math.Sin(float64(i)/40))
+	}
+	path := tempFile(t, "line.csv", table.String())
+	invoke(t, "curve", "--data", path, "--student", "fc:sigma=256", "--predict", "--sizes", "32", "--trials", "256").expect(exitOK, "do not trust")
 }
 
 func TestCurveOnDataRefuses(t *testing.T) {

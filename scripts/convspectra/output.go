@@ -148,7 +148,8 @@ func inert(text string) string {
 	if trimmed == "" || !strings.Contains("=+-@", trimmed[:1]) {
 		return text
 	}
-	if v, err := strconv.ParseFloat(text, 64); err == nil && !math.IsInf(v, 0) {
+	// Numbers are safe, and so are multi-indices such as -1:2.
+	if !slices.ContainsFunc(strings.Split(text, ":"), func(part string) bool { return isWord(part) || strings.ContainsAny(part, "iInN") }) {
 		return text
 	}
 	return "'" + text
