@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"io"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -187,5 +188,19 @@ func TestProgress(t *testing.T) {
 	r = runCell("", work(time.Second))
 	if lines := strings.Count(r.stderr.String(), "\n"); lines != 9 || r.stdout.Len() > 0 {
 		t.Errorf("outside a kernel: %d lines, and %q on standard output", lines, r.stdout.String())
+	}
+}
+
+func TestProgressFromSeveralGoroutines(t *testing.T) {
+	r := runCell(t.TempDir(), func() {
+		b := tickingBar(time.Second)
+		var group sync.WaitGroup
+		for done := range 8 {
+			group.Go(func() { b.update(done, 8) })
+		}
+		group.Wait()
+	})
+	if len(r.displays) != 8 {
+		t.Errorf("8 slow steps drew %d bars", len(r.displays))
 	}
 }
