@@ -28,6 +28,15 @@
 // the tangent kernels the last T, through a [Head]. Inputs need not be
 // normalised. Zero padding still divides by the size of the whole window.
 //
+// # Unit pixels
+//
+// On unit vectors, a [DotProduct] kernel is a function of t = x·y. On rows of unit
+// pixels, a [MultiDotProduct] kernel is a function of one such tᵢ for each pixel.
+// [AsMultiDot] puts a convolutional network in that form, [Factorizable] and
+// [Hierarchical] build others, and [DotFunc] and [MultiDotFunc] take a function of
+// your own. [Taylor] and [Expand] give their power series, and [Paths] the number
+// of routes from each pixel to the output.
+//
 // # Specs
 //
 // [Parse] reads a kernel written as name:key=value,… and String writes it back,

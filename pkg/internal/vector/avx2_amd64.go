@@ -21,3 +21,6 @@ func expRootAVX2(v *float64, n int, negRate float64, limit float64)
 
 //go:noescape
 func arcCosAVX2(cov *float64, tangent *float64, ab *float64, n int)
+
+//go:noescape
+func poolAVX2(dst *float64, scratch *float64, w *float64, v *float64, a *float64, patches *float64, count int, size int)

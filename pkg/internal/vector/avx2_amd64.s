@@ -2491,3 +2491,162 @@ by1:
 doneBy1:
 	VZEROUPPER
 	RET
+
+// func poolAVX2(dst *float64, scratch *float64, w *float64, v *float64, a *float64, patches *float64, count int, size int)
+// Requires: AVX, FMA3
+TEXT ·poolAVX2(SB), NOSPLIT, $8-64
+	MOVQ    dst+0(FP), AX
+	MOVQ    scratch+8(FP), CX
+	MOVQ    w+16(FP), DX
+	MOVQ    v+24(FP), BX
+	MOVQ    a+32(FP), SI
+	MOVQ    patches+40(FP), DI
+	MOVQ    count+48(FP), R8
+	MOVQ    size+56(FP), R9
+	MOVQ    size+56(FP), R10
+	SHLQ    $0x03, R10
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD Y0, (CX)
+	VMOVUPD Y0, 32(CX)
+	VMOVUPD Y0, 64(CX)
+	VMOVUPD Y0, 96(CX)
+	VMOVUPD Y0, 128(CX)
+	VMOVUPD Y0, 160(CX)
+	VMOVUPD Y0, 192(CX)
+	VMOVUPD Y0, 224(CX)
+	MOVQ    CX, R11
+	MOVQ    DI, R12
+	MOVQ    R8, R13
+
+patch:
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	MOVQ   R12, R14
+	MOVQ   DX, R15
+	MOVQ   R9, BP
+
+weight:
+	VBROADCASTSD (R14), Y9
+	VFMADD231PD  (R15), Y9, Y1
+	VFMADD231PD  32(R15), Y9, Y2
+	VFMADD231PD  64(R15), Y9, Y3
+	VFMADD231PD  96(R15), Y9, Y4
+	VFMADD231PD  128(R15), Y9, Y5
+	VFMADD231PD  160(R15), Y9, Y6
+	VFMADD231PD  192(R15), Y9, Y7
+	VFMADD231PD  224(R15), Y9, Y8
+	ADDQ         $0x00000008, R14
+	ADDQ         $0x00000100, R15
+	DECQ         BP
+	JNZ          weight
+	ADDQ         $0x00000100, R11
+	VCMPPD       $0x1e, Y0, Y1, Y9
+	VANDPD       Y9, Y1, Y1
+	VADDPD       (CX), Y1, Y1
+	VMOVUPD      Y1, (CX)
+	VANDPD       (SI), Y9, Y9
+	VMOVUPD      Y9, (R11)
+	VCMPPD       $0x1e, Y0, Y2, Y1
+	VANDPD       Y1, Y2, Y2
+	VADDPD       32(CX), Y2, Y2
+	VMOVUPD      Y2, 32(CX)
+	VANDPD       32(SI), Y1, Y1
+	VMOVUPD      Y1, 32(R11)
+	VCMPPD       $0x1e, Y0, Y3, Y1
+	VANDPD       Y1, Y3, Y3
+	VADDPD       64(CX), Y3, Y3
+	VMOVUPD      Y3, 64(CX)
+	VANDPD       64(SI), Y1, Y1
+	VMOVUPD      Y1, 64(R11)
+	VCMPPD       $0x1e, Y0, Y4, Y1
+	VANDPD       Y1, Y4, Y4
+	VADDPD       96(CX), Y4, Y4
+	VMOVUPD      Y4, 96(CX)
+	VANDPD       96(SI), Y1, Y1
+	VMOVUPD      Y1, 96(R11)
+	VCMPPD       $0x1e, Y0, Y5, Y1
+	VANDPD       Y1, Y5, Y5
+	VADDPD       128(CX), Y5, Y5
+	VMOVUPD      Y5, 128(CX)
+	VANDPD       128(SI), Y1, Y1
+	VMOVUPD      Y1, 128(R11)
+	VCMPPD       $0x1e, Y0, Y6, Y1
+	VANDPD       Y1, Y6, Y6
+	VADDPD       160(CX), Y6, Y6
+	VMOVUPD      Y6, 160(CX)
+	VANDPD       160(SI), Y1, Y1
+	VMOVUPD      Y1, 160(R11)
+	VCMPPD       $0x1e, Y0, Y7, Y1
+	VANDPD       Y1, Y7, Y7
+	VADDPD       192(CX), Y7, Y7
+	VMOVUPD      Y7, 192(CX)
+	VANDPD       192(SI), Y1, Y1
+	VMOVUPD      Y1, 192(R11)
+	VCMPPD       $0x1e, Y0, Y8, Y1
+	VANDPD       Y1, Y8, Y8
+	VADDPD       224(CX), Y8, Y8
+	VMOVUPD      Y8, 224(CX)
+	VANDPD       224(SI), Y1, Y1
+	VMOVUPD      Y1, 224(R11)
+	ADDQ         R10, R12
+	DECQ         R13
+	JNZ          patch
+	MOVQ         R9, DX
+
+feature:
+	VMOVUPD (CX), Y1
+	VMULPD  (BX), Y1, Y1
+	VMOVUPD 32(CX), Y2
+	VMULPD  32(BX), Y2, Y2
+	VMOVUPD 64(CX), Y3
+	VMULPD  64(BX), Y3, Y3
+	VMOVUPD 96(CX), Y4
+	VMULPD  96(BX), Y4, Y4
+	VMOVUPD 128(CX), Y5
+	VMULPD  128(BX), Y5, Y5
+	VMOVUPD 160(CX), Y6
+	VMULPD  160(BX), Y6, Y6
+	VMOVUPD 192(CX), Y7
+	VMULPD  192(BX), Y7, Y7
+	VMOVUPD 224(CX), Y8
+	VMULPD  224(BX), Y8, Y8
+	MOVQ    CX, SI
+	ADDQ    $0x00000100, SI
+	MOVQ    DI, R9
+	MOVQ    R8, R11
+
+gate:
+	VBROADCASTSD (R9), Y0
+	VFMADD231PD  (SI), Y0, Y1
+	VFMADD231PD  32(SI), Y0, Y2
+	VFMADD231PD  64(SI), Y0, Y3
+	VFMADD231PD  96(SI), Y0, Y4
+	VFMADD231PD  128(SI), Y0, Y5
+	VFMADD231PD  160(SI), Y0, Y6
+	VFMADD231PD  192(SI), Y0, Y7
+	VFMADD231PD  224(SI), Y0, Y8
+	ADDQ         R10, R9
+	ADDQ         $0x00000100, SI
+	DECQ         R11
+	JNZ          gate
+	VMOVUPD      Y1, (AX)
+	VMOVUPD      Y2, 32(AX)
+	VMOVUPD      Y3, 64(AX)
+	VMOVUPD      Y4, 96(AX)
+	VMOVUPD      Y5, 128(AX)
+	VMOVUPD      Y6, 160(AX)
+	VMOVUPD      Y7, 192(AX)
+	VMOVUPD      Y8, 224(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000008, DI
+	DECQ         DX
+	JNZ          feature
+	VZEROUPPER
+	RET

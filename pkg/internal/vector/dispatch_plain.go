@@ -11,4 +11,5 @@ var (
 	spread          = spreadPlain
 	expRoot         = expRootPlain
 	arcCos          = arcCosPlain
+	pool            = poolPlain
 )

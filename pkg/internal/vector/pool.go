@@ -1,7 +1,5 @@
 package vector
 
-//go:generate go -C ../../../scripts/tools run ./asm/pool -out ../../pkg/internal/vector/pool_avx2_amd64.s -stubs ../../pkg/internal/vector/pool_avx2_amd64.go -pkg vector
-
 // TileUnits is the number of units in a [Tile].
 const TileUnits = 32
 

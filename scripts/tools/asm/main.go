@@ -28,6 +28,7 @@ func main() {
 	spread()
 	expRoot()
 	arcCos()
+	pool()
 	avo.Generate()
 }
 

@@ -1,6 +1,3 @@
-// Pool generates the AVX2 routine behind vector.Pool with avo. Run it as
-//
-//	go generate ./pkg/internal/vector
 package main
 
 import (
@@ -10,28 +7,23 @@ import (
 )
 
 const (
-	valueBytes  = 8
-	vectorBytes = 4 * valueBytes
-	vectors     = 8 // in a row of a tile: enough sums to hide the latency of FMA
-	rowBytes    = vectors * vectorBytes
+	rowVectors = 8 // in a row of a tile: enough sums to hide the latency of FMA
+	rowBytes   = rowVectors * vectorBytes
 
 	greaterThan = 0x1e // the predicate GT_OQ of VCMPPD
 )
 
-func main() {
-	avo.ConstraintExpr("!purego")
-	avo.TEXT("poolAVX2", avo.NOSPLIT, "func(dst, scratch, w, v, a, patches *float64, count, size int)")
-	avo.Pragma("noescape")
-	dst, scratch, w, v, a := param("dst"), param("scratch"), param("w"), param("v"), param("a")
-	patches, count, size := param("patches"), param("count"), param("size")
-	pitch := clone(size)
-	avo.SHLQ(operand.U8(3), pitch)
+// pool emits the features of a tile of ReLU units.
+func pool() {
+	function("poolAVX2", "func(dst, scratch, w, v, a, patches *float64, count, size int)")
+	dst, scratch, w, v, a := integer("dst"), integer("scratch"), integer("w"), integer("v"), integer("a")
+	patches, count, size := integer("patches"), integer("count"), integer("size")
+	pitch := byteCount("size")
 
 	// The first row of scratch sums the activations; the rest are the gates.
-	zero, sums := avo.YMM(), make([]reg.VecVirtual, vectors)
+	zero, sums := avo.YMM(), vectors(rowVectors)
 	avo.VXORPD(zero, zero, zero)
 	for i := range sums {
-		sums[i] = avo.YMM()
 		avo.VMOVUPD(zero, at(scratch, i))
 	}
 	gate, patch := clone(scratch), clone(patches)
@@ -68,9 +60,7 @@ func main() {
 		avo.ADDQ(operand.U32(rowBytes), v)
 		avo.ADDQ(operand.U32(valueBytes), patches)
 	})
-	avo.VZEROUPPER()
-	avo.RET()
-	avo.Generate()
+	finish()
 }
 
 // combine adds n rows to sums, each times one of the factors, which are step
@@ -94,17 +84,4 @@ func repeat(label string, n reg.Register, body func()) {
 	body()
 	avo.DECQ(left)
 	avo.JNZ(operand.LabelRef(label))
-}
-
-func param(name string) reg.Register { return avo.Load(avo.Param(name), avo.GP64()) }
-
-func clone(r reg.Register) reg.Register {
-	c := avo.GP64()
-	avo.MOVQ(r, c)
-	return c
-}
-
-// at addresses vector i of a row.
-func at(row reg.Register, i int) operand.Mem {
-	return operand.Mem{Base: row, Disp: i * vectorBytes}
 }
