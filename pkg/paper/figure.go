@@ -14,6 +14,7 @@ import (
 // A Scale is the size at which a figure is measured.
 type Scale int
 
+// The scales.
 const (
 	Quick Scale = iota // seconds, for P up to 1024
 	Full               // the paper's size: minutes, for P up to 8192
