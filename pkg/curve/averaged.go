@@ -36,7 +36,8 @@ func matricesBytes(t trial) float64 {
 	return 8 * p * (p + float64(t.testPoints))
 }
 
-func keptLimit(t trial) int { return max(1, int(keptBytes/matricesBytes(t))) }
+// keptLimit returns the number of kernels whose matrices may be kept.
+func (e *experiment) keptLimit(t trial) int { return max(1, int(e.room/matricesBytes(t))) }
 
 func (e *experiment) averagedBytes(t trial) float64 {
 	teachers := map[int]bool{}
@@ -46,7 +47,7 @@ func (e *experiment) averagedBytes(t trial) float64 {
 		}
 	}
 	p, m := float64(t.largest()), float64(t.testPoints)
-	bytes := float64(1+min(len(teachers), keptLimit(t)))*matricesBytes(t) + 8*(p*m+(p+m)*float64(e.domain.Dims()))
+	bytes := float64(1+min(len(teachers), e.keptLimit(t)))*matricesBytes(t) + 8*(p*m+(p+m)*float64(e.domain.Dims()))
 	if e.ridge.Lambda > 0 {
 		bytes += 8 * p * p
 	}
@@ -119,7 +120,7 @@ func (w *workshop) get(ctx context.Context, k int) (m matrices, kept bool, err e
 		}
 	}
 	delete(w.kept, k)
-	if kept = w.waiting[k] > 0 && len(w.kept) < keptLimit(w.trial); kept {
+	if kept = w.waiting[k] > 0 && len(w.kept) < w.keptLimit(w.trial); kept {
 		w.kept[k] = m
 	}
 	return m, kept, nil

@@ -15,7 +15,7 @@
 // The error is quadratic in the target, so its mean over teachers has a closed
 // form. The default estimator, [Averaged], uses it: a trial draws only points,
 // and one Cholesky factor serves every P. [Sampled] draws a teacher in each
-// trial, as the paper does. It has the same mean and about ten times the noise,
+// trial, as the paper does. It has the same mean and many times the noise,
 // and is there as a cross-check.
 //
 // # Standard errors and exponents

@@ -190,12 +190,11 @@ func (r *runner) runStage(ctx context.Context, tasks []*task) error {
 
 func (r *runner) runSideBySide(ctx context.Context, tasks []*task, width int) error {
 	workers := r.Workers / width
-	if width > 1 {
-		// Threaded calls into OpenBLAS wait for one another.
-		defer linalg.LimitThreads(1)()
-	} else {
-		defer linalg.LimitThreads(workers)()
+	threads := workers
+	if width > 1 || tasks[0].largest() < linalg.MinThreaded {
+		threads = 1 // threaded calls into OpenBLAS would wait for one another
 	}
+	defer linalg.LimitThreads(threads)()
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(width)
 	for _, t := range tasks {

@@ -53,6 +53,7 @@ type experiment struct {
 	domain           dataset.Sampler
 	ridge            Ridge
 	estimator        Estimator
+	room             float64 // bytes for matrices that are kept between pairs
 }
 
 func newExperiment(pairs []Pair, domain dataset.Sampler, o Options) (*experiment, error) {
@@ -64,7 +65,7 @@ func newExperiment(pairs []Pair, domain dataset.Sampler, o Options) (*experiment
 	case domain.Dims() < 1:
 		return nil, fmt.Errorf("curve: the points of %v need at least one dimension", domain)
 	}
-	e := &experiment{domain: domain, ridge: o.Ridge, estimator: o.Estimator}
+	e := &experiment{domain: domain, ridge: o.Ridge, estimator: o.Estimator, room: keptBytes}
 	for _, pair := range pairs {
 		teacher, err := e.index(pair.Teacher)
 		if err != nil {

@@ -211,6 +211,30 @@ func TestPairsShareWorkAndKeepTheirCurves(t *testing.T) {
 	}
 }
 
+func TestMatricesThatDoNotFitAreFormedAgain(t *testing.T) {
+	var grams atomic.Int64
+	a, b, c := counted{conv2, &grams}, counted{local2, &grams}, counted{local3, &grams}
+	pairs := []Pair{{b, a}, {c, a}, {a, b}, {c, b}, {b, c}, {c, c}}
+	o := Options{Sizes: []int{6, 24}, Trials: 2, TestPoints: 7}
+	want, err := SimulateAll(t.Context(), pairs, cube4, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	roomy := grams.Swap(0)
+	e, err := newExperiment(pairs, cube4, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e.room = 1
+	got, err := run(t.Context(), o, job{count: len(pairs), bytes: e.averagedBytes, measure: e.averaged})
+	if err != nil || grams.Load() <= roomy {
+		t.Fatalf("%d Gram matrices without room and %d with; error %v", grams.Load(), roomy, err)
+	}
+	for i := range pairs {
+		sameCurve(t, "without room", got[i], want[i])
+	}
+}
+
 // A linear student has rank 4. Below that it misses the share (4−P)/4 of a
 // linear teacher, whose variance on the sphere is 1, and from there on nothing.
 func TestSingularStudent(t *testing.T) {

@@ -88,7 +88,11 @@ func (r curveReport) result() result {
 }
 
 func (r curveReport) plot(w io.Writer, format string) error {
-	p := figure.LogLog(r.title, "training points P", "test error ε")
+	axis := "test error ε"
+	if slices.ContainsFunc(r.predicted, func(values []float64) bool { return values != nil }) {
+		axis += " (dashed: predicted)"
+	}
+	p := figure.LogLog(r.title, "training points P", axis)
 	for i, measured := range r.curves {
 		label := r.students[i]
 		if exponent := exponentText(measured, 0); exponent != "" {
@@ -99,16 +103,10 @@ func (r curveReport) plot(w io.Writer, format string) error {
 			marks.Band(measured.StdErr)
 		}
 		if predicted := slices.DeleteFunc(slices.Clone(r.prediction(i)), math.IsNaN); len(predicted) > 0 {
-			p.Line("predicted", measured.Sizes[:len(predicted)], predicted).Dashed().Like(marks)
+			p.Line("", measured.Sizes[:len(predicted)], predicted).Dashed().Like(marks)
 		} else {
 			marks.Joined()
 		}
 	}
-	switch format {
-	case "svg":
-		return p.WriteSVG(w)
-	case "pdf":
-		return p.WritePDF(w)
-	}
-	return p.WritePNG(w)
+	return writeFigure(w, p, format)
 }

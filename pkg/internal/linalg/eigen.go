@@ -55,6 +55,9 @@ func decompose(a mat.Symmetric, wantVectors bool) (values, data []float64, err e
 	if err := checkFinite(work); err != nil {
 		return nil, nil, err
 	}
+	if n < MinThreaded {
+		defer LimitThreads(1)()
+	}
 	values, data = make([]float64, n), work.RawSymmetric().Data
 	if !current().syev(wantVectors, n, data, values) {
 		return nil, nil, errors.New("the eigenvalue iteration did not converge")

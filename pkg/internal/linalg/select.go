@@ -13,6 +13,10 @@ const Variable = "CONVSPECTRA_BLAS"
 // None stands for gonum where a file is expected.
 const None = "none"
 
+// MinThreaded is the order below which threads cost more than they save. On a
+// busy machine they cost far more, because OpenBLAS spins while it waits.
+const MinThreaded = 384
+
 var state struct {
 	sync.Mutex
 	routines routines // nil until first use
@@ -56,12 +60,12 @@ func openChecked(file string) (routines, error) {
 // Use switches to the library in file, or to gonum for [None]. If the library
 // cannot be opened or fails its self-test, nothing changes.
 func Use(file string) error {
+	state.Lock()
+	defer state.Unlock()
 	r, err := openChecked(file)
 	if err != nil {
 		return err
 	}
-	state.Lock()
-	defer state.Unlock()
 	state.routines, state.err = r, nil
 	return nil
 }
@@ -78,7 +82,12 @@ func Err() error {
 }
 
 // SelfTest checks the back end in use.
-func SelfTest() error { return selfTest(current()) }
+func SelfTest() error {
+	r := current()
+	state.Lock() // the test changes the number of threads
+	defer state.Unlock()
+	return selfTest(r)
+}
 
 // SetThreads sets the threads of each call into the OpenBLAS now in use.
 func SetThreads(n int) { current().setThreads(max(n, 1)) }

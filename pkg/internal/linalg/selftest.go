@@ -15,6 +15,9 @@ import (
 // notebook cell is a new process and pays for the test again.
 func selfTest(r routines) error {
 	const n = 37
+	defer r.setThreads(r.threads())
+	r.setThreads(1)
+
 	fill := func(f func(i, j int) float64) []float64 {
 		a := make([]float64, n*n)
 		for i := range a {
