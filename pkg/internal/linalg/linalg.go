@@ -40,15 +40,6 @@ func Product(a, b mat.Matrix) *mat.Dense {
 	return dst
 }
 
-// SymMul sets dst = alpha·a·b + beta·dst for a symmetric a.
-func SymMul(dst *mat.Dense, alpha float64, a *mat.SymDense, b *mat.Dense, beta float64) {
-	s, g, c := a.RawSymmetric(), b.RawMatrix(), dst.RawMatrix()
-	if g.Rows != s.N || c.Rows != s.N || c.Cols != g.Cols {
-		panic(mat.ErrShape)
-	}
-	current().Dsymm(blas.Left, blas.Upper, c.Rows, c.Cols, alpha, s.Data, s.Stride, g.Data, g.Stride, beta, c.Data, c.Stride)
-}
-
 // RankK sets dst = alpha·a·aᵀ + beta·dst, in half the work of [Mul]. Pass a.T()
 // for aᵀ·a.
 func RankK(dst *mat.SymDense, alpha float64, a mat.Matrix, beta float64) {
@@ -62,7 +53,7 @@ func RankK(dst *mat.SymDense, alpha float64, a mat.Matrix, beta float64) {
 }
 
 // QuadraticForms returns wᵀ·a·w for each column w of b. It multiplies by one
-// triangle of a, which is half the work of [SymMul].
+// triangle of a, which is half the work of a full product.
 func QuadraticForms(a *mat.SymDense, b *mat.Dense) []float64 {
 	s := a.RawSymmetric()
 	n, m := b.Dims()

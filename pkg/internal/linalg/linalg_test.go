@@ -83,10 +83,8 @@ func TestProducts(t *testing.T) {
 				RankK(dst, 1, a, 1)
 				same(t, "RankK", dst, want)
 			}
-			s, b, dst := gram(rng, m, m), random(rng, m, n), random(rng, m, n)
-			SymMul(dst, 1, s, b, 0)
-			same(t, "SymMul", dst, product(s, b))
-			same(t, "Product", Product(s, b), dst)
+			s, b := gram(rng, m, m), random(rng, m, n)
+			same(t, "Product", Product(s, b), product(s, b))
 			same(t, "QuadraticForms", mat.NewDiagDense(n, QuadraticForms(s, b)), product(b.T(), s, b).DiagView())
 		}
 	})

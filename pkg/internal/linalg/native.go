@@ -17,10 +17,10 @@ import (
 // row-major matrix as its transpose, so each method swaps sides, triangles and
 // dimensions, and no data is moved.
 type native struct {
-	title                        string
-	gemm, symm, syrk, trmm, trsm uintptr
-	dpotrf, dtrtri, dsyevd       uintptr
-	getCount, setCount           uintptr // 0 outside OpenBLAS
+	title                  string
+	gemm, syrk, trmm, trsm uintptr
+	dpotrf, dtrtri, dsyevd uintptr
+	getCount, setCount     uintptr // 0 outside OpenBLAS
 }
 
 // open loads a library. It is never closed: its threads may outlive any use.
@@ -29,32 +29,23 @@ func open(file string) (routines, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The builds inside NumPy and SciPy decorate their symbols.
-	find := func(name string) uintptr {
-		for _, s := range []string{name, name + "64_", "scipy_" + name, "scipy_" + name + "64_"} {
-			if address := symbol(handle, s); address != 0 {
-				return address
-			}
-		}
-		return 0
-	}
 	lib := &native{
 		title:    filepath.Base(file),
-		getCount: find("openblas_get_num_threads"),
-		setCount: find("openblas_set_num_threads"),
+		getCount: symbol(handle, "openblas_get_num_threads"),
+		setCount: symbol(handle, "openblas_set_num_threads"),
 	}
 	for _, r := range []struct {
 		name    string
 		address *uintptr
 	}{
-		{"dgemm", &lib.gemm}, {"dsymm", &lib.symm}, {"dsyrk", &lib.syrk}, {"dtrmm", &lib.trmm}, {"dtrsm", &lib.trsm},
+		{"dgemm", &lib.gemm}, {"dsyrk", &lib.syrk}, {"dtrmm", &lib.trmm}, {"dtrsm", &lib.trsm},
 		{"dpotrf", &lib.dpotrf}, {"dtrtri", &lib.dtrtri}, {"dsyevd", &lib.dsyevd},
 	} {
-		if *r.address = find(r.name + "_"); *r.address == 0 {
+		if *r.address = symbol(handle, r.name+"_"); *r.address == 0 {
 			return nil, fmt.Errorf("it lacks the routine %s; both BLAS and LAPACK are needed", r.name)
 		}
 	}
-	if address := find("openblas_get_config"); address != 0 {
+	if address := symbol(handle, "openblas_get_config"); address != 0 {
 		var config func() string
 		purego.RegisterFunc(&config, address)
 		if words := strings.Fields(config()); len(words) >= 2 {
@@ -107,10 +98,6 @@ func otherTriangle(ul blas.Uplo) rune { return pick(ul == blas.Upper, 'L', 'U') 
 
 func (l *native) Dgemm(tA, tB blas.Transpose, m, n, k int, alpha float64, a []float64, lda int, b []float64, ldb int, beta float64, c []float64, ldc int) {
 	call(l.gemm, rune(tB), rune(tA), n, m, k, alpha, b, ldb, a, lda, beta, c, ldc)
-}
-
-func (l *native) Dsymm(s blas.Side, ul blas.Uplo, m, n int, alpha float64, a []float64, lda int, b []float64, ldb int, beta float64, c []float64, ldc int) {
-	call(l.symm, otherSide(s), otherTriangle(ul), n, m, alpha, a, lda, b, ldb, beta, c, ldc)
 }
 
 func (l *native) Dsyrk(ul blas.Uplo, t blas.Transpose, n, k int, alpha float64, a []float64, lda int, beta float64, c []float64, ldc int) {

@@ -48,7 +48,6 @@ func selfTest(r routines) error {
 		run         func(c []float64)
 	}{
 		{"dgemm", identity, full, func(c []float64) { r.Dgemm(blas.Trans, blas.NoTrans, n, n, n, 1, ones, n, ones, n, 0, c, n) }},
-		{"dsymm", identity, full, func(c []float64) { r.Dsymm(blas.Left, blas.Upper, n, n, 1, upper, n, identity, n, 0, c, n) }},
 		{"dsyrk", identity, upper, func(c []float64) { r.Dsyrk(blas.Upper, blas.Trans, n, n, 1, ones, n, 0, c, n) }},
 		{"dtrmm", ones, full, func(c []float64) { r.Dtrmm(blas.Left, blas.Upper, blas.Trans, blas.NonUnit, n, n, 1, ones, n, c, n) }},
 		{"dtrsm", full, ones, func(c []float64) { r.Dtrsm(blas.Left, blas.Upper, blas.Trans, blas.NonUnit, n, n, 1, ones, n, c, n) }},
