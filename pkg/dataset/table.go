@@ -35,11 +35,12 @@ func openTable(data []byte, o Options) (*table, error) {
 		// pandas and R write their row names first, under an empty name, which
 		// pandas reads back as "Unnamed: 0".
 		index := j == 0 && l.names != nil && l.width > 1 && (l.names[0] == "" || l.names[0] == "Unnamed: 0")
-		if index && !unused {
+		switch {
+		case index && !unused:
 			l.notes = append(l.notes, "left out column 1, which has no name, as the row index")
-		} else if unused {
+		case unused:
 			l.notes = append(l.notes, "left out "+describeColumn(j, "")+", which is empty")
-		} else {
+		default:
 			t.usable = append(t.usable, j)
 		}
 	}
@@ -213,7 +214,7 @@ func (t *table) fill(s *Set, inputs, targets []int, o Options) error {
 			v, fault := t.number(r.cell(j))
 			if fault != nil {
 				if j >= len(t.numeric) || !t.numeric[j] {
-					fault.settledBy("Ignore", "Target")
+					fault = fault.settledBy("Ignore", "Target")
 				}
 				return t.fault(r, j, fault)
 			}
@@ -247,7 +248,7 @@ func (t *table) target(s *Set, i, k int, cell string, numeric, classify bool) *R
 		return fault
 	case !classify:
 		if !numeric {
-			fault.settledBy("Classify", "Target")
+			fault = fault.settledBy("Classify", "Target")
 		}
 		return fault
 	case strings.Contains(cell, "\n") && strings.Contains(cell, string(rune(t.body.delimiter))) && t.body.delimiter != ' ':
@@ -279,7 +280,7 @@ func (t *table) fault(r record, j int, e *ReadError) error {
 	if j >= len(r.cells) && len(r.cells) < t.width-1 {
 		e = faultf("the row has %s, and the table has %d columns", count(len(r.cells), "cell"), t.width)
 		if r.line == t.body.line+1 {
-			e.settledBy("Skip")
+			e = e.settledBy("Skip")
 		}
 	}
 	return e.at(r.line, j+1)

@@ -145,7 +145,7 @@ func formatCell(cell any) string {
 // inert puts an apostrophe before text that a spreadsheet would run as a formula.
 func inert(text string) string {
 	trimmed := strings.TrimLeft(text, " \t\r\n")
-	if trimmed == "" || !strings.Contains("=+-@", trimmed[:1]) {
+	if trimmed == "" || !strings.ContainsAny(trimmed[:1], "=+-@") {
 		return text
 	}
 	// Numbers are safe, and so are multi-indices such as -1:2.
