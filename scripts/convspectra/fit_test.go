@@ -39,7 +39,7 @@ func TestFitDuplicates(t *testing.T) {
 // Far points have the Gram matrix I, and the ridge 1/2 adds 1 to its diagonal.
 func TestFitSeveralOutputs(t *testing.T) {
 	const table = "a,x,b,c\n1,0,2,3\n4,1e6,5,6\n"
-	o := fitTables(t, table, table, "--target", "a,b,c", "--ridge", "0.5")
+	o := fitTables(t, table, table, "--target", "a,b", "--target", "c", "--ridge", "0.5")
 	wantColumn(t, o, "prediction_a", 0.5, 2)
 	wantColumn(t, o, "prediction_c", 1.5, 3)
 }

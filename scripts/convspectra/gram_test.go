@@ -71,7 +71,7 @@ func TestShapeFlag(t *testing.T) {
 	gram := func(args ...string) outcome {
 		return invoke(t, append([]string{"gram", "--kernel", "local:s=3,sigma=48", "--rows", "2"}, args...)...)
 	}
-	if got, want := gram("--shape", "8x8x1", "--ignore", "65", path).expect(exitOK), gram("digits").expect(exitOK); got.stdout != want.stdout {
+	if got, want := gram("--shape", "8x8x1", "--ignore", "-1", path).expect(exitOK), gram("digits").expect(exitOK); got.stdout != want.stdout {
 		t.Errorf("got %q with --shape, and %q with the file's own", got.stdout, want.stdout)
 	}
 	gram("--shape", "8x8x1", path).expect(exitFailure, "64 values, and a row has 65", "--ignore")

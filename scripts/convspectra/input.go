@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/alecthomas/kong"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/dataset"
@@ -20,14 +21,14 @@ archive), or the word "digits" for the built-in 8x8 digits.`
 
 // inputFlags say how to read a file of examples.
 type inputFlags struct {
-	Shape     string   `placeholder:"HxWxC" help:"The shape of an example, with channels last: D, DxC or HxWxC (default: the file's own, or else a signal with one channel)."`
-	Target    []string `placeholder:"COLUMN" help:"The columns of the targets, by name or by number from 1."`
-	Ignore    []string `placeholder:"COLUMN" help:"Columns to leave out."`
-	Classes   []string `placeholder:"LABEL" help:"Keep only the examples with these labels. CIFAR-10's classes may be named."`
-	Header    string   `enum:"auto,yes,no" default:"auto" help:"Whether a table's first row names its columns: auto, yes or no."`
-	Delimiter string   `enum:"auto,comma,semicolon,tab,bar,space" default:"auto" help:"What separates a table's cells: auto, comma, semicolon, tab, bar or space."`
-	Decimal   string   `enum:"auto,point,comma" default:"auto" help:"A table's decimal mark: auto, point or comma."`
-	SkipRows  uint32   `placeholder:"N" help:"Lines to pass over at the top of a table."`
+	Shape     string     `placeholder:"HxWxC" help:"The shape of an example, with channels last: D, DxC or HxWxC (default: the file's own, or else a signal with one channel)."`
+	Target    columnList `placeholder:"COLUMN" help:"The columns of the targets, by name or by number: 1 is the first, -1 the last."`
+	Ignore    columnList `placeholder:"COLUMN" help:"Columns to leave out."`
+	Classes   []string   `placeholder:"LABEL" help:"Keep only the examples with these labels. CIFAR-10's classes may be named."`
+	Header    string     `enum:"auto,yes,no" default:"auto" help:"Whether a table's first row names its columns: auto, yes or no."`
+	Delimiter string     `enum:"auto,comma,semicolon,tab,bar,space" default:"auto" help:"What separates a table's cells: auto, comma, semicolon, tab, bar or space."`
+	Decimal   string     `enum:"auto,point,comma" default:"auto" help:"A table's decimal mark: auto, point or comma."`
+	SkipRows  uint32     `placeholder:"N" help:"Lines to pass over at the top of a table."`
 }
 
 // options returns the reader's options for the given rows of a file.
@@ -43,6 +44,15 @@ func (f *inputFlags) options(rows rowRange) dataset.Options {
 		Decimal:   map[string]byte{"point": '.', "comma": ','}[f.Decimal],
 		Skip:      int(f.SkipRows),
 	}
+}
+
+// A columnList is a flag's value: columns between commas. As a plain slice, kong
+// would take the column -1 for a flag.
+type columnList []string
+
+func (l *columnList) UnmarshalText(text []byte) error {
+	*l = append(*l, kong.SplitEscaped(string(text), ',')...)
+	return nil
 }
 
 // A rowRange is a flag's value: N for the first N rows, or FROM-TO, counted
