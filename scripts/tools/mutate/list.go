@@ -3,4 +3,140 @@ package main
 // mutants lists the errors that the notebooks must catch: wrong constants, signs,
 // index ranges, normalisations and multiplicities. If one survives, strengthen
 // the check that lets it through.
-var mutants = []mutant{}
+var mutants = []mutant{
+	{
+		"gegenbauer-recurrence", "pkg/sphere/gegenbauer.go", "spectra/01-harmonics",
+		`(2*j+m)*t*current`,
+		`(2*j+m+1)*t*current`,
+	},
+	{
+		"harmonic-count", "pkg/sphere/count.go", "spectra/01-harmonics",
+		`scale(2*n+m, b)`,
+		`scale(n+m, b)`,
+	},
+	{
+		"harmonic-dimension", "pkg/sphere/harmonics.go", "spectra/01-harmonics",
+		`float64(n-1+2*m)`,
+		`float64(n+2*m)`,
+	},
+	{
+		"composition-binomial", "pkg/series/compose.go", "spectra/03-power-series",
+		`binomial[j] += sizeB / size * binomial[j-1]`,
+		`binomial[j] = sizeB / size * binomial[j-1]`,
+	},
+	{
+		"last-shell", "pkg/series/series.go", "spectra/08-upper-bounds",
+		`k < len(sums.coef) {`,
+		`k < len(sums.coef)-1 {`,
+	},
+	{
+		"hierarchy-paths", "pkg/kernel/hierarchy.go", "spectra/06-positional-bias",
+		`below[i*k.stride()+r] += count * ways`,
+		`below[i*k.stride()+r] = count * ways`,
+	},
+	{
+		"wiring-paths", "pkg/kernel/wiring.go", "spectra/05-hierarchy",
+		`below[j] += counts[i]`,
+		`below[j] = counts[i]`,
+	},
+	{
+		"power-law-index", "pkg/kernel/taylor.go", "spectra/05-hierarchy",
+		`return math.Pow(float64(n[0]), -k.Nu)`,
+		`return math.Pow(float64(n[0]+1), -k.Nu)`,
+	},
+	{
+		"tangent-recursion", "pkg/kernel/recursion.go", "spectra/08-upper-bounds",
+		`kappa0.times(in.tangent).plus(kappa1)`,
+		`kappa0.times(in.cov).plus(kappa1)`,
+	},
+	{
+		"fourier-conjugates", "pkg/kernel/fourier.go", "locality/04-overlapping-patches",
+		`return term + 2*real(sum)`,
+		`return term + real(sum)`,
+	},
+	{
+		"local-network-scale", "pkg/network/unshared.go", "locality/02-finite-networks",
+		`1/(float64(width)*float64(len(patches)))`,
+		`1/float64(width)`,
+	},
+	{
+		"conv-network-scale", "pkg/network/shared.go", "locality/02-finite-networks",
+		`1/(float64(width)*count*count)`,
+		`1/(float64(width)*count)`,
+	},
+	{
+		"relu-gain", "pkg/network/backprop.go", "spectra/07-lower-bounds",
+		`gradient[i] *= math.Sqrt2`,
+		`gradient[i] *= 1`,
+	},
+	{
+		"laplace-transform-constant", "pkg/spectrum/torus_coefficients.go", "locality/04-overlapping-patches",
+		`math.Gamma(float64(s+1)/2) * math.Pow(2*math.SqrtPi`,
+		`math.Gamma(float64(s+2)/2) * math.Pow(2*math.SqrtPi`,
+	},
+	{
+		"laplace-transform-scale", "pkg/spectrum/torus_coefficients.go", "locality/04-overlapping-patches",
+		`x0: 1 / (2 * math.Pi`,
+		`x0: 1 / (4 * math.Pi`,
+	},
+	{
+		"mode-multiplicity", "pkg/spectrum/torus_modes.go", "locality/05-exponents",
+		`along = joint / float64(p.joint.order())`,
+		`along = joint / float64(p.own.order())`,
+	},
+	{
+		"replica-variance", "pkg/curve/replica.go", "locality/01-ridge-regression",
+		`pred.Error = bias * pred.Derivative`,
+		`pred.Error = bias`,
+	},
+	{
+		"replica-bias", "pkg/curve/replica.go", "locality/01-ridge-regression",
+		`mode.Power * missed * missed`,
+		`mode.Power * missed`,
+	},
+	{
+		"ridge-without-p", "pkg/curve/nested.go", "locality/06-decaying-ridge",
+		`float64(p) * n.ridge.At(float64(p))`,
+		`n.ridge.At(float64(p))`,
+	},
+	{
+		"ridge-decay", "pkg/curve/ridge.go", "locality/06-decaying-ridge",
+		`math.Pow(p, -r.Decay)`,
+		`math.Pow(p, -r.Decay/2)`,
+	},
+	{
+		"ridge-shift-sign", "pkg/curve/averaged.go", "locality/06-decaying-ridge",
+		`w * (cross[z] + shift*w)`,
+		`w * (cross[z] - shift*w)`,
+	},
+	{
+		"fitted-slope-sign", "pkg/curve/powerlaw.go", "locality/06-decaying-ridge",
+		`-1/spread`,
+		`1/spread`,
+	},
+	{
+		"error-cross-term", "pkg/curve/averaged.go", "locality/07-convolutional-teacher",
+		`errs[z] -= 2 * weight * cross[z]`,
+		`errs[z] -= weight * cross[z]`,
+	},
+	{
+		"explained-variance", "pkg/curve/averaged.go", "locality/07-convolutional-teacher",
+		`errs[z] -= v * v`,
+		`errs[z] -= 0.999 * v * v`,
+	},
+	{
+		"sphere-exponent", "pkg/paper/declare.go", "locality/08-local-teacher-and-sphere",
+		`return 1 / float64(c.d-1)`,
+		`return 1 / float64(c.d)`,
+	},
+	{
+		"teacher-exponent", "pkg/paper/declare.go", "locality/07-convolutional-teacher",
+		`return 1 / float64(c.s)`,
+		`return 1 / float64(c.t)`,
+	},
+	{
+		"plateau-condition", "pkg/paper/declare.go", "locality/08-local-teacher-and-sphere",
+		`c.teacher == local && c.student != local`,
+		`c.teacher == local && c.student == local`,
+	},
+}

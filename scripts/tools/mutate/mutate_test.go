@@ -17,6 +17,9 @@ import (
 const root = "../../.."
 
 func TestListMatchesTheSource(t *testing.T) {
+	if len(mutants) < 25 {
+		t.Errorf("only %d errors are listed", len(mutants))
+	}
 	names := map[string]bool{}
 	for _, m := range mutants {
 		if names[m.name] || m.old == m.new {
