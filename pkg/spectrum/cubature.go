@@ -74,6 +74,9 @@ func (c *cubature) batches(frequencies []frequency) []*batch {
 	return batches
 }
 
+// narrowField is the largest receptive field that product rules integrate to seven digits.
+const narrowField = 3
+
 // Rules grow by a fixed factor from level to level. An answer needs those up to
 // firstAnswer, so that two differences support its error.
 const (
@@ -125,7 +128,7 @@ func (b *batch) least() float64 {
 	return 1.5 * active * idle
 }
 
-func (c *cubature) solve(ctx context.Context, frequencies []frequency) ([]estimate, error) {
+func (c *cubature) solve(ctx context.Context, frequencies []frequency, spare float64) ([]estimate, error) {
 	batches := c.batches(frequencies)
 	var work float64
 	active := 0
@@ -140,7 +143,7 @@ func (c *cubature) solve(ctx context.Context, frequencies []frequency) ([]estima
 		return nil, err
 	}
 	// A batch is refined until it is accurate, or the next step needs more than this many calls.
-	budget := min(3e9, maxWork/4/float64(len(batches))) / c.work
+	budget := spare / float64(max(2, len(batches))) / c.work
 	found := make([]estimate, len(frequencies))
 	for _, b := range batches {
 		if err := ctx.Err(); err != nil {
@@ -163,8 +166,8 @@ func (c *cubature) solve(ctx context.Context, frequencies []frequency) ([]estima
 
 func (c *cubature) byProductRules(ctx context.Context, b *batch, budget float64) ([]estimate, error) {
 	tolerance := 5e-8
-	if len(c.field) > 3 {
-		tolerance, budget = 1e-4, budget/10
+	if len(c.field) > narrowField {
+		tolerance, budget = 1e-4, min(budget, 0.3e9/c.work)
 	}
 	var history [][]float64
 	estimates := make([]estimate, len(b.members))

@@ -32,19 +32,20 @@
 // be too large. An eigenvalue that is known to vanish has Value and Error 0. One
 // that is lost in rounding, or is below 1e-300, has Value 0 and a positive Error.
 //
-// On one sphere, the Laplacian of any order and the GPK and NTK up to depth 10 have
-// a relative error of about 1e-13 at every degree. Low degrees come from
-// Rodrigues' formula, which integrates a derivative of the kernel and does not
-// cancel. High ones come from the kernel's expansions about t = ±1. Networks with
-// hundreds of layers leave a gap between the two, which plain quadrature fills
-// with a larger error. A user's function has only plain quadrature. Its error is
-// about 1e-15 of the kernel's size over √N(ζ,k), which swamps the eigenvalues of
-// high degree.
+// On one sphere, the Laplacian of any order and the GPK and NTK up to depth 10
+// have a relative error below 1e-12 at every degree up to 1000. Low degrees come
+// from Rodrigues' formula, which integrates a derivative of the kernel and does
+// not cancel. High ones come from the kernel's expansions about t = ±1. Networks
+// with hundreds of layers leave a gap between the two, which plain quadrature
+// fills with a larger error, as it does beyond degree 1024 for a very narrow
+// Laplacian. A user's function has only plain quadrature. Its error is about
+// 1e-15 of the kernel's size over √N(ζ,k), which swamps the eigenvalues of high
+// degree.
 //
 // On a multisphere the method follows the kernel on one receptive field:
 //
 //	factorizable, or one pixel   products of the above
-//	depth 2, any filter          a mixture of exponentials; 1e-8 at any degree
+//	depth 2, any filter          a mixture of exponentials; 1e-8, to degrees of about 300
 //	up to 3 pixels               Gauss rules; 1e-7, until rounding takes over as above
 //	more pixels                  Gauss and lattice rules; 1e-4 to a few per cent
 //

@@ -34,7 +34,7 @@ type exponential struct {
 	excess   estimate   // for |x| < 1, the mean of exp(x·g) − 1
 }
 
-func (m mixture) solve(ctx context.Context, frequencies []frequency) ([]estimate, error) {
+func (m mixture) solve(ctx context.Context, frequencies []frequency, _ float64) ([]estimate, error) {
 	top, active := 0, 0
 	for _, f := range frequencies {
 		for _, degree := range f.degrees {
@@ -45,7 +45,7 @@ func (m mixture) solve(ctx context.Context, frequencies []frequency) ([]estimate
 		n := float64(top + 1)
 		return float64(len(nodes)) * ((300+12*n)*(60+25*n+n*n/2) + 30*float64(active+3*len(frequencies)))
 	}
-	job := fmt.Sprintf("%d eigenvalues of depth 2 with degrees up to %d", len(frequencies), top)
+	job := fmt.Sprintf("a spectrum of depth 2 up to degree %d on a pixel", top)
 	if err := checkWork(work(m.nodes(top, 1.0/8)), job, "ask for fewer or lower degrees"); err != nil {
 		return nil, err
 	}

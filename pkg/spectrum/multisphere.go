@@ -142,6 +142,9 @@ func (f frequency) share(g shiftGroup, zeta int) float64 {
 	return sum / float64(g.order())
 }
 
+// defaultSpare is the work that one request may spend on improving first answers.
+const defaultSpare = maxWork / 10
+
 // A multiKernel is a kernel on the multisphere, taken apart into the windows that
 // it averages over and the kernel on one window. Its windowing has a coordinate
 // for each pixel.
@@ -149,6 +152,7 @@ type multiKernel struct {
 	windowing
 	patchKernel
 	zeta  int
+	spare float64             // for solve
 	known map[string]estimate // eigenvalues of the patch kernel
 }
 
@@ -178,7 +182,7 @@ func (m *multiKernel) eigenvalues(ctx context.Context, frequencies []frequency) 
 		}
 	}
 	if len(wanted) > 0 {
-		found, err := m.solve(ctx, wanted)
+		found, err := m.solve(ctx, wanted, m.spare)
 		if err != nil {
 			return nil, err
 		}

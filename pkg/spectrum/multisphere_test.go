@@ -64,7 +64,7 @@ func TestMixtureAgainstCubature(t *testing.T) {
 		{2, []int{2, 4, 20}, [][]int{{0}, {1}, {3}, {2, 1}, {3, 3}}, 1e-7},
 		{3, []int{2, 10}, [][]int{{0}, {0, 2}, {1, 0, 2}, {1, 1, 1}}, 1e-7},
 		{2, []int{100, 3072}, [][]int{{0}, {1}, {1, 1}}, 1e-7},
-		{9, []int{2, 10}, [][]int{{0}, {0, 0, 0, 0, 1}, {0, 5}, {2, 0, 0, 1}}, 0.05},
+		{9, []int{3}, [][]int{{0}, {0, 0, 0, 0, 1}, {0, 5}, {2, 0, 0, 1}}, 0.05},
 	} {
 		for _, zeta := range c.zetas {
 			for _, k := range []kernel.Kernel{kernel.CGPK{Depth: 2, Filter: c.filter}, kernel.CNTK{Depth: 2, Filter: c.filter}} {

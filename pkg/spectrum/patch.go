@@ -10,8 +10,9 @@ import (
 
 // A patchKernel is a multi-dot-product kernel on the pixels of one window.
 type patchKernel struct {
-	// solve returns the eigenvalues of distinct, canonical frequencies.
-	solve    func(ctx context.Context, frequencies []frequency) ([]estimate, error)
+	// solve returns the eigenvalues of distinct, canonical frequencies. It may
+	// spend about spare work on improving a first answer.
+	solve    func(ctx context.Context, frequencies []frequency, spare float64) ([]estimate, error)
 	symmetry symmetry
 	field    []int   // the pixels that it depends on
 	diagonal float64 // its value on equal inputs
@@ -25,7 +26,7 @@ func newMultiKernel(k kernel.Kernel, zeta, pixels int) (*multiKernel, error) {
 	if pixels < 1 || pixels > maxPixels {
 		return nil, fmt.Errorf("spectrum: %d pixels; a multisphere has from 1 to %d", pixels, maxPixels)
 	}
-	m := &multiKernel{windowing: oneWindow(pixels), zeta: zeta, known: map[string]estimate{}}
+	m := &multiKernel{windowing: oneWindow(pixels), zeta: zeta, spare: defaultSpare, known: map[string]estimate{}}
 	var err error
 	switch k := k.(type) {
 	case kernel.CGPK:
@@ -158,7 +159,7 @@ func newPatchKernel(k kernel.Kernel, zeta, pixels int) (patchKernel, error) {
 		factors = []kernel.Kernel{k}
 	}
 	if factors != nil {
-		p.solve = func(ctx context.Context, frequencies []frequency) ([]estimate, error) {
+		p.solve = func(ctx context.Context, frequencies []frequency, _ float64) ([]estimate, error) {
 			return fromFactors(ctx, factors, zeta, frequencies)
 		}
 	}

@@ -31,8 +31,6 @@ func TestSphereReference(t *testing.T) {
 			switch {
 			case strings.HasSuffix(row.Kernel, "depth=100"):
 				tol = anyError
-			case strings.HasSuffix(row.Kernel, "depth=30"):
-				tol = 1e-7
 			case strings.Contains(row.Kernel, "sigma"), row.Zeta > 100:
 				tol = 1e-11
 			}

@@ -25,7 +25,10 @@ func SphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, cuto
 }
 
 // MultisphereModes is [SphereModes] for the kernels and the domain of
-// [Multisphere]. The cutoff bounds the sum of the degrees over the pixels.
+// [Multisphere]. The cutoff bounds the sum of the degrees over the pixels. On a
+// receptive field of more than 3 pixels, the product of 2k over the positive
+// degrees k must also be at most 4·cutoff, which spares the many costly
+// multi-indices whose eigenvalues are smaller still.
 //
 // Tail and Unlearnable are the traces less what is listed. Beyond the cutoff, a
 // kernel that pools over n shifts is taken to keep one eigenfunction in n, which
@@ -41,7 +44,7 @@ func newSphereKernel(k kernel.Kernel, zeta int) (*multiKernel, error) {
 		return nil, err
 	}
 	p, err := newPatchKernel(k, zeta, 1)
-	return &multiKernel{oneWindow(1), p, zeta, map[string]estimate{}}, err
+	return &multiKernel{oneWindow(1), p, zeta, defaultSpare, map[string]estimate{}}, err
 }
 
 func pairModes(ctx context.Context, teacher, student kernel.Kernel, cutoff int, open func(kernel.Kernel) (*multiKernel, error)) (Modes, error) {
@@ -65,7 +68,9 @@ func pairModes(ctx context.Context, teacher, student kernel.Kernel, cutoff int, 
 // Cutoff returns a cutoff for [MultisphereModes], or for [SphereModes] if pixels
 // is 1, that serves learning curves up to the given number of samples: the
 // student's eigenvalues at that degree are below 2% of the threshold of
-// learning. If the spectrum is too costly so far out, it settles for 50%.
+// learning, or 10% for a receptive field of more than 3 pixels. If the spectrum is
+// too costly so far out, it settles for 50%. It tries growing cutoffs in turn, so
+// it may work for a minute or two before it gives up on a deep, wide kernel.
 func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples int) (int, error) {
 	if samples < 1 {
 		return 0, fmt.Errorf("spectrum: a cutoff for %d samples", samples)
@@ -77,8 +82,12 @@ func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples in
 	if err != nil {
 		return 0, err
 	}
-	fallback := 0
-	for cutoff := 3; ; cutoff = min(cutoff+cutoff/2, maxDegree) {
+	s.spare = 0 // rough eigenvalues will do
+	goal, fallback := 0.02, 0
+	if len(s.field) > narrowField {
+		goal = 0.1
+	}
+	for cutoff := 3; ; cutoff = min(cutoff+cutoff/3, maxDegree) {
 		modes, edge, err := wholeSpectrum(ctx, s, s, cutoff)
 		if errors.Is(err, ErrTooCostly) && fallback > 0 {
 			return fallback, nil
@@ -94,7 +103,7 @@ func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples in
 			left = max(0, left-mode.Multiplicity)
 		}
 		switch threshold := beyond / rank; {
-		case edge <= 0.02*threshold, modes.Tail <= 1e-14*modes.Trace():
+		case edge <= goal*threshold, modes.Tail <= 1e-14*modes.Trace():
 			return cutoff, nil
 		case edge <= 0.5*threshold:
 			fallback = cutoff
@@ -173,6 +182,15 @@ func total(degrees []int) (sum int) {
 	return sum
 }
 
+// spread returns the product of 2k over the degrees k.
+func spread(degrees []int) float64 {
+	product := 1.0
+	for _, degree := range degrees {
+		product *= 2 * float64(degree)
+	}
+	return product
+}
+
 // uniform reports whether m has a window at every pixel.
 func (m *multiKernel) uniform() bool { return m.count() == m.rows.side*m.cols.side }
 
@@ -193,14 +211,17 @@ func (m *multiKernel) enumerate(cutoff int, alike bool) (frequencies []frequency
 	if err := checkWork(size*(3e4+20*float64(len(m.field))), job, "use a lower cutoff"); err != nil {
 		return nil, nil, err
 	}
-	if err := m.affordable(cutoff); err != nil {
-		return nil, nil, err
+	wide := len(m.field) > narrowField // its list is short, and the solver soon sees it
+	if !wide {
+		if err := m.affordable(cutoff); err != nil {
+			return nil, nil, err
+		}
 	}
 	for id := range windows {
 		pixels := m.window(id)
 		for index := range sphere.Indices(len(m.field), cutoff) {
 			f := newFrequency(index)
-			if len(f.support) == 0 {
+			if len(f.support) == 0 || wide && spread(f.degrees) > 4*float64(cutoff) {
 				continue
 			}
 			for i, j := range f.support {
@@ -225,7 +246,7 @@ func (m *multiKernel) affordable(cutoff int) error {
 	}
 	finished, cancel := context.WithCancel(context.Background())
 	cancel()
-	if _, err := m.solve(finished, costliest); errors.Is(err, ErrTooCostly) {
+	if _, err := m.solve(finished, costliest, 0); errors.Is(err, ErrTooCostly) {
 		return err
 	}
 	return nil

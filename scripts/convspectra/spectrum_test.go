@@ -27,7 +27,7 @@ func TestSpectrumRows(t *testing.T) {
 		{"--kernel cntk:depth=3,q=2 --zeta 3 --k 2:0:1", "2:0:1", "15", 5.9113600174801089e-4},
 		{"--kernel cntk:depth=2,q=2,head=gap --dim 4 --k 1:0:1,1:1", "1:0:1 1:1", "6 9", 1.4147962564144321e-2 / 4},
 		{"--kernel cgpk:depth=1,head=gap --shape 2x2x4 --k 1", "1", "4", 1.0 / 8 / 4},
-		{"--kernel local:c=periodic,s=1 --domain torus --dim 3 --k 0:-1", "0:-1", "3", 2 / (1 + 4*math.Pi*math.Pi) / 3},
+		{"--kernel local:c=periodic,s=1 --domain torus --dim 3 --k -1:0", "-1:0", "3", 2 / (1 + 4*math.Pi*math.Pi) / 3},
 	} {
 		o := invokeSpectrum(t, c.flags)
 		records := o.records()
