@@ -45,11 +45,6 @@ func Use(file string) error {
 	return nil
 }
 
-// UseGonum switches to gonum.
-func UseGonum() {
-	_ = linalg.Use(linalg.None) // opens nothing, so cannot fail
-}
-
 // Search switches to the first library that works. If CONVSPECTRA_BLAS is set,
 // it alone is tried, and its value "none" selects gonum. Otherwise the order is:
 //
@@ -115,7 +110,3 @@ func Name() string { return linalg.Name() }
 // Err reports why the file named by CONVSPECTRA_BLAS is not in use. It is nil
 // if the file is in use, if none is named, or if the program has chosen since.
 func Err() error { return linalg.Err() }
-
-// SelfTest runs each routine of the back end in use on a small matrix with
-// known factors and eigenvalues, and reports the first wrong answer.
-func SelfTest() error { return linalg.SelfTest() }

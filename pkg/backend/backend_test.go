@@ -22,13 +22,13 @@ func library(t *testing.T) string {
 }
 
 func TestUseAndGoBack(t *testing.T) {
-	if err := errors.Join(Use(library(t)), SelfTest(), Err()); err != nil {
+	if err := errors.Join(Use(library(t)), Err()); err != nil {
 		t.Fatal(err)
 	}
 	if name := Name(); name == "gonum" || strings.ContainsAny(name, `/\`) {
 		t.Errorf("the library is called %q", name)
 	}
-	if UseGonum(); Name() != "gonum" {
+	if err := Use("none"); err != nil || Name() != "gonum" {
 		t.Errorf("still on %s", Name())
 	}
 }
@@ -67,7 +67,9 @@ func TestSearchFindsTheCondaEnvironment(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := Name()
-	UseGonum()
+	if err := Use("none"); err != nil {
+		t.Fatal(err)
+	}
 	t.Setenv(linalg.Variable, "")
 	t.Setenv("CONDA_PREFIX", conda)
 	if err := Search(); err != nil || Name() != want {

@@ -12,11 +12,11 @@ func Example() {
 	if err := backend.Search(); err != nil {
 		log.Printf("%v; carrying on with %s", err, backend.Name())
 	}
-	fmt.Println("self-test:", backend.SelfTest())
 
-	backend.UseGonum()
+	// It can go back to pure Go at any time.
+	if err := backend.Use("none"); err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(backend.Name())
-	// Output:
-	// self-test: <nil>
-	// gonum
+	// Output: gonum
 }

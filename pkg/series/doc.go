@@ -32,7 +32,7 @@
 //
 // # Branch points
 //
-// Sqrt and Pow at 0, and Acos at ±1, are not analytic. In one variable s the
+// Pow at 0, and Acos at ±1, are not analytic. In one variable s the
 // result can still be a power series on the side s ≥ 0: acos(1 − 2s²) is
 // 2 asin(s). These methods return that series. Its last coefficients depend on
 // terms of the argument beyond its order, which are taken to be zero.

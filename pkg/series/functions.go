@@ -48,9 +48,6 @@ func (s Series) exp() Series {
 	return w
 }
 
-// Sqrt returns s.Pow(0.5).
-func (s Series) Sqrt() Series { return s.Pow(0.5) }
-
 // Pow returns s^p. A whole power p ≥ 0 of any series exists, and a negative one
 // if the constant term is not zero. Other powers need a positive constant term
 // or, in one variable, a leading term c·t^m with c > 0 and mp a positive integer.

@@ -68,7 +68,7 @@ func TestIdentities(t *testing.T) {
 			a, b := random(r, box), random(r, box)
 			same(t, "a/b·b", a.Div(b).Mul(b), a, 1e-13, 1)
 			same(t, "a+b−b", a.Add(b).Sub(b), a, 1e-15, 1)
-			same(t, "√a²", a.Sqrt().Pow(2), a, 1e-13, 1)
+			same(t, "√a²", a.Pow(0.5).Pow(2), a, 1e-13, 1)
 			same(t, "a^0.3 a^0.7", a.Pow(0.3).Mul(a.Pow(0.7)), a, 1e-13, 1)
 			same(t, "(−a)^−2 a³", a.Scale(-1).Pow(-2).Mul(a.Pow(3)), a, 1e-12, 1)
 			same(t, "e^(a+b)", a.Add(b).Exp(), a.Exp().Mul(b.Exp()), 1e-13, 1)
@@ -104,9 +104,9 @@ func TestBranchPoints(t *testing.T) {
 	same(t, "acos(2s²−1)", s.Pow(2).Scale(2).AddConst(-1).Acos(), asin.Scale(-2).AddConst(math.Pi), 1e-13, 0)
 	same(t, "acos(1−2s⁴)", s.Pow(4).Scale(-2).AddConst(1).Acos(), asin.Compose(s.Pow(2)).Scale(2), 1e-13, 0)
 	same(t, "acos(1)", series.New(1, 0, 0).Acos(), series.New(0, 0, 0), 0, 0)
-	same(t, "√(s+s²)²", s.Add(s.Pow(2)).Pow(2).Sqrt(), s.Add(s.Pow(2)), 1e-15, 1)
+	same(t, "√(s+s²)²", s.Add(s.Pow(2)).Pow(2).Pow(0.5), s.Add(s.Pow(2)), 1e-15, 1)
 	same(t, "(4s²)^1.5", s.Pow(2).Scale(4).Pow(1.5), s.Pow(3).Scale(8), 1e-15, 0)
-	same(t, "√0", series.New(0, 0).Sqrt(), series.New(0, 0), 0, 0)
+	same(t, "√0", series.New(0, 0).Pow(0.5), series.New(0, 0), 0, 0)
 }
 
 func TestComposeAndEval(t *testing.T) {
@@ -130,7 +130,7 @@ func TestOperandsAreNotChanged(t *testing.T) {
 	a := series.New(coef...)
 	coef[0] = 9
 	a.Coefficients()[1], a.Orders()[0] = 9, 9
-	for _, b := range []series.Series{a.Add(a), a.Mul(a), a.Div(a), a.Scale(2), a.AddConst(1), a.Exp(), a.Sqrt(), a.Acos(), a.Pow(1.5)} {
+	for _, b := range []series.Series{a.Add(a), a.Mul(a), a.Div(a), a.Scale(2), a.AddConst(1), a.Exp(), a.Pow(0.5), a.Acos(), a.Pow(1.5)} {
 		same(t, "operand", a, series.New(0.5, 0.25, 0.125), 0, 0)
 		if b.At(0) == a.At(0) {
 			t.Errorf("result %v has the operand's constant term", b)
@@ -151,9 +151,9 @@ func TestPanics(t *testing.T) {
 		"unlike variables":   func() { a.Mul(xy[0]) },
 		"1/t":                func() { a.AddConst(1).Div(a) },
 		"t^−1":               func() { a.Pow(-1) },
-		"√t":                 func() { a.Sqrt() },
-		"√(t−1)":             func() { a.AddConst(-1).Sqrt() },
-		"√x²":                func() { xy[0].Pow(2).Sqrt() },
+		"√t":                 func() { a.Pow(0.5) },
+		"√(t−1)":             func() { a.AddConst(-1).Pow(0.5) },
+		"√x²":                func() { xy[0].Pow(2).Pow(0.5) },
 		"NaN power":          func() { a.Pow(math.NaN()) },
 		"acos(1−t)":          func() { a.Scale(-1).AddConst(1).Acos() },
 		"acos(1+t²)":         func() { a.Pow(2).AddConst(1).Acos() },

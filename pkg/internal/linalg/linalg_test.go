@@ -212,7 +212,7 @@ func (b offByALittle) potrf(n int, a []float64, lda int) int {
 
 func TestSelfTest(t *testing.T) {
 	onEachBackEnd(t, func(t *testing.T) {
-		if err := SelfTest(); err != nil {
+		if err := selfTest(current()); err != nil {
 			t.Error(err)
 		}
 	})

@@ -81,14 +81,6 @@ func Err() error {
 	return state.err
 }
 
-// SelfTest checks the back end in use.
-func SelfTest() error {
-	r := current()
-	state.Lock() // the test changes the number of threads
-	defer state.Unlock()
-	return selfTest(r)
-}
-
 // SetThreads sets the threads of each call into the OpenBLAS now in use.
 func SetThreads(n int) { current().setThreads(max(n, 1)) }
 

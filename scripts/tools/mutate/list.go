@@ -139,4 +139,44 @@ var mutants = []mutant{
 		`c.teacher == local && c.student != local`,
 		`c.teacher == local && c.student == local`,
 	},
+	{
+		"forecast-training-points", "pkg/curve/data_forecast.go", "explore/02-your-data",
+		`prediction.Error * n / (n - p)`,
+		`prediction.Error`,
+	},
+	{
+		"target-power", "pkg/spectrum/gram.go", "explore/02-your-data",
+		`floats.Dot(row, row) / float64(n)`,
+		`floats.Dot(row, row) / float64(2*n)`,
+	},
+	{
+		"unsquared-loss", "pkg/curve/data.go", "locality/10-real-images",
+		`return distance * distance`,
+		`return distance`,
+	},
+	{
+		"patch-pair-count", "pkg/kernel/patch.go", "locality/02-finite-networks",
+		`return n * n`,
+		`return n * (n - 1)`,
+	},
+	{
+		"ntk-bias", "pkg/kernel/plan_patch.go", "locality/02-finite-networks",
+		`term, bias = vector.Dot, 1`,
+		`term, bias = vector.Dot, 0`,
+	},
+	{
+		"chord-length", "pkg/kernel/plan_patch.go", "00-start-here",
+		`sin/(2*math.Pi), cos/(2*math.Pi)`,
+		`sin/math.Pi, cos/math.Pi`,
+	},
+	{
+		"last-offset", "pkg/kernel/plan_deep.go", "spectra/09-trace-and-gap",
+		`return 0, length - 1`,
+		`return 0, length - 2`,
+	},
+	{
+		"window-mean", "pkg/kernel/plan_deep.go", "spectra/07-lower-bounds",
+		`1/float64(tall*q)`,
+		`1/float64(tall*q+1)`,
+	},
 }
