@@ -179,4 +179,34 @@ var mutants = []mutant{
 		`1/float64(tall*q)`,
 		`1/float64(tall*q+1)`,
 	},
+	{
+		"rodrigues-factor", "pkg/spectrum/rodrigues.go", "spectra/02-mercer",
+		`factor *= k / (h + k - 1)`,
+		`factor *= k / (h + k)`,
+	},
+	{
+		"mixture-weight", "pkg/spectrum/mixture.go", "spectra/02-mercer",
+		`e.weight = 2 / (math.Pi * math.Pi)`,
+		`e.weight = 2 / math.Pi`,
+	},
+	{
+		"monomial-degree", "pkg/spectrum/monomial.go", "spectra/04-factorizable",
+		`g.Nu*math.Log(degree+2*s)`,
+		`g.Nu*math.Log(degree+s)`,
+	},
+	{
+		"trace-mean", "pkg/spectrum/multisphere.go", "spectra/09-trace-and-gap",
+		`scaled(1 / float64(m.count()))`,
+		`scaled(1)`,
+	},
+	{
+		"orbit-count", "pkg/spectrum/multisphere.go", "spectra/09-trace-and-gap",
+		`big.NewInt(int64(len(fixed)))`,
+		`big.NewInt(1)`,
+	},
+	{
+		"pooled-share", "pkg/spectrum/multisphere.go", "explore/01-pooling",
+		`return sum / float64(g.order())`,
+		`return sum`,
+	},
 }
