@@ -181,6 +181,9 @@ func expandDot(k DotProduct, t series.Series) (series.Series, error) {
 		return fullyConnected(expansion{t}, k.Depth, false).Series, nil
 	case NTK:
 		return fullyConnected(expansion{t}, k.Depth, true).Series, nil
+	case Step:
+		kappa0, _ := expansion{t}.kappas()
+		return kappa0.Series, nil
 	case Laplace:
 		k, err := k.resolve()
 		return t.Scale(-2).AddConst(2).Pow(k.Alpha / 2).Scale(-math.Pow(k.Sigma, -k.Alpha)).Exp(), err

@@ -41,10 +41,13 @@ func TestTaylorFullyConnected(t *testing.T) {
 		}
 	}
 	dotReference(t, "fc_taylor", &ref)
-	for _, row := range ref.Rows[1:] { // The first is κ0, which is no network's kernel.
-		k, err := kernel.Parse(row.Kernel[:3]+":depth="+row.Kernel[3:], kernel.Shape{})
-		if err != nil {
-			t.Fatal(err)
+	for _, row := range ref.Rows {
+		var k kernel.Kernel = kernel.Step{}
+		if row.Kernel != "kappa0" {
+			var err error
+			if k, err = kernel.Parse(row.Kernel[:3]+":depth="+row.Kernel[3:], kernel.Shape{}); err != nil {
+				t.Fatal(err)
+			}
 		}
 		b := taylor(t, k, 1001)
 		for i, n := range ref.N {

@@ -15,7 +15,7 @@ import (
 // of their dot products.
 func isotropic(k kernel.Kernel) bool {
 	switch k.(type) {
-	case kernel.Laplace, kernel.GPK, kernel.NTK, kernel.BiasNTK, kernel.PowerLaw, kernel.DotFunc:
+	case kernel.Laplace, kernel.GPK, kernel.NTK, kernel.BiasNTK, kernel.Step, kernel.PowerLaw, kernel.DotFunc:
 		return true
 	}
 	return false
