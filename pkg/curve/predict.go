@@ -22,7 +22,8 @@ import (
 //   - on [dataset.Multisphere], for those of [spectrum.MultisphereModes], with
 //     as many channels in their shapes as a pixel has.
 //
-// Elsewhere the error wraps [spectrum.ErrUnknown]. For the threshold, the tail
+// Elsewhere the error wraps [spectrum.ErrUnknown], and for a size that needs more
+// modes than are within reach, [spectrum.ErrTooCostly]. For the threshold, the tail
 // sum or sizes past the range of an int, call those functions and [Replica].
 func Predict(ctx context.Context, teacher, student kernel.Kernel, domain dataset.Sampler, o Options) ([]float64, error) {
 	if err := cmp.Or(checkSizes(o.Sizes), o.Ridge.check()); err != nil {
@@ -43,8 +44,8 @@ func Predict(ctx context.Context, teacher, student kernel.Kernel, domain dataset
 			return nil, err
 		}
 		if !resolves(modes, pred.Threshold) {
-			return nil, fmt.Errorf("curve: no prediction at P = %d: only %.0f modes of this spectrum are within reach, too few for so many samples",
-				size, modes.Count())
+			return nil, fmt.Errorf("curve: no prediction at P = %d: %w: only %.0f modes of this spectrum are within reach, too few for so many samples",
+				size, spectrum.ErrTooCostly, modes.Count())
 		}
 		errs[i] = pred.Error
 	}

@@ -29,7 +29,15 @@ func newCubature(f func([]float64) float64, zeta, pixels int, field []int, work 
 }
 
 func (c *cubature) patchKernel(s symmetry) patchKernel {
-	return patchKernel{c.solve, s, c.field, c.f(c.t)}
+	return patchKernel{solve: c.solve, cost: c.cost, symmetry: s, field: c.field, diagonal: c.f(c.t)}
+}
+
+// cost returns the work of a first answer for the frequencies.
+func (c *cubature) cost(frequencies []frequency) (work float64) {
+	for _, b := range c.batches(frequencies) {
+		work += c.work * b.least()
+	}
+	return work
 }
 
 // A batch is the frequencies that have the same active pixels, which one pass over
@@ -130,10 +138,9 @@ func (b *batch) least() float64 {
 
 func (c *cubature) solve(ctx context.Context, frequencies []frequency, spare float64) ([]estimate, error) {
 	batches := c.batches(frequencies)
-	var work float64
-	active := 0
+	work, active := c.cost(frequencies), 0
 	for _, b := range batches {
-		work, active = work+c.work*b.least(), max(active, len(b.active))
+		active = max(active, len(b.active))
 	}
 	job := fmt.Sprintf("integrating over a receptive field of %d pixels, up to %d of them with a positive degree,", len(c.field), active)
 	if math.IsInf(work, 0) {

@@ -168,18 +168,9 @@ func (m *multiKernel) eigenvalues(ctx context.Context, frequencies []frequency) 
 	if err := checkWork(4*work, job, "ask for fewer"); err != nil {
 		return nil, err
 	}
-	var wanted []frequency
-	pending := map[string]bool{}
-	for _, f := range frequencies {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		for _, view := range m.views(f) {
-			key := mapKey(view.support, view.degrees)
-			if _, ok := m.known[key]; !ok && !pending[key] {
-				wanted, pending[key] = append(wanted, view), true
-			}
-		}
+	wanted, err := m.unsolved(ctx, frequencies)
+	if err != nil {
+		return nil, err
 	}
 	if len(wanted) > 0 {
 		found, err := m.solve(ctx, wanted, m.spare)
@@ -200,6 +191,23 @@ func (m *multiKernel) eigenvalues(ctx context.Context, frequencies []frequency) 
 		}
 	}
 	return estimates, nil
+}
+
+// unsolved returns the distinct views of the frequencies whose eigenvalues are not yet known.
+func (m *multiKernel) unsolved(ctx context.Context, frequencies []frequency) (wanted []frequency, err error) {
+	pending := map[string]bool{}
+	for _, f := range frequencies {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		for _, view := range m.views(f) {
+			key := mapKey(view.support, view.degrees)
+			if _, ok := m.known[key]; !ok && !pending[key] {
+				wanted, pending[key] = append(wanted, view), true
+			}
+		}
+	}
+	return wanted, nil
 }
 
 // views returns f as seen through each window that holds it, in the canonical form

@@ -12,7 +12,10 @@ import (
 type patchKernel struct {
 	// solve returns the eigenvalues of distinct, canonical frequencies. It may
 	// spend about spare work on improving a first answer.
-	solve    func(ctx context.Context, frequencies []frequency, spare float64) ([]estimate, error)
+	solve func(ctx context.Context, frequencies []frequency, spare float64) ([]estimate, error)
+	// cost returns the work of solve's first answer. It is nil for the methods
+	// whose work does not explode with the number of active pixels.
+	cost     func(frequencies []frequency) float64
 	symmetry symmetry
 	field    []int   // the pixels that it depends on
 	diagonal float64 // its value on equal inputs
@@ -115,7 +118,7 @@ func (m *multiKernel) setNetwork(k kernel.CGPK, tangent bool) (err error) {
 		m.patchKernel, err = newPatchKernel(dense, m.zeta, 1)
 	case k.Depth == 2 && k.First == 1 && !wraps:
 		top := mixture{zeta: m.zeta, pixels: pixels, tangent: tangent}
-		m.patchKernel = patchKernel{top.solve, exchangeable, Degrees(0, pixels-1), diagonal}
+		m.patchKernel = patchKernel{solve: top.solve, symmetry: exchangeable, field: Degrees(0, pixels-1), diagonal: diagonal}
 	default:
 		multi, err := kernel.AsMultiDot(unit, pixels)
 		if err != nil {
@@ -159,6 +162,7 @@ func newPatchKernel(k kernel.Kernel, zeta, pixels int) (patchKernel, error) {
 		factors = []kernel.Kernel{k}
 	}
 	if factors != nil {
+		p.cost = nil
 		p.solve = func(ctx context.Context, frequencies []frequency, _ float64) ([]estimate, error) {
 			return fromFactors(ctx, factors, zeta, frequencies)
 		}

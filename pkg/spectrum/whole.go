@@ -28,7 +28,8 @@ func SphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, cuto
 // [Multisphere]. The cutoff bounds the sum of the degrees over the pixels. On a
 // receptive field of more than 3 pixels, the product of 2k over the positive
 // degrees k must also be at most 4·cutoff, which spares the many costly
-// multi-indices whose eigenvalues are smaller still.
+// multi-indices whose eigenvalues are smaller still. The bound is 2·cutoff for a
+// kernel that is integrated over more than 5 pixels, as one deeper than 2 is.
 //
 // Tail and Unlearnable are the traces less what is listed. Beyond the cutoff, a
 // kernel that pools over n shifts is taken to keep one eigenfunction in n, which
@@ -63,58 +64,6 @@ func pairModes(ctx context.Context, teacher, student kernel.Kernel, cutoff int, 
 	}
 	modes, _, err := wholeSpectrum(ctx, t, s, cutoff)
 	return modes, err
-}
-
-// Cutoff returns a cutoff for [MultisphereModes], or for [SphereModes] if pixels
-// is 1, that serves learning curves up to the given number of samples: the
-// student's eigenvalues at that degree are below 2% of the threshold of
-// learning, or 10% for a receptive field of more than 3 pixels. If the spectrum is
-// too costly so far out, it settles for 50%. It tries growing cutoffs in turn, so
-// it may work for a minute or two before it gives up on a deep, wide kernel.
-func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples int) (int, error) {
-	if samples < 1 {
-		return 0, fmt.Errorf("spectrum: a cutoff for %d samples", samples)
-	}
-	s, err := newMultiKernel(student, zeta, pixels)
-	if pixels == 1 {
-		s, err = newSphereKernel(student, zeta)
-	}
-	if err != nil {
-		return 0, err
-	}
-	s.spare = 0 // rough eigenvalues will do
-	goal, fallback := 0.02, 0
-	if len(s.field) > narrowField {
-		goal = 0.1
-	}
-	for cutoff := 3; ; cutoff = min(cutoff+cutoff/3, maxDegree) {
-		modes, edge, err := wholeSpectrum(ctx, s, s, cutoff)
-		if errors.Is(err, ErrTooCostly) && fallback > 0 {
-			return fallback, nil
-		} else if err != nil {
-			return 0, err
-		}
-		// With P samples the threshold is at least the sum of the
-		// eigenvalues beyond the first 2P, divided by 2P.
-		rank := 2 * float64(samples)
-		beyond, left := modes.Tail, rank
-		for _, mode := range modes.List {
-			beyond += mode.Eigenvalue * max(0, mode.Multiplicity-left)
-			left = max(0, left-mode.Multiplicity)
-		}
-		switch threshold := beyond / rank; {
-		case edge <= goal*threshold, modes.Tail <= 1e-14*modes.Trace():
-			return cutoff, nil
-		case edge <= 0.5*threshold:
-			fallback = cutoff
-		}
-		if cutoff == maxDegree {
-			if fallback > 0 {
-				return fallback, nil
-			}
-			return 0, fmt.Errorf("spectrum: %w: %d samples need degrees beyond %d", ErrTooCostly, samples, maxDegree)
-		}
-	}
 }
 
 // wholeSpectrum returns the modes of a pair of kernels, and the student's largest
@@ -191,6 +140,12 @@ func spread(degrees []int) float64 {
 	return product
 }
 
+// sprawling reports whether m is integrated over so many unlike pixels that each
+// further active one multiplies the work of a spectrum by ten or more.
+func (m *multiKernel) sprawling() bool {
+	return m.cost != nil && m.symmetry != exchangeable && len(m.field) > 5
+}
+
 // uniform reports whether m has a window at every pixel.
 func (m *multiKernel) uniform() bool { return m.count() == m.rows.side*m.cols.side }
 
@@ -217,11 +172,15 @@ func (m *multiKernel) enumerate(cutoff int, alike bool) (frequencies []frequency
 			return nil, nil, err
 		}
 	}
+	widest := 4 * float64(cutoff)
+	if m.sprawling() {
+		widest /= 2
+	}
 	for id := range windows {
 		pixels := m.window(id)
 		for index := range sphere.Indices(len(m.field), cutoff) {
 			f := newFrequency(index)
-			if len(f.support) == 0 || wide && spread(f.degrees) > 4*float64(cutoff) {
+			if len(f.support) == 0 || wide && spread(f.degrees) > widest {
 				continue
 			}
 			for i, j := range f.support {

@@ -140,6 +140,42 @@ func TestCutoff(t *testing.T) {
 	}
 }
 
+// The shorter list of a sprawling kernel leaves out only eigenvalues below its edge.
+func TestSprawlingListKeepsTheLargest(t *testing.T) {
+	const cutoff = 3
+	m, err := newMultiKernel(kernel.CNTK{Depth: 4, Head: kernel.Trace}, 3, 14)
+	if err != nil || !m.sprawling() {
+		t.Fatal("the kernel is not sprawling: ", err)
+	}
+	m.spare = 0
+	edge, err := m.edgeOnOnePixel(t.Context(), cutoff)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// These have the least spread of those left out, on neighbouring pixels.
+	left, err := m.eigenvalues(t.Context(), []frequency{newFrequency([]int{2, 1}), newFrequency([]int{1, 2})})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, e := range left {
+		if !(0 < e.value && e.value+e.err < edge) {
+			t.Errorf("the edge is %v, and %v is left out", edge, e)
+		}
+	}
+}
+
+func TestCutoffOfSprawlingKernels(t *testing.T) {
+	seven := kernel.CNTK{Depth: 4, Head: kernel.Trace}
+	if cutoff, err := Cutoff(t.Context(), seven, 3, 16, 8); err != nil || cutoff != firstCutoff {
+		t.Errorf("8 samples: cutoff %d, error %v", cutoff, err)
+	}
+	for k, samples := range map[kernel.Kernel]int{seven: 1e6, kernel.CNTK{Depth: 20, Head: kernel.GAP}: 8} {
+		if _, err := Cutoff(t.Context(), k, 3, 64, samples); !errors.Is(err, ErrTooCostly) || !strings.Contains(err.Error(), "would take about") {
+			t.Errorf("%v, %d samples: %v", k, samples, err)
+		}
+	}
+}
+
 func TestModesRefusals(t *testing.T) {
 	deep := kernel.CNTK{Depth: 5, Head: kernel.GAP}
 	for _, cutoff := range []int{8, 1000} {

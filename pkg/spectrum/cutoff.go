@@ -1,0 +1,127 @@
+package spectrum
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+const (
+	firstCutoff = 3
+
+	// settleFor is the largest ratio of the last eigenvalues listed to the
+	// threshold of learning that Cutoff accepts.
+	settleFor = 0.5
+
+	// sprawlingWork bounds the work of a sprawling kernel's spectrum. It is
+	// spent twice: once to find the cutoff, and once to list the modes.
+	sprawlingWork = maxWork / 5
+)
+
+func nextCutoff(cutoff int) int { return min(cutoff+cutoff/3, maxDegree) }
+
+// Cutoff returns a cutoff for [MultisphereModes], or for [SphereModes] if pixels
+// is 1, that serves learning curves up to the given number of samples: the
+// student's eigenvalues at that degree are below 2% of the threshold of
+// learning, or 10% for a receptive field of more than 3 pixels. If the spectrum is
+// too costly so far out, it settles for 50%, and failing that the error wraps
+// [ErrTooCostly].
+//
+// It tries growing cutoffs in turn. For a kernel that is integrated over more than
+// 5 pixels it stops at a spectrum of about 12 s, and looks ahead to that one first,
+// so that a hopeless request is refused early.
+func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples int) (int, error) {
+	if samples < 1 {
+		return 0, fmt.Errorf("spectrum: a cutoff for %d samples", samples)
+	}
+	s, err := newMultiKernel(student, zeta, pixels)
+	if pixels == 1 {
+		s, err = newSphereKernel(student, zeta)
+	}
+	if err != nil {
+		return 0, err
+	}
+	s.spare = 0 // rough eigenvalues will do
+	goal, fallback := 0.02, 0
+	if len(s.field) > narrowField {
+		goal = 0.1
+	}
+	last, refusal := maxDegree, fmt.Errorf("spectrum: %w: %d samples need degrees beyond %d", ErrTooCostly, samples, maxDegree)
+	if s.sprawling() {
+		if last, refusal = s.lastCutoff(ctx, samples); last < firstCutoff {
+			return 0, refusal
+		}
+	}
+	for cutoff := firstCutoff; ; cutoff = nextCutoff(cutoff) {
+		modes, edge, err := wholeSpectrum(ctx, s, s, cutoff)
+		if errors.Is(err, ErrTooCostly) && fallback > 0 {
+			return fallback, nil
+		} else if err != nil {
+			return 0, err
+		}
+		threshold := leastThreshold(modes, samples)
+		switch {
+		case edge <= goal*threshold, modes.Tail <= 1e-14*modes.Trace():
+			return cutoff, nil
+		case edge <= settleFor*threshold:
+			fallback = cutoff
+		case fallback == 0 && s.sprawling():
+			// Listing more modes only lowers the threshold.
+			if edge, err = s.edgeOnOnePixel(ctx, last); err != nil {
+				return 0, err
+			} else if edge > settleFor*threshold {
+				return 0, refusal
+			}
+		}
+		if cutoff == last {
+			if fallback > 0 {
+				return fallback, nil
+			}
+			return 0, refusal
+		}
+	}
+}
+
+// leastThreshold returns the sum of the eigenvalues beyond the first 2P, divided
+// by 2P. The threshold of learning from P samples is at least that.
+func leastThreshold(modes Modes, samples int) float64 {
+	rank := 2 * float64(samples)
+	beyond, left := modes.Tail, rank
+	for _, mode := range modes.List {
+		beyond += mode.Eigenvalue * max(0, mode.Multiplicity-left)
+		left = max(0, left-mode.Multiplicity)
+	}
+	return beyond / rank
+}
+
+// lastCutoff returns the largest cutoff within sprawlingWork, or 0 if there is
+// none, and why the next is refused. It computes no eigenvalue.
+func (m *multiKernel) lastCutoff(ctx context.Context, samples int) (last int, refusal error) {
+	for cutoff := firstCutoff; ; last, cutoff = cutoff, nextCutoff(cutoff) {
+		frequencies, _, err := m.enumerate(cutoff, m.uniform())
+		if err == nil {
+			frequencies, err = m.unsolved(ctx, frequencies)
+		}
+		if err != nil {
+			return last, err
+		}
+		if work := m.cost(frequencies); work > sprawlingWork {
+			return last, fmt.Errorf("spectrum: %w: %d samples need the spectrum to degree %d or beyond, which on a receptive field of %d pixels "+
+				"would take about %.2g s or more, and the limit is %g s; use fewer samples, a smaller field, or depth 2, which is cheap with any filter",
+				ErrTooCostly, samples, cutoff, len(m.field), work/1e9, sprawlingWork/1e9)
+		}
+	}
+}
+
+// edgeOnOnePixel returns a cheap lower bound on the edge of [wholeSpectrum]: the
+// larger eigenvalue of the last two degrees, on the middle of the receptive field.
+func (m *multiKernel) edgeOnOnePixel(ctx context.Context, cutoff int) (float64, error) {
+	pixel := []int{m.window(0)[m.field[len(m.field)/2]]}
+	e, err := m.eigenvalues(ctx, []frequency{{pixel, []int{cutoff - 1}}, {pixel, []int{cutoff}}})
+	if err != nil {
+		return 0, err
+	}
+	return max(e[0].value, e[1].value), nil
+}
