@@ -246,7 +246,8 @@ func (l *layout) findHeader(rows []sampled, start int, want Header) (titles, dat
 	case want == WithHeader, counted && (words > 0 || first.cells[0] == "" && len(rows) > start+1 && rows[start+1].cells[0] != ""):
 		l.setNames(first.cells)
 		return start, start + 1, nil
-	case counted && counting >= surelyCounting:
+	// A header has a row below it, which does not go on counting.
+	case counted && counting >= surelyCounting && len(rows) > start+1 && !countsOn(rows[start+1].cells, counting):
 		return 0, 0, faultf("the row counts 0, 1, 2, …, so it may be data or the header that pandas writes").at(first.line, 0).settledBy("Header")
 	case counted:
 		l.notes = append(l.notes, "read row "+strconv.Itoa(first.line)+" as data, although it counts from 0, as the header that pandas writes does")
@@ -258,6 +259,16 @@ func (l *layout) findHeader(rows []sampled, start int, want Header) (titles, dat
 		return 0, 0, faultf("%s is not a number, and other cells are: the row may be a header or broken data", quote(first.cells[j])).at(first.line, j+1).settledBy("Header", "Skip")
 	}
 	return start, start, nil
+}
+
+// countsOn reports whether the cells are from, from+1, and so on.
+func countsOn(cells []string, from int) bool {
+	for j, cell := range cells {
+		if cell != strconv.Itoa(from+j) {
+			return false
+		}
+	}
+	return true
 }
 
 // shortHeader judges a row of words that lies right above the data and is

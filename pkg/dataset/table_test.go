@@ -159,7 +159,9 @@ func TestSmallAndAmbiguousTables(t *testing.T) {
 		{"x\n1,5\n2,5", Options{Delimiter: ';'}, 1, []float64{1.5, 2.5}},
 		{"400,410\n1,2", Options{Header: WithHeader}, 2, []float64{1, 2}},
 		{"a,b\n1,2", Options{Header: WithHeader}, 2, []float64{1, 2}},
-		{"0,1,2,3,4", Options{Header: NoHeader}, 5, []float64{0, 1, 2, 3, 4}},
+		{"0,1,2,3,4\n5,1,4,2,3", Options{Header: NoHeader}, 5, []float64{0, 1, 2, 3, 4, 5, 1, 4, 2, 3}},
+		{"0,1,2,3,4", Options{}, 5, []float64{0, 1, 2, 3, 4}},
+		{"0,1,2,3,4\n5,6,7,8,9", Options{}, 5, []float64{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}},
 		{"Run,42\n1,2\n", Options{Skip: 1}, 2, []float64{1, 2}},
 		{"1,2,class 33\n", Options{Ignore: []string{"-1"}}, 2, []float64{1, 2}},
 	} {

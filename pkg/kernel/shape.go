@@ -80,6 +80,9 @@ func (s Shape) resolve(dim int) (Shape, error) {
 			return s, fmt.Errorf("shape %v needs a multiple of %d values, and the inputs have %d", s, column, dim)
 		}
 		s.Width = dim / column
+		if dim > maxValues {
+			return s, fmt.Errorf("the inputs have %d values, more than %d", dim, maxValues)
+		}
 	}
 	if n := s.pixels() * s.Channels; n != dim {
 		return s, fmt.Errorf("shape %v has %d values, and the inputs have %d", s, n, dim)

@@ -52,6 +52,10 @@ func wire(k CGPK, pixels int, tangent bool) (MultiDotProduct, error) {
 		return nil, fmt.Errorf("kernel: shape %v does not have %d pixels, or has more than %d", k.Shape, pixels, maxPixels)
 	}
 
+	if k.connections() > maxConnections {
+		return nil, fmt.Errorf("kernel: %v on %d pixels has %.3g connections, more than %d", k, pixels, k.connections(), maxConnections)
+	}
+
 	net := &wiring{tangent: tangent, pixels: pixels, layers: make([][]unit, k.Depth), variance: 1}
 	net.head.inputs = []int{0}
 	for p := 1; p < pixels && k.Head == Trace; p++ {
@@ -59,12 +63,8 @@ func wire(k CGPK, pixels int, tangent bool) (MultiDotProduct, error) {
 	}
 	net.head.total = float64(len(net.head.inputs))
 	net.seen, net.width = net.head.inputs, len(net.head.inputs)
-	connections := 0
 	for l := k.Depth - 1; l >= 0; l-- {
 		down, across := k.windowSize(l)
-		if connections += len(net.seen) * down * across; connections > maxConnections {
-			return nil, fmt.Errorf("kernel: %v on %d pixels has more than %d connections", k, pixels, maxConnections)
-		}
 		net.layers[l], net.seen = k.wireLayer(net.seen, down, across)
 		net.width = max(net.width, len(net.seen))
 	}
@@ -72,6 +72,23 @@ func wire(k CGPK, pixels int, tangent bool) (MultiDotProduct, error) {
 		net.dilute(k)
 	}
 	return net, nil
+}
+
+// connections returns the sum of the window sizes of the units that the head depends on.
+func (k CGPK) connections() (sum float64) {
+	rows, cols := 1, 1 // of those units in a layer
+	if k.Head == Trace {
+		rows, cols = k.Shape.rows(), k.Shape.Width
+	}
+	for l := k.Depth - 1; l >= 0; l-- {
+		down, across := k.windowSize(l)
+		sum += float64(rows*cols) * float64(down*across)
+		if k.Pad == ZeroPad { // the first pixel's window is half outside
+			down, across = down/2+1, across/2+1
+		}
+		rows, cols = min(rows+down-1, k.Shape.rows()), min(cols+across-1, k.Shape.Width)
+	}
+	return sum
 }
 
 func (k CGPK) windowSize(layer int) (down, across int) {

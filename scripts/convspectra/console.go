@@ -49,9 +49,13 @@ func (c *console) limitThreads() (restore func(), err error) {
 		c.Threads = runtime.GOMAXPROCS(0)
 		return func() {}, nil
 	}
-	previous := runtime.GOMAXPROCS(c.Threads)
+	previous := runtime.GOMAXPROCS(c.processors())
 	return func() { runtime.GOMAXPROCS(previous) }, nil
 }
+
+// processors returns the threads that can run at once. More workers than that
+// do no harm, but the runtime and OpenBLAS spin on each thread that they are given.
+func (c *console) processors() int { return min(c.Threads, runtime.NumCPU()) }
 
 // startBackend opens the linear algebra back end and says what is in use. A
 // subcommand calls it once its flags are checked, before it computes.
@@ -67,7 +71,7 @@ func (c *console) startBackend() error {
 		return err
 	}
 	if c.limited { // otherwise OpenBLAS follows its own environment variables
-		backend.SetThreads(c.Threads)
+		backend.SetThreads(c.processors())
 	}
 	if !c.Quiet {
 		c.logf("vector path: %s; linear algebra: %s%s; threads: %d", kernel.VectorPath(), backend.Name(), hint, c.Threads)

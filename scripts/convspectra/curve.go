@@ -25,7 +25,7 @@ type curveCommand struct {
 	Student []string `required:"" sep:"none" placeholder:"SPEC" help:"The kernel that is fitted. Repeat the flag to compare several on the same points."`
 	Domain  string   `placeholder:"NAME" help:"Where the points lie: cube (the default), sphere, torus or multisphere."`
 	Dim     int      `placeholder:"D" help:"The number of coordinates, or of pixels on the multisphere."`
-	Zeta    int      `placeholder:"N" help:"The channels of a pixel on the multisphere (default: 3)."`
+	Zeta    *int     `placeholder:"N" help:"The channels of a pixel on the multisphere (default: 3)."`
 
 	Sizes      []int    `placeholder:"P" help:"The numbers of training points (default: 128,256,512,1024; for data, the octaves up to 1024 that fit)."`
 	Trials     *int     `placeholder:"N" help:"Independent sets of points (default: 8)."`
@@ -111,7 +111,7 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 }
 
 func (f *curveCommand) options(c *console) (o curve.Options, err error) {
-	o = curve.Options{Sizes: slices.Sorted(slices.Values(f.Sizes)), Seed: f.Seed, Workers: c.Threads}
+	o = curve.Options{Sizes: slices.Compact(slices.Sorted(slices.Values(f.Sizes))), Seed: f.Seed, Workers: c.Threads}
 	if len(o.Sizes) == 0 {
 		o.Sizes = []int{128, 256, 512, 1024}
 	}
@@ -217,7 +217,10 @@ func (f *curveCommand) teacherProblem(c *console) (curveProblem, error) {
 // domain returns the distribution of the points, and the shape of one.
 func (f *curveCommand) domain() (dataset.Sampler, kernel.Shape, error) {
 	var shape kernel.Shape
-	multisphere := dataset.Multisphere{Pixels: f.Dim, Zeta: cmp.Or(f.Zeta, 3)}
+	multisphere := dataset.Multisphere{Pixels: f.Dim, Zeta: 3}
+	if f.Zeta != nil {
+		multisphere.Zeta = *f.Zeta
+	}
 	domain := map[string]dataset.Sampler{
 		"cube":        dataset.Cube{Dim: f.Dim},
 		"sphere":      dataset.Sphere{Dim: f.Dim},
@@ -229,10 +232,10 @@ func (f *curveCommand) domain() (dataset.Sampler, kernel.Shape, error) {
 		return nil, shape, usagef("--domain must be cube, sphere, torus or multisphere, not %q", f.Domain)
 	case f.Dim < 1:
 		return nil, shape, usagef("--teacher needs --dim, of at least 1")
-	case domain != multisphere && f.Zeta != 0:
+	case domain != multisphere && f.Zeta != nil:
 		return nil, shape, usagef("--zeta is for --domain multisphere")
 	case domain.Dims() < 1:
-		return nil, shape, usagef("there is no multisphere with --dim %d and --zeta %d", f.Dim, f.Zeta)
+		return nil, shape, usagef("there is no multisphere with --dim %d and --zeta %d", f.Dim, multisphere.Zeta)
 	case domain == multisphere:
 		shape = kernel.Shape{Width: multisphere.Pixels, Channels: multisphere.Zeta}
 	}

@@ -38,7 +38,7 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 		return curveProblem{}, usagef("the flags that describe data, such as --shape, --target and --classify, need --data")
 	case d.Data == "":
 		return f.teacherProblem(c)
-	case f.Teacher != "" || f.Domain != "" || f.Dim != 0 || f.Zeta != 0 || o.Estimator != curve.Averaged:
+	case f.Teacher != "" || f.Domain != "" || f.Dim != 0 || f.Zeta != nil || o.Estimator != curve.Averaged:
 		return curveProblem{}, usagef("--data takes the place of --teacher, --domain, --dim, --zeta and --estimator")
 	case d.ErrorRate && !d.Classify:
 		return curveProblem{}, usagef("--error-rate needs --classify")
@@ -61,7 +61,7 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 	}
 	largest := o.Sizes[len(o.Sizes)-1]
 	if largest >= n {
-		return curveProblem{}, fmt.Errorf("%s: %d examples are too few to train on %d and test on others", d.Data, n, largest)
+		return curveProblem{}, fmt.Errorf("%s: too few examples to train on %d and test on others: it has %d", d.Data, largest, n)
 	}
 	p.spectrumRows = min(n, cmp.Or(spectrumRows, min(4*max(largest, 128), 4096)))
 	return curveProblem{title: fmt.Sprintf("%s, %d examples", filepath.Base(d.Data), n), measure: p.measure, predict: p.predict}, nil

@@ -114,6 +114,8 @@ func TestCurveRefusals(t *testing.T) {
 		"--estimator exact":              "sampled",
 		"--zeta 3":                       "--domain multisphere",
 		"--domain multisphere --zeta -1": "no multisphere",
+		"--domain multisphere --zeta 0":  "no multisphere",
+		"--dim 1000000000":               "more than",
 		"--dim 0":                        "--dim",
 		"--dim 1":                        "--teacher",
 		"--student cnn":                  "conv",

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -47,7 +48,9 @@ func (r result) number(i, j int) (float64, error) {
 	}
 	text := fmt.Sprint(r.rows[i][j])
 	v, err := strconv.ParseFloat(text, 64)
-	if err != nil {
+	if errors.Is(err, strconv.ErrRange) {
+		return 0, usagef("an .npy file holds float64, and the result has a number of %d digits: write a .csv or .tsv file", len(text))
+	} else if err != nil {
 		return 0, notNumber(text)
 	}
 	return v, nil

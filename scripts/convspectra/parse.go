@@ -65,7 +65,7 @@ func parse(c *console, args []string) (command, error) {
 	case err == nil && parsed.Selected() != nil:
 		return commands[parsed.Selected().Name], nil
 	case parsed == nil || parsed.Selected() == nil:
-		if err == nil || len(args) == 0 {
+		if err == nil || strings.HasPrefix(err.Error(), "expected one of") {
 			err = errors.New("no command given")
 		}
 		return nil, usagef("%w\nThe commands are %s. See convspectra --help.", err, strings.Join(names, ", "))

@@ -62,6 +62,9 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
+	if i := slices.IndexFunc(frequencies, func(f []int) bool { return len(f) > 1 }); i >= 0 && out.format == "npy" {
+		return notNumber(fmt.Sprint(frequencyCell(frequencies[i])))
+	}
 
 	var eigenvalues []spectrum.Eigenvalue
 	where := fmt.Sprintf("ζ = %d, d = %d", zeta, dim)
