@@ -94,13 +94,14 @@ func TestExpRoot(t *testing.T) {
 		for i := range v {
 			v[i] = math.Pow(700*math.Pow(rng.Float64(), 8)/rate, 2)
 		}
-		in := slices.Clone(v)
+		in, twin := slices.Clone(v), slices.Clone(v)
 		ExpRoot(v, rate)
+		expRootPlain(twin, rate*math.Log2E)
 		check()
 		for i, got := range v {
 			x := rate * math.Sqrt(in[i])
-			if want := math.Exp(-x); !(math.Abs(got/want-1) <= (2+2*x)*0x1p-52) {
-				t.Fatalf("exp(−%v) = %v, want %v", x, got, want)
+			if want := math.Exp(-x); !(max(math.Abs(got/want-1), math.Abs(twin[i]/want-1)) <= (2+2*x)*0x1p-52) {
+				t.Fatalf("exp(−%v) = %v, and %v in the plain twin; want %v", x, got, twin[i], want)
 			}
 		}
 	}

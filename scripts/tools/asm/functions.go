@@ -67,7 +67,7 @@ func horner(x []reg.VecVirtual, coefficients []operand.Mem, between func(k, step
 // makes the float 2ⁿ. At the limit n = −1023 that float is 0, which is the
 // underflow. A polynomial of degree 11 gives 2^f, and is exactly 1 at f = 0.
 func expRoot() {
-	exp2 := constants("exp2", append([]float64{1}, interpolate(exp2Quotient(), -0.5, 0.5, 11)...)...)
+	exp2 := constants("exp2", exp2Polynomial...)
 	rounder := constants("rounder", 0x1.8p52+1023)[0]
 
 	function("expRootAVX2", "func(v *float64, n int, negRate, limit float64)")
@@ -106,7 +106,7 @@ func expRoot() {
 // with the sign of c. Writing atan(z)/π = z·(1/4 + (z²−1)·R(z²)) makes it exact at
 // z = ±1, that is for parallel and for orthogonal inputs. R has degree 18.
 func arcCos() {
-	r := constants("arctan", interpolate(arctanRemainder(), 0, 1, 19)...)
+	r := constants("arctan", arctanPolynomial...)
 	c := constants("arcCosine", 0, 0.25, 0.5, 1, 1/math.Pi, 0x1p-1022, math.Copysign(0, -1))
 	zero, quarter, half, one, invPi, tiny, sign := c[0], c[1], c[2], c[3], c[4], c[5], c[6]
 

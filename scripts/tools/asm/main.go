@@ -6,7 +6,9 @@
 package main
 
 import (
+	"flag"
 	"fmt"
+	"log"
 	"math"
 
 	avo "github.com/mmcloughlin/avo/build"
@@ -21,6 +23,7 @@ const (
 )
 
 func main() {
+	polynomials := flag.String("polynomials", "polynomials.go", "Go file for the polynomials' coefficients")
 	avo.ConstraintExpr("!purego")
 	pairSum("dotAVX2", false)
 	pairSum("squaredDistanceAVX2", true)
@@ -30,6 +33,9 @@ func main() {
 	arcCos()
 	pool()
 	avo.Generate()
+	if err := writePolynomials(*polynomials); err != nil {
+		log.Fatal(err)
+	}
 }
 
 // function starts a routine that keeps none of its pointers.
