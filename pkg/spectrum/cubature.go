@@ -35,7 +35,9 @@ func (c *cubature) patchKernel(s symmetry) patchKernel {
 // cost returns the work of a first answer for the frequencies.
 func (c *cubature) cost(frequencies []frequency) (work float64) {
 	for _, b := range c.batches(frequencies) {
-		work += c.work * b.least()
+		if work += c.work * b.least(); b.sampled() {
+			work += latticeWork(len(b.idle), latticeSizes[0])
+		}
 	}
 	return work
 }

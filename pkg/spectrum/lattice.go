@@ -29,7 +29,8 @@ func (c *cubature) byLattice(ctx context.Context, b *batch, budget float64) ([]e
 	}
 	estimates := make([]estimate, len(b.members))
 	for round, size := range latticeSizes {
-		if active, _ := b.calls(firstAnswer); round > 0 && active*latticeShifts*size > budget {
+		if active, _ := b.calls(firstAnswer); round > 0 &&
+			(active*latticeShifts*size > budget || latticeWork(len(b.idle), size) > defaultSpare) {
 			break
 		}
 		rules := shiftedLattices(c.zeta, len(b.idle), int(size))
@@ -71,6 +72,11 @@ func (c *cubature) byLattice(ctx context.Context, b *batch, budget float64) ([]e
 		}
 	}
 	return estimates, nil
+}
+
+// latticeWork is the cost of shiftedLattices, which inverts a beta function for each coordinate.
+func latticeWork(pixels int, size float64) float64 {
+	return 1500 * latticeShifts * size * float64(pixels)
 }
 
 // shiftedLattices returns rules of equal weights for the dot products of several

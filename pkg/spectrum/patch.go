@@ -120,13 +120,21 @@ func (m *multiKernel) setNetwork(k kernel.CGPK, tangent bool) (err error) {
 		top := mixture{zeta: m.zeta, pixels: pixels, tangent: tangent}
 		m.patchKernel = patchKernel{solve: top.solve, symmetry: exchangeable, field: Degrees(0, pixels-1), diagonal: diagonal}
 	default:
+		call := func(field int) float64 { return 45 * float64(k.Depth) * float64(field+1) / 2 }
+		// Wiring a large network takes seconds, so its cheapest integral is weighed first.
+		if k.Pad == kernel.Circular || k.Head == kernel.Trace {
+			job := fmt.Sprintf("integrating %d layers over a receptive field of %d pixels", k.Depth, pixels)
+			least := latticeWork(pixels, latticeSizes[0]) + call(pixels)*latticeShifts*latticeSizes[0]
+			if err := checkWork(least, job, "use fewer layers or pixels"); err != nil {
+				return err
+			}
+		}
 		multi, err := kernel.AsMultiDot(unit, pixels)
 		if err != nil {
 			return err
 		}
 		field := kernel.ReceptiveField(multi)
-		units := float64(k.Depth) * float64(len(field)+1) / 2
-		m.patchKernel = newCubature(multi.At, m.zeta, pixels, field, 45*units).patchKernel(symmetry)
+		m.patchKernel = newCubature(multi.At, m.zeta, pixels, field, call(len(field))).patchKernel(symmetry)
 	}
 	return err
 }
