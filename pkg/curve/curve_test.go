@@ -99,6 +99,9 @@ func TestStandardErrorsHoldWithFewTrials(t *testing.T) {
 }
 
 func TestStandardErrorsMatchTheScatterBetweenSeeds(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	var levels, levelErrs, exponents, exponentErrs []float64
 	for seed := range uint64(200) {
 		o := Options{Sizes: []int{8, 16, 32}, Stages: []Stage{{8, 16, 16}, {4, 0, 32}}, Seed: seed}

@@ -152,6 +152,9 @@ func checkForecast(t *testing.T, k kernel.Kernel, x, y *mat.Dense, ridge, tolera
 }
 
 func TestForecastOnDigits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	s := firstDigits(320)
 	for _, spec := range []string{"fc:sigma=128", "local:s=3,sigma=48", "conv:s=4,stride=2,sigma=64", "cntk:depth=2,first=3,head=trace,pad=zero"} {
 		checkForecast(t, sure(kernel.Parse(spec, s.Shape)), s.X, s.Y, 0, 0.15)

@@ -14,6 +14,9 @@ import (
 )
 
 func TestReplicaOnTheTorusAgainstReference(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	for _, r := range readReplicaReference(t).Torus {
 		teacher, errT := kernel.Parse(r.Teacher, kernel.Shape{})
 		student, errS := kernel.Parse(r.Student, kernel.Shape{})
@@ -38,6 +41,9 @@ func TestReplicaOnTheTorusAgainstReference(t *testing.T) {
 }
 
 func TestPredictAgainstSimulation(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	user := kernel.Func(func(x, y []float64) float64 { return math.Exp(-math.Abs(math.Sin(math.Pi * (x[0] - y[0])))) })
 	chordal, pixels := kernel.Chordal{Alpha: 1.5}, kernel.Shape{Channels: 3}
 	for _, r := range []struct {
@@ -67,6 +73,9 @@ func TestPredictAgainstSimulation(t *testing.T) {
 // A matched convolutional student has ε → K_s P^(−1/s)/(σd), where K_s follows
 // from the constituent's cusp alone.
 func TestReplicaReachesTheAsymptote(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	const d, p = 17, 1e30
 	for _, c := range []kernel.Kernel{kernel.Periodic{}, kernel.Chordal{}} {
 		for s, constant := range map[int]float64{1: 0.5, 2: 0.53047, 3: 0.54193, 5: 0.54923} {

@@ -94,6 +94,9 @@ func TestAveragedErrorMatchesReference(t *testing.T) {
 }
 
 func TestCurvesMatchReference(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	var ref struct {
 		Sizes []int
 		Cases []struct {
@@ -138,6 +141,9 @@ func TestSeededOutputIsFrozen(t *testing.T) {
 }
 
 func TestSampledAgreesWithAveraged(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	for _, ridge := range []Ridge{{}, {Lambda: 0.1, Decay: 0.5}} {
 		o := Options{Sizes: []int{4, 16}, Trials: 600, TestPoints: 8, Ridge: ridge}
 		averaged := simulated(t, conv2, local3, cube4, o)

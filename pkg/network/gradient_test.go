@@ -98,6 +98,9 @@ func TestShallowMatchesFiniteDifferences(t *testing.T) {
 }
 
 func TestDeepMatchesFiniteDifferences(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	for _, head := range []kernel.Head{kernel.EqNet, kernel.Trace, kernel.GAP} {
 		for _, net := range []Deep{
 			{Depth: 1, Shape: kernel.Shape{Channels: 3}},

@@ -63,6 +63,9 @@ func TestShallowLimits(t *testing.T) {
 }
 
 func TestDeepLimits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	const width = 64
 	for _, k := range []kernel.CNTK{
 		{Depth: 3, Filter: 2, Shape: kernel.Shape{Channels: 3}},

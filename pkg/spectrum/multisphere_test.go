@@ -23,6 +23,9 @@ type multisphereRow struct {
 }
 
 func TestMultisphereReference(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	for _, row := range referenceRows[multisphereRow](t, "multisphere.json") {
 		t.Run(row.Kernel, func(t *testing.T) {
 			t.Parallel()
@@ -55,6 +58,9 @@ func opaque(t *testing.T, k kernel.Kernel, pixels int) kernel.Kernel {
 
 // The mixture and cubature share nothing, so each tests the other's error.
 func TestMixtureAgainstCubature(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	for _, c := range []struct {
 		filter  int
 		zetas   []int
@@ -111,6 +117,9 @@ func TestWideFilters(t *testing.T) {
 }
 
 func TestDeepNetworksAtPlotAccuracy(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	for _, k := range []kernel.Kernel{kernel.CNTK{Depth: 5, Filter: 3}, kernel.CGPK{Depth: 9, Filter: 2}} {
 		got := multisphereOf(t, k, 3, 9, []int{6}, []int{0, 0, 6}, []int{0, 0, 0, 0, 6})
 		for i, e := range got {
@@ -251,6 +260,8 @@ func TestMultisphereRefusals(t *testing.T) {
 		{kernel.CNTK{Depth: 3, Filter: 2}, 3, []int{5000, 1, 1}, "lower degrees", ErrTooCostly},
 		{kernel.CNTK{Depth: 2}, 3, []int{5000}, "lower degrees", ErrTooCostly},
 		{kernel.CNTK{Depth: 200}, 500, []int{1, 1, 9}, "399 pixels", ErrTooCostly},
+		{kernel.CNTK{Depth: 80, Head: kernel.Trace, Pad: kernel.ZeroPad}, maxPixels, []int{1}, "fewer layers", ErrTooCostly},
+		{kernel.Laplace{}, maxPixels, []int{1}, "65536 pixels", ErrTooCostly},
 		{kernel.CNTK{Depth: 2, Head: kernel.GAP, Pad: kernel.ZeroPad}, 4, []int{1}, "zero padding", ErrUnknown},
 		{kernel.Local{Constituent: kernel.Chordal{}, Filter: 2}, 4, []int{1}, "rotated", ErrUnknown},
 		{kernel.CNTK{Depth: 2}, 2, []int{1, 1, 1}, "longer", nil},

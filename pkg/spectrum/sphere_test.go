@@ -21,6 +21,9 @@ type sphereRow struct {
 }
 
 func TestSphereReference(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	for _, row := range referenceRows[sphereRow](t, "sphere.json") {
 		if row.Kernel == "kappa0" {
 			continue
@@ -47,6 +50,9 @@ func TestSphereReference(t *testing.T) {
 
 // A user's function has no expansions to lean on, and must own up to it.
 func TestSphereFunctionIsHonest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	for _, row := range referenceRows[sphereRow](t, "sphere.json") {
 		var k kernel.Kernel
 		switch row.Kernel {
@@ -88,6 +94,9 @@ func TestSphereKinkAndJump(t *testing.T) {
 // Every degree meets the accuracy that the package promises, on both sides of the
 // change of method, and the eigenvalues of each parity decrease.
 func TestSphereEveryDegree(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	for _, k := range []kernel.Kernel{kernel.Laplace{}, kernel.GPK{Depth: 2}, kernel.NTK{Depth: 10}} {
 		for _, zeta := range []int{2, 37, 100} {
 			got := sphereOf(t, k, zeta, Degrees(0, 1000)...)

@@ -167,6 +167,9 @@ func TestTorusShellsAgainstBox(t *testing.T) {
 // For 2s ≤ d+1 the constant is the only wave that a shift fixes, so the trace
 // is C(0) for a local kernel and λ₀ + (C(0) − λ₀)/d for a convolutional one.
 func TestTorusModesSumToTheTrace(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	user := kernel.Func(func(x, y []float64) float64 { return math.Exp(-math.Abs(math.Sin(math.Pi * (x[0] - y[0])))) })
 	for _, r := range []struct {
 		c kernel.Kernel

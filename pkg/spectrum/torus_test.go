@@ -106,6 +106,9 @@ func TestPeriodicCoefficients(t *testing.T) {
 // A user's function that equals the chordal kernel takes the other route, by
 // sampling. Each route checks the other, and the sampled error must be honest.
 func TestSampledAgainstChordal(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	for _, c := range []struct {
 		alpha, tol float64
 		waves      [][]int

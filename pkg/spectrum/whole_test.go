@@ -103,6 +103,9 @@ func TestSphereModes(t *testing.T) {
 
 // At the cutoff for P samples, a sum like those of the replica formula has converged.
 func TestCutoff(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	for _, c := range []struct {
 		k                     kernel.Kernel
 		zeta, pixels, samples int
@@ -165,6 +168,9 @@ func TestSprawlingListKeepsTheLargest(t *testing.T) {
 }
 
 func TestCutoffOfSprawlingKernels(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long numerical sweep")
+	}
 	seven := kernel.CNTK{Depth: 4, Head: kernel.Trace}
 	if cutoff, err := Cutoff(t.Context(), seven, 3, 16, 8); err != nil || cutoff != firstCutoff {
 		t.Errorf("8 samples: cutoff %d, error %v", cutoff, err)

@@ -9,6 +9,9 @@ import (
 )
 
 func TestFiguresWritesEveryFormat(t *testing.T) {
+	if testing.Short() {
+		t.Skip("measures a whole figure")
+	}
 	out, store := filepath.Join(t.TempDir(), "new folder"), t.TempDir()
 	for _, shard := range []string{"0/2", "1/2"} {
 		invoke(t, "figures", "S6", "--store", store, "--shard", shard, "-o", out).expect(exitOK)

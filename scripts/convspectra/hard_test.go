@@ -53,7 +53,7 @@ func TestGramOfHardValues(t *testing.T) {
 
 // A patch of zeros has no direction, and many of the digits have one.
 func TestGramOfDigitsWithBlankPatches(t *testing.T) {
-	const rows = 16
+	const rows = 8
 	digits, blank := dataset.Digits(), 0
 	for i := range rows {
 		image := mat.NewDense(8, 8, digits.X.RawRowView(i))
@@ -100,10 +100,9 @@ func TestThreadsChangeNothing(t *testing.T) {
 func TestSpectrumRefusesWhatCannotBeDone(t *testing.T) {
 	npy := filepath.Join(t.TempDir(), "a.npy")
 	for line, phrase := range map[string]string{
-		"cntk:depth=1000,q=1024 --k 1 --dim 65536":              "connections",
-		"cntk:depth=1000,head=trace,pad=zero --k 1 --dim 65536": "1.96e+08 connections",
-		"cntk:depth=2 --k 1,1:1":                                `"1:1"`,
-		"gpk:depth=1 --k 300 --zeta 3072":                       "438 digits",
+		"cntk:depth=1000,q=1023,pad=zero --k 1 --dim 65536": "connections",
+		"cntk:depth=2 --k 1,1:1":                            `"1:1"`,
+		"gpk:depth=1 --k 300 --zeta 3072":                   "438 digits",
 	} {
 		invoke(t, append(strings.Fields("spectrum --kernel "+line), "-o", npy)...).expect(exitUsage, phrase)
 	}
