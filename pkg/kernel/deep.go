@@ -55,7 +55,7 @@ const (
 	// Trace gives each pixel its own weights. Its kernel is the mean of EqNet's
 	// over the shifts of both inputs together.
 	Trace
-	// GAP, global average pooling, reads the mean over the pixels. Its kernel
+	// GAP (global average pooling) reads the mean over the pixels. Its kernel
 	// is the mean of EqNet's over the shifts of each input separately.
 	GAP
 )

@@ -3,7 +3,6 @@ package main
 import (
 	_ "embed"
 	"fmt"
-	"math"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -115,7 +114,7 @@ func curveTable() {
 		j := job{Kind: "curve", Spec: conv, Shape: signal, N: 1024, Threads: cores}
 		j.Curve.Trials, j.Curve.TestPoints, j.Curve.Sampled = c.trials, c.testPoints, c.name == "sampled"
 		r := measure(j)
-		needed := float64(c.trials) * math.Pow(r.StdErr/target, 2)
+		needed := float64(c.trials) * r.StdErr * r.StdErr / (target * target)
 		seconds := needed * r.Seconds / float64(c.trials)
 		if best == 0 {
 			best = seconds
