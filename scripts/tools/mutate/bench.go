@@ -114,7 +114,8 @@ func (b *bench) try(ctx context.Context, m mutant) (result outcome, detail strin
 func (b *bench) execute(ctx context.Context, program string, args ...string) (ok bool, log string, err error) {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = b.root
-	cmd.Env = append(cmd.Environ(), "CONVSPECTRA_ROOT="+b.root)
+	// The benches run side by side, and OpenBLAS spins while it waits for a core.
+	cmd.Env = append(cmd.Environ(), "CONVSPECTRA_ROOT="+b.root, "OPENBLAS_NUM_THREADS=1")
 	p, err := child.Start(cmd, b.root+".log")
 	if err != nil {
 		return false, "", err

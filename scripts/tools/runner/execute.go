@@ -24,12 +24,12 @@ type timing struct {
 
 // execute runs the job's notebook in a kernel of its own, and replaces its
 // outputs. Cells are numbered as Jupyter numbers them: code only, from 1.
-func (j *job) execute(ctx context.Context, o options, progress func(cell, cells int)) {
+func (j *job) execute(ctx context.Context, o options, env []string, progress func(cell, cells int)) {
 	defer func(start time.Time) { j.total = time.Since(start) }(time.Now())
 	for _, cell := range j.notebook.Cells {
 		cell.Count, cell.Outputs = nil, nil
 	}
-	k, err := gonb.Start(ctx, filepath.Dir(j.path))
+	k, err := gonb.Start(ctx, filepath.Dir(j.path), env...)
 	if err != nil {
 		j.failures = append(j.failures, err)
 		return

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -19,6 +20,8 @@ import (
 
 // maxDefaultJobs bounds the memory of a default run on a machine of many cores.
 const maxDefaultJobs = 4
+
+const blasThreads = "OPENBLAS_NUM_THREADS"
 
 // run does what the options ask. The table of claims goes to stdout, and
 // progress and failures go to stderr.
@@ -80,8 +83,12 @@ func run(ctx context.Context, o options, stdout, stderr io.Writer) (err error) {
 
 // executeAll runs, judges and saves the notebooks, o.Jobs at a time.
 func executeAll(ctx context.Context, o options, jobs []*job, list claims.List, s *status) {
+	cores := runtime.GOMAXPROCS(0)
+	atOnce := max(1, min(cmp.Or(o.Jobs, min(cores, maxDefaultJobs)), len(jobs)))
+	// OpenBLAS spins while it waits, so its threads must not outnumber the cores.
+	env := []string{blasThreads + "=" + cmp.Or(os.Getenv(blasThreads), strconv.Itoa(max(1, cores/atOnce)))}
 	var g errgroup.Group
-	g.SetLimit(cmp.Or(o.Jobs, min(runtime.GOMAXPROCS(0), maxDefaultJobs)))
+	g.SetLimit(atOnce)
 	for _, j := range jobs {
 		g.Go(func() error {
 			if err := ctx.Err(); err != nil {
@@ -90,7 +97,7 @@ func executeAll(ctx context.Context, o options, jobs []*job, list claims.List, s
 			if o.Stored {
 				j.failures = committable(j.notebook, o.Root)
 			} else {
-				j.execute(ctx, o, func(cell, cells int) { s.running(j, cell, cells) })
+				j.execute(ctx, o, env, func(cell, cells int) { s.running(j, cell, cells) })
 			}
 			j.judge(o, list)
 			if err := j.save(o.Out); err != nil {

@@ -33,12 +33,13 @@ type Kernel struct {
 	hangUp       context.CancelFunc
 }
 
-// Start starts the gonb that is on the path, with dir as its working folder.
-func Start(ctx context.Context, dir string) (*Kernel, error) {
+// Start starts the gonb that is on the path, with dir as its working folder and
+// env added to its environment.
+func Start(ctx context.Context, dir string, env ...string) (*Kernel, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("no answer in %v", startTimeout))
 	defer cancel()
 	s := session{id: rand.Text(), key: rand.Text()}
-	p, err := startProcess(ctx, dir, s.key)
+	p, err := startProcess(ctx, dir, s.key, env)
 	if err != nil {
 		return nil, fmt.Errorf("starting the kernel: %w", err)
 	}

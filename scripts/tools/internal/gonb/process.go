@@ -28,7 +28,7 @@ type process struct {
 	temp string
 }
 
-func startProcess(ctx context.Context, dir, key string) (*process, error) {
+func startProcess(ctx context.Context, dir, key string, env []string) (*process, error) {
 	program, err := exec.LookPath("gonb")
 	if err != nil {
 		return nil, fmt.Errorf("%w; scripts/run builds it and puts it on the path", err)
@@ -42,14 +42,14 @@ func startProcess(ctx context.Context, dir, key string) (*process, error) {
 		return nil, err
 	}
 	p := &process{temp: temp}
-	if err := p.start(program, dir, key, strings.TrimSpace(string(goroot))); err != nil {
+	if err := p.start(program, dir, key, strings.TrimSpace(string(goroot)), env); err != nil {
 		_ = os.RemoveAll(temp)
 		return nil, err
 	}
 	return p, nil
 }
 
-func (p *process) start(program, dir, key, goroot string) error {
+func (p *process) start(program, dir, key, goroot string, env []string) error {
 	// Unix sockets in a private folder cannot clash with another kernel's ports.
 	connection, err := json.Marshal(map[string]any{
 		"transport": "ipc", "ip": filepath.Join(p.temp, "socket"), "key": key, "signature_scheme": "hmac-sha256",
@@ -68,6 +68,7 @@ func (p *process) start(program, dir, key, goroot string) error {
 	// GoNB starts gopls if it is on the path, outside its own process group,
 	// and a headless run has no use for it. Start restores the path afterwards.
 	cmd.Env = append(cmd.Environ(), "TMPDIR="+p.temp, "PATH="+filepath.Join(goroot, "bin"))
+	cmd.Env = append(cmd.Env, env...)
 	p.Process, err = child.Start(cmd, filepath.Join(p.temp, "log"))
 	return err
 }
