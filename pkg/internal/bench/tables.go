@@ -65,10 +65,14 @@ func gramTable(python string) {
 	}
 
 	table(fmt.Sprintf("Cross matrix of the same kernel, %d×%[1]d", n), "threads", "ns a patch pair", "speed-up")
-	j := job{Kind: "cross", Spec: conv, Shape: signal, N: n, Repeats: 7, Threads: 1}
-	one := measure(j).Seconds
-	j.Threads = cores
-	all := measure(j).Seconds
+	// The two take turns, so that a machine whose speed drifts favours neither.
+	cross := func(threads int) float64 {
+		return measure(job{Kind: "cross", Spec: conv, Shape: signal, N: n, Repeats: 2, Threads: threads}).Seconds
+	}
+	one, all := cross(1), cross(cores)
+	for range 4 {
+		one, all = min(one, cross(1)), min(all, cross(cores))
+	}
 	row(1, 1e9*one/(n*n*81), 1)
 	row(cores, 1e9*all/(n*n*81), one/all)
 }
