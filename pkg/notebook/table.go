@@ -21,10 +21,11 @@ type tableCell struct {
 }
 
 const (
+	// Only text wraps. A browser would break 1e-07 at its minus sign.
 	styleText   = "text-align:left"
-	styleNumber = "text-align:right"
+	styleNumber = "text-align:right;white-space:nowrap"
 	// These two are legible on light and on dark themes.
-	styleGood = "text-align:left;color:#2e8b57"
+	styleGood = "text-align:left;white-space:nowrap;color:#2e8b57"
 	styleBad  = "text-align:left;color:#d9432f;font-weight:bold"
 )
 
