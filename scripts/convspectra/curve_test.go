@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"os"
 	"os/exec"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -168,7 +170,9 @@ func TestCurveResumesAfterAKill(t *testing.T) {
 	store := t.TempDir()
 	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
 	child.Env = append(os.Environ(), variable+"="+store)
-	if err := child.Start(); err != nil {
+	if err := child.Start(); errors.Is(err, syscall.ENOEXEC) {
+		t.Skip("under an emulator, the test cannot start itself")
+	} else if err != nil {
 		t.Fatal(err)
 	}
 	for deadline := time.Now().Add(2 * time.Minute); len(trialFiles(t, store)) < 5; time.Sleep(time.Millisecond) {
