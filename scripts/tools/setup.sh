@@ -86,7 +86,8 @@ for flag in $(GOWORK=off go env GOFLAGS); do
 done
 export GOFLAGS="-buildvcs=false -ldflags=-s$flags"
 
-# Most of a script's time goes to Go's tools, which this makes a tenth faster.
+# faster_builds trades memory for about a tenth of the time to build a cell. Tests
+# and cells inherit the setting, so benchmarks must not call it.
 faster_builds() { export GOGC=${GOGC:-300}; }
 
 # go_in DIR ARG... runs go in a module of the checkout, whatever workspace lies above it.
