@@ -34,6 +34,7 @@ func TestFiguresWritesEveryFormat(t *testing.T) {
 	if f.Seed != 1 || f.Scale != paper.Quick {
 		t.Errorf("the table has seed %d and scale %v", f.Seed, f.Scale)
 	}
+	sameTable(t, readText(t, filepath.Join(out, "fig-S6-digits.csv")), readText(t, release+"fig-S6-digits.csv"))
 }
 
 func TestFiguresRefusals(t *testing.T) {
