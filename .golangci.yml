@@ -21,7 +21,7 @@ linters:
     depguard:
       rules:
         mathematics:
-          files: ["**/pkg/**", "!**/pkg/figure/**", "!**/pkg/paper/**", "!**/pkg/notebook/**", "!$test"]
+          files: ["**/pkg/**", "**/internal/**", "!**/scripts/**", "!**/pkg/figure/**", "!**/pkg/paper/**", "!**/pkg/notebook/**", "!$test"]
           deny:
             - { pkg: gonum.org/v1/plot, desc: the mathematics packages do not plot }
             - { pkg: github.com/convspectra/convspectra/pkg/figure, desc: the mathematics packages do not plot }

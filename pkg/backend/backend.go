@@ -25,7 +25,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/convspectra/convspectra/pkg/internal/linalg"
+	"github.com/convspectra/convspectra/internal/linalg"
 )
 
 // ErrNotFound is returned by [Search] when no usual place holds a library that

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/convspectra/convspectra/pkg/internal/linalg"
+	"github.com/convspectra/convspectra/internal/linalg"
 )
 
 // library returns the OpenBLAS that the environment names, or skips the test.

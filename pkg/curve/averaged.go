@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/pkg/internal/linalg"
+	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 

@@ -41,7 +41,9 @@ func releasedRuns(t *testing.T) map[string]releasedRun {
 		}
 	}
 	measure := func(d curve.Data) releasedRun {
-		return func(ctx context.Context, o curve.Options) (*curve.Curve, error) { return curve.Measure(ctx, conv, d, o) }
+		return func(ctx context.Context, o curve.Options) (*curve.Curve, error) {
+			return curve.Measure(ctx, conv, d, o)
+		}
 	}
 	with := func(change func(*curve.Options)) releasedRun {
 		return func(ctx context.Context, o curve.Options) (*curve.Curve, error) {

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/convspectra/convspectra/pkg/internal/linalg"
-	"github.com/convspectra/convspectra/pkg/internal/memory"
+	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/memory"
 )
 
 // sideBySideBytes bounds the memory of trials that run at the same time.

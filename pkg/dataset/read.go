@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/convspectra/convspectra/pkg/internal/memory"
+	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/pkg/internal/finite"
-	"github.com/convspectra/convspectra/pkg/internal/memory"
+	"github.com/convspectra/convspectra/internal/finite"
+	"github.com/convspectra/convspectra/internal/memory"
 )
 
 // A Sampler is a distribution of points. To be used with a store of trials it

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/pkg/internal/finite"
+	"github.com/convspectra/convspectra/internal/finite"
 )
 
 // A Scaler standardises inputs: it maps a value v of channel c to

@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/pkg/internal/finite"
-	"github.com/convspectra/convspectra/pkg/internal/memory"
-	"github.com/convspectra/convspectra/pkg/internal/vector"
+	"github.com/convspectra/convspectra/internal/finite"
+	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/vector"
 )
 
 // An Option adjusts how a matrix is computed. None changes a bit of the result.

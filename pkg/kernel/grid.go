@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/pkg/internal/finite"
-	"github.com/convspectra/convspectra/pkg/internal/vector"
+	"github.com/convspectra/convspectra/internal/finite"
+	"github.com/convspectra/convspectra/internal/vector"
 )
 
 // A grid cuts a matrix into blocks, and shares them among workers.

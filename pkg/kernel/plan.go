@@ -3,7 +3,7 @@ package kernel
 import (
 	"context"
 
-	"github.com/convspectra/convspectra/pkg/internal/vector"
+	"github.com/convspectra/convspectra/internal/vector"
 )
 
 // A plan is a way to evaluate one kernel on inputs of one length.

@@ -3,7 +3,7 @@ package kernel
 import (
 	"context"
 
-	"github.com/convspectra/convspectra/pkg/internal/vector"
+	"github.com/convspectra/convspectra/internal/vector"
 )
 
 // deepPlan is the vector plan of every deep kernel. A signal is an image of one

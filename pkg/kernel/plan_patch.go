@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/convspectra/convspectra/pkg/internal/vector"
+	"github.com/convspectra/convspectra/internal/vector"
 )
 
 // patchPlan is the vector plan of a local or convolutional kernel whose

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/pkg/internal/linalg"
-	"github.com/convspectra/convspectra/pkg/internal/vector"
+	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/vector"
 )
 
 // sharedNTK returns the NTK of a network with one hidden layer whose units are

@@ -3,7 +3,7 @@ package network
 import (
 	"fmt"
 
-	"github.com/convspectra/convspectra/pkg/internal/memory"
+	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 

@@ -7,8 +7,8 @@ import (
 	"os"
 	"strconv"
 
+	"github.com/convspectra/convspectra/internal/vector"
 	"github.com/convspectra/convspectra/pkg/backend"
-	"github.com/convspectra/convspectra/pkg/internal/vector"
 )
 
 const seedVariable = "CONVSPECTRA_SEED"

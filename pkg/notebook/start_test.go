@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/convspectra/convspectra/internal/vector"
 	"github.com/convspectra/convspectra/pkg/backend"
-	"github.com/convspectra/convspectra/pkg/internal/vector"
 )
 
 func TestStart(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/pkg/internal/linalg"
-	"github.com/convspectra/convspectra/pkg/internal/memory"
+	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/memory"
 )
 
 // Field draws centred Gaussian random fields with the given covariance, which

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/pkg/internal/linalg"
-	"github.com/convspectra/convspectra/pkg/internal/memory"
+	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 

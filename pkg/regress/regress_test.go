@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"github.com/convspectra/convspectra/pkg/internal/linalg"
+	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 

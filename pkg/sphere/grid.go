@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/pkg/internal/memory"
+	"github.com/convspectra/convspectra/internal/memory"
 )
 
 // Grid returns a quadrature rule on the multisphere itself:

@@ -1,6 +1,6 @@
-// Asm generates the AVX2 routines of pkg/internal/vector with avo. Run it as
+// Asm generates the AVX2 routines of internal/vector with avo. Run it as
 //
-//	go generate ./pkg/internal/vector
+//	go generate ./internal/vector
 //
 // The comments in that package say what each routine computes.
 package main

@@ -15,9 +15,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/dataset"
-	"github.com/convspectra/convspectra/pkg/internal/linalg"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 

@@ -11,7 +11,7 @@ package vector
 
 import "math"
 
-//go:generate go -C ../../../scripts/tools run ./asm -out ../../pkg/internal/vector/avx2_amd64.s -stubs ../../pkg/internal/vector/avx2_amd64.go -polynomials ../../pkg/internal/vector/polynomials.go -pkg vector
+//go:generate go -C ../../scripts/tools run ./asm -out ../../internal/vector/avx2_amd64.s -stubs ../../internal/vector/avx2_amd64.go -polynomials ../../internal/vector/polynomials.go -pkg vector
 
 // Lanes is the number of values in a vector.
 const Lanes = 4

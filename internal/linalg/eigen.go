@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/pkg/internal/memory"
+	"github.com/convspectra/convspectra/internal/memory"
 )
 
 // maxVectors is the largest order whose eigenvector workspace, 2n²+6n+1
