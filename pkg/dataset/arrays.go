@@ -1,35 +1,34 @@
 package dataset
 
 import (
-	"math"
-
-	"gonum.org/v1/gonum/mat"
-
+	"github.com/convspectra/convspectra/internal/datafile"
+	"github.com/convspectra/convspectra/internal/npy"
+	"github.com/convspectra/convspectra/internal/table"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
 // readArrays makes a set of the inputs x and the targets y, which may be nil.
-func readArrays(x, y *array, o Options) (*Set, error) {
-	if x.isText() {
-		return nil, faultf("the inputs are text, not numbers")
+func readArrays(x, y *npy.Array, o Options) (*Set, error) {
+	if x.IsText() {
+		return nil, datafile.Errorf("the inputs are text, not numbers")
 	}
 	s := new(Set)
-	n, width := x.shape[0], x.width()
-	if err := s.setShape(x.shape[1:]); err != nil {
+	n, width := x.Shape[0], x.Width()
+	if err := s.setShape(x.Shape[1:]); err != nil {
 		return nil, err
 	}
 
 	var targets []int
 	var err error
-	c := columns{usable: span(0, width), width: width}
-	inputs := c.usable
-	switch flat := len(x.shape) <= 2; {
+	c := table.Columns{Usable: span(0, width), Width: width}
+	inputs := c.Usable
+	switch flat := len(x.Shape) <= 2; {
 	case len(o.Target) > 0 && (y != nil || !flat), len(o.Ignore) > 0 && !flat:
-		return nil, faultf("it is not a table, so no column can be chosen")
+		return nil, datafile.Errorf("it is not a table, so no column can be chosen")
 	case flat:
-		picking := o
-		picking.Unlabelled = o.Unlabelled || y != nil
-		if inputs, targets, err = c.assign(s, picking); err != nil {
+		choice := o
+		choice.Unlabelled = o.Unlabelled || y != nil
+		if inputs, targets, err = s.chooseColumns(c, choice); err != nil {
 			return nil, err
 		}
 	}
@@ -50,7 +49,7 @@ func readArrays(x, y *array, o Options) (*Set, error) {
 		return nil, err
 	}
 	s.Y, s.Labels = gather(s.Y, rows), gatherLabels(s.Labels, rows)
-	s.X, err = x.matrix(rows, inputs)
+	s.X, err = x.Matrix(rows, inputs)
 	return s, err
 }
 
@@ -70,52 +69,37 @@ func (s *Set) setShape(axes []int) error {
 			s.notef("an example is %d×%d pixels of %d channels; if the channels come first, save the array after transpose(0, 2, 3, 1)", axes[0], axes[1], axes[2])
 		}
 	default:
-		return faultf("its array has %d axes, and images have at most four: example, height, width and channel", len(axes)+1)
+		return datafile.Errorf("its array has %d axes, and images have at most four: example, height, width and channel", len(axes)+1)
 	}
 	return nil
 }
 
 // setTargets gives s the n targets in some columns of a, or in all.
-func (s *Set) setTargets(a *array, n int, columns []int, classify bool) (err error) {
-	if err := checkTargetCount(a.shape[0], n); err != nil {
+func (s *Set) setTargets(a *npy.Array, n int, columns []int, classify bool) (err error) {
+	if err := checkTargetCount(a.Shape[0], n); err != nil {
 		return err
 	}
 	if columns == nil {
-		columns = span(0, a.width())
+		columns = span(0, a.Width())
 	}
 	switch {
-	case !a.isText():
-		if s.Y, err = a.matrix(span(0, n), columns); err != nil {
+	case !a.IsText():
+		if s.Y, err = a.Matrix(span(0, n), columns); err != nil {
 			return err
 		}
 	case !classify || len(columns) > 1:
-		return faultf("the targets are text, which can only be one column of class labels").settledBy("Classify")
+		return datafile.Errorf("the targets are text, which can only be one column of class labels").See("Classify")
 	}
 	if len(columns) == 1 {
-		at := a.locator()
-		s.Labels = make([]string, n)
-		for i := range s.Labels {
-			if s.Labels[i] = a.label(at(i, columns[0])); s.Labels[i] == "" || s.Labels[i] == "nan" {
-				return faultf("the label is missing").at(i+1, columns[0]+1)
+		s.Labels = a.Strings(columns[0])
+		for i, label := range s.Labels {
+			if !a.IsInteger() { // a float64 would round a long integer
+				s.Labels[i] = table.Label(table.Trim(label))
+			}
+			if s.Labels[i] == "" || s.Labels[i] == "nan" {
+				return datafile.Errorf("the label is missing").At(i+1, columns[0]+1)
 			}
 		}
 	}
 	return nil
-}
-
-// matrix converts some of the elements of some examples.
-func (a *array) matrix(rows, columns []int) (*mat.Dense, error) {
-	if err := checkMemory(len(rows), len(columns)); err != nil {
-		return nil, err
-	}
-	m, at := mat.NewDense(len(rows), len(columns), nil), a.locator()
-	for k, i := range rows {
-		out := m.RawRowView(k)
-		for l, j := range columns {
-			if out[l] = a.number(at(i, j)); math.IsNaN(out[l]) || math.IsInf(out[l], 0) {
-				return nil, faultf("the value is NaN or infinite").at(i+1, j+1)
-			}
-		}
-	}
-	return m, nil
 }

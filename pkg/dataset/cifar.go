@@ -14,6 +14,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/datafile"
+	"github.com/convspectra/convspectra/internal/table"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -49,11 +51,11 @@ func readCIFARFolder(dir string, o Options) (*Set, error) {
 		var batches []batch
 		for _, name := range names {
 			file := filepath.Join(folder, name)
-			data, err := load(file)
+			data, err := datafile.Load(file)
 			if err == nil {
 				batches = append(batches, batch{file, data})
 			} else if !errors.Is(err, os.ErrNotExist) {
-				return nil, inFile(file, err)
+				return nil, datafile.In(file, err)
 			}
 		}
 		if batches != nil {
@@ -61,11 +63,11 @@ func readCIFARFolder(dir string, o Options) (*Set, error) {
 		}
 	}
 	archive := filepath.Join(dir, cifarArchive)
-	data, err := load(archive)
+	data, err := datafile.Load(archive)
 	if errors.Is(err, os.ErrNotExist) {
-		return nil, faultf("it is a folder, but has neither %s nor %s: a folder must hold the binary version of CIFAR-10", names[0], cifarArchive)
+		return nil, datafile.Errorf("it is a folder, but has neither %s nor %s: a folder must hold the binary version of CIFAR-10", names[0], cifarArchive)
 	} else if err != nil {
-		return nil, inFile(archive, err)
+		return nil, datafile.In(archive, err)
 	}
 	return readCIFARArchive(data, o)
 }
@@ -84,21 +86,21 @@ func readCIFARArchive(data []byte, o Options) (*Set, error) {
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, damaged(err)
+			return nil, datafile.Damaged(err)
 		}
 		if name := path.Base(h.Name); slices.Contains(names, name) && h.Typeflag == tar.TypeReg {
 			rest := data[len(data)-source.Len():]
 			if h.Size > int64(len(rest)) {
-				return nil, faultf("the archive claims %d bytes for %s, and only %d follow", h.Size, name, len(rest))
+				return nil, datafile.Errorf("the archive claims %d bytes for %s, and only %d follow", h.Size, name, len(rest))
 			}
 			if slices.ContainsFunc(batches, func(b batch) bool { return b.name == name }) {
-				return nil, faultf("the archive holds %s twice", name)
+				return nil, datafile.Errorf("the archive holds %s twice", name)
 			}
 			batches = append(batches, batch{name, rest[:h.Size]})
 		}
 	}
 	if batches == nil {
-		return nil, faultf("the archive has no %s: only the binary version of CIFAR-10 can be read", names[0])
+		return nil, datafile.Errorf("the archive has no %s: only the binary version of CIFAR-10 can be read", names[0])
 	}
 	slices.SortFunc(batches, func(a, b batch) int { return strings.Compare(a.name, b.name) })
 	return readCIFARSplit(batches, o)
@@ -126,12 +128,12 @@ func readCIFAR(batches []batch, o Options) (*Set, error) {
 			in = "in " + filepath.Base(b.name) + ", "
 		}
 		if len(b.data) == 0 || len(b.data)%cifarRecord != 0 {
-			return nil, faultf("%s%d bytes are not a whole number of CIFAR-10 records of %d: the file is cut short, or of another kind", in, len(b.data), cifarRecord)
+			return nil, datafile.Errorf("%s%d bytes are not a whole number of CIFAR-10 records of %d: the file is cut short, or of another kind", in, len(b.data), cifarRecord)
 		}
 		for i := range len(b.data) / cifarRecord {
 			r := b.data[i*cifarRecord:][:cifarRecord]
 			if int(r[0]) >= len(cifarClasses) {
-				return nil, faultf("%srecord %d has the label %d, and those of CIFAR-10 run from 0 to 9", in, i+1, r[0])
+				return nil, datafile.Errorf("%srecord %d has the label %d, and those of CIFAR-10 run from 0 to 9", in, i+1, r[0])
 			}
 			records, labels = append(records, r), append(labels, strconv.Itoa(int(r[0])))
 		}
@@ -141,15 +143,15 @@ func readCIFAR(batches []batch, o Options) (*Set, error) {
 	for i, class := range o.Classes {
 		if j := slices.Index(cifarClasses, strings.ToLower(class)); j >= 0 {
 			o.Classes[i] = strconv.Itoa(j)
-		} else if !isNumber(class) {
-			return nil, faultf("CIFAR-10 has no class %s; its classes are 0 to 9, or %s", quote(class), strings.Join(cifarClasses, ", "))
+		} else if !table.IsNumber(class) {
+			return nil, datafile.Errorf("CIFAR-10 has no class %s; its classes are 0 to 9, or %s", datafile.Quote(class), strings.Join(cifarClasses, ", "))
 		}
 	}
 	rows, err := o.pick(len(records), labels)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkMemory(len(rows), 3*cifarPlane); err != nil {
+	if err := datafile.CheckMemory(len(rows), 3*cifarPlane); err != nil {
 		return nil, err
 	}
 	s := &Set{
@@ -175,7 +177,7 @@ func readCIFAR(batches []batch, o Options) (*Set, error) {
 // checkImages refuses the options that a collection of labelled images cannot obey.
 func (o Options) checkImages() error {
 	if len(o.Target) > 0 || len(o.Ignore) > 0 || o.TargetFile != "" {
-		return faultf("these images come with their labels, so no target or column can be chosen")
+		return datafile.Errorf("these images come with their labels, so no target or column can be chosen")
 	}
 	return nil
 }

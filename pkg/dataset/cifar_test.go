@@ -93,7 +93,7 @@ func TestCIFAR(t *testing.T) {
 func serve(t *testing.T, content string, handler http.HandlerFunc) remote {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	return remote{url: server.URL, sha256: fmt.Sprintf("%x", sha256.Sum256([]byte(content))), size: len(content), patience: time.Minute}
+	return remote{url: server.URL, sha256: fmt.Sprintf("%x", sha256.Sum256([]byte(content))), size: len(content), idleTimeout: time.Minute}
 }
 
 func TestDownload(t *testing.T) {
@@ -143,7 +143,7 @@ func TestFailedDownloadLeavesNothing(t *testing.T) {
 			defer cancel()
 			r, dir := serve(t, content, handler), t.TempDir()
 			if phrase == "sent nothing" {
-				r.patience = 50 * time.Millisecond
+				r.idleTimeout = 50 * time.Millisecond
 			}
 			err := r.save(ctx, filepath.Join(dir, "file"), func(int, int) {
 				if phrase == "canceled" {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	_ "embed"
 
+	"github.com/convspectra/convspectra/internal/datafile"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -28,7 +29,7 @@ func readDigits(o Options) (*Set, error) {
 	if err := o.checkImages(); err != nil {
 		return nil, err
 	}
-	data, err := inflate(bytes.NewReader(digitsFile), 0)
+	data, err := datafile.Inflate(bytes.NewReader(digitsFile), 0)
 	if err != nil {
 		return nil, err
 	}

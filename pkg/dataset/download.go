@@ -20,15 +20,15 @@ import (
 type remote struct {
 	url, sha256 string
 	size        int
-	// patience is how long the server may stay silent.
-	patience time.Duration
+	// idleTimeout is the longest wait for data from the server.
+	idleTimeout time.Duration
 }
 
 var cifar10 = remote{
-	url:      "https://www.cs.toronto.edu/~kriz/" + cifarArchive,
-	sha256:   "c4a38c50a1bc5f3a1c5537f2155ab9d68f9f25eb1ed8d9ddda3db29a59bca1dd",
-	size:     170_052_171,
-	patience: time.Minute,
+	url:         "https://www.cs.toronto.edu/~kriz/" + cifarArchive,
+	sha256:      "c4a38c50a1bc5f3a1c5537f2155ab9d68f9f25eb1ed8d9ddda3db29a59bca1dd",
+	size:        170_052_171,
+	idleTimeout: time.Minute,
 }
 
 // DownloadCIFAR10 saves the official binary archive of CIFAR-10 (170 MB) in
@@ -72,8 +72,8 @@ func (r remote) save(ctx context.Context, path string, progress func(done, total
 func (r remote) fetch(parent context.Context, w io.Writer, progress func(done, total int)) (err error) {
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(r.patience, func() { cancel(fmt.Errorf("the server sent nothing for %v", r.patience)) })
-	defer watchdog.Stop()
+	idleTimer := time.AfterFunc(r.idleTimeout, func() { cancel(fmt.Errorf("the server sent nothing for %v", r.idleTimeout)) })
+	defer idleTimer.Stop()
 	defer func() {
 		if err != nil && ctx.Err() != nil {
 			err = cmp.Or(parent.Err(), context.Cause(ctx))
@@ -95,7 +95,7 @@ func (r remote) fetch(parent context.Context, w io.Writer, progress func(done, t
 		return fmt.Errorf("the server answered %s", response.Status)
 	}
 	return r.copy(w, response.Body, func(done int) {
-		watchdog.Reset(r.patience)
+		idleTimer.Reset(r.idleTimeout)
 		if progress != nil {
 			progress(done, r.size)
 		}

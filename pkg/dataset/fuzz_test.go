@@ -1,25 +1,22 @@
 package dataset
 
 import (
-	"flag"
-	"math"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
-	"pgregory.net/rapid"
+
+	"github.com/convspectra/convspectra/internal/npy"
 )
 
 // checkSet requires what every reader promises of a set.
 func checkSet(t *testing.T, s *Set, o Options, err error) {
 	if err != nil {
-		_ = inFile("file", err).Error()
+		_ = readError("file", err).Error()
 		return
 	}
-	if s.finish(o) != nil {
+	if s.check(o) != nil {
 		return
 	}
 	for _, m := range []*mat.Dense{s.X, s.Y} {
@@ -44,11 +41,9 @@ func fuzzOptions(bits byte) Options {
 }
 
 func FuzzTable(f *testing.F) {
-	for _, v := range variants {
-		f.Add([]byte(v.text), byte(1))
-	}
-	for _, r := range refusals {
-		f.Add([]byte(r.text), byte(0))
+	for _, bits := range []byte{0, 1, 2, 33, 65} {
+		f.Add([]byte("width,mass,kind\n0.5,1250.25,cat\n-1.75,2,café\n"), bits)
+		f.Add([]byte(",0,1\n0,1.5,2\n1,3,4\n"), bits)
 	}
 	f.Fuzz(func(t *testing.T, data []byte, bits byte) {
 		o := fuzzOptions(bits)
@@ -65,10 +60,10 @@ func FuzzNumPy(f *testing.F) {
 		}
 		f.Add(data, byte(1))
 	}
-	f.Add([]byte(npyFile(">f2", "2, 1, 2", "12345678")), byte(2))
+	f.Add([]byte("\x93NUMPY\x01\x00\x3d\x00{'descr': '>f2', 'fortran_order': False, 'shape': (2, 1, 2)}\n12345678"), byte(2))
 	f.Fuzz(func(t *testing.T, data []byte, bits byte) {
 		o := fuzzOptions(bits)
-		if a, err := parseNPY(data); err == nil {
+		if a, err := npy.Parse(data); err == nil {
 			s, err := readArrays(a, nil, o)
 			checkSet(t, s, o, err)
 		}
@@ -89,43 +84,5 @@ func FuzzCIFAR(f *testing.F) {
 		checkSet(t, s, o, err)
 		s, err = readCIFARArchive(data, o)
 		checkSet(t, s, o, err)
-	})
-}
-
-// A table in any dialect is read exactly, or refused as ambiguous.
-func TestTablesAreNeverMisread(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		_ = seed.Set("1")
-	}
-	value := rapid.OneOf(
-		rapid.Float64Range(-math.MaxFloat64, math.MaxFloat64),
-		rapid.Map(rapid.IntRange(-2000, 2000), func(n int) float64 { return float64(n) }),
-		rapid.Map(rapid.IntRange(-9999, 9999), func(n int) float64 { return float64(n) / 1000 }))
-	rapid.Check(t, func(t *rapid.T) {
-		rows, columns := rapid.IntRange(1, 5).Draw(t, "rows"), rapid.IntRange(2, 6).Draw(t, "columns")
-		values := rapid.SliceOfN(value, rows*columns, rows*columns).Draw(t, "values")
-		delimiter := rapid.SampledFrom([]string{",", ", ", ";", "\t", " ", "|"}).Draw(t, "delimiter")
-		mark := "."
-		if delimiter[0] != ',' && rapid.Bool().Draw(t, "decimal comma") {
-			mark = ","
-		}
-		text := rapid.SampledFrom([]string{"", "Title\n\n", "# run 3\n"}).Draw(t, "title")
-		if rapid.Bool().Draw(t, "header") {
-			text += strings.Join(strings.Split("abcdef"[:columns], ""), delimiter) + "\n"
-		}
-		for row := range slices.Chunk(values, columns) {
-			var cells []string
-			for _, v := range row {
-				cells = append(cells, strings.Replace(strconv.FormatFloat(v, 'g', -1, 64), ".", mark, 1))
-			}
-			text += strings.Join(cells, delimiter) + "\n"
-		}
-		s, err := readTable([]byte(text), Options{Unlabelled: true})
-		if err != nil && !strings.Contains(err.Error(), "Options.Decimal") && !strings.Contains(err.Error(), "Options.Header") {
-			t.Fatalf("%q: %v", text, err)
-		}
-		if err == nil && !mat.Equal(s.X, mat.NewDense(rows, columns, values)) {
-			t.Fatalf("%q was read as %v", text, s.X)
-		}
 	})
 }

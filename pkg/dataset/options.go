@@ -1,9 +1,11 @@
 package dataset
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/convspectra/convspectra/internal/datafile"
+	"github.com/convspectra/convspectra/internal/table"
 )
 
 // Options says how to read a file. The zero value reads every row, and takes
@@ -71,17 +73,17 @@ const (
 func (o Options) check() error {
 	switch {
 	case o.Offset < 0 || o.Rows < 0 || o.Skip < 0:
-		return faultf("Offset, Rows and Skip cannot be negative")
+		return datafile.Errorf("Offset, Rows and Skip cannot be negative")
 	case o.Split != Train && o.Split != Test:
-		return faultf("Split must be Train or Test")
-	case o.Delimiter != 0 && !strings.Contains(delimiters, string(rune(o.Delimiter))):
-		return faultf("the delimiter must be one of %q", delimiters)
+		return datafile.Errorf("Split must be Train or Test")
+	case o.Delimiter != 0 && !strings.ContainsRune(table.Delimiters, rune(o.Delimiter)):
+		return datafile.Errorf("the delimiter must be one of %q", table.Delimiters)
 	case o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',':
-		return faultf("the decimal mark must be a point or a comma")
+		return datafile.Errorf("the decimal mark must be a point or a comma")
 	case o.TargetFile != "" && len(o.Target) > 0:
-		return faultf("the targets come from columns or from a file, not from both")
+		return datafile.Errorf("the targets come from columns or from a file, not from both")
 	case o.Classify && len(o.Target) > 1:
-		return faultf("class labels fill one column, and %d are named", len(o.Target))
+		return datafile.Errorf("class labels fill one column, and %d are named", len(o.Target))
 	}
 	return nil
 }
@@ -92,13 +94,13 @@ func (o Options) pick(n int, labels []string) ([]int, error) {
 	among := ""
 	if len(o.Classes) > 0 {
 		if labels == nil {
-			return nil, faultf("classes cannot be chosen without one column of labels").settledBy("Target")
+			return nil, datafile.Errorf("classes cannot be chosen without one column of labels").See("Target")
 		}
 		present, wanted := distinct(labels), map[string]bool{}
 		for _, class := range o.Classes {
-			label := labelOf(class, '.')
+			label := table.Label(class)
 			if !slices.Contains(present, label) {
-				return nil, faultf("no example has the label %q; the labels are %s", class, list(present))
+				return nil, datafile.Errorf("no example has the label %q; the labels are %s", class, datafile.List(present))
 			}
 			wanted[label] = true
 		}
@@ -106,40 +108,11 @@ func (o Options) pick(n int, labels []string) ([]int, error) {
 		among = " in those classes"
 	}
 	if o.Offset >= len(rows) || o.Rows > len(rows)-o.Offset {
-		return nil, faultf("there are %s%s, and row %d was asked for", count(len(rows), "example"), among, uint(o.Offset)+uint(max(o.Rows, 1)))
+		return nil, datafile.Errorf("there are %s%s, and row %d was asked for", datafile.Count(len(rows), "example"), among, uint(o.Offset)+uint(max(o.Rows, 1)))
 	}
 	rows = rows[o.Offset:]
 	if o.Rows > 0 {
 		rows = rows[:o.Rows]
 	}
 	return rows, nil
-}
-
-// list quotes the first few of items.
-func list(items []string) string {
-	const most = 12
-	var quoted []string
-	for _, item := range items[:min(len(items), most)] {
-		quoted = append(quoted, quote(item))
-	}
-	if len(items) > most {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(items)-most))
-	}
-	return strings.Join(quoted, ", ")
-}
-
-// quote makes text from a file safe, and short enough, to print.
-func quote(text string) string {
-	const most = 40
-	if runes := []rune(text); len(runes) > most {
-		text = string(runes[:most]) + "…"
-	}
-	return fmt.Sprintf("%q", text)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -57,7 +57,7 @@ func (s *Set) Classes() []string { return distinct(s.Labels) }
 func (s *Set) Select(classes ...string) (*Set, error) {
 	rows, err := Options{Classes: classes}.pick(s.Len(), s.Labels)
 	if err != nil {
-		return nil, fmt.Errorf("dataset: %w", err)
+		return nil, fmt.Errorf("dataset: %w", readError("", err))
 	}
 	return s.Subset(rows), nil
 }

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -28,8 +29,8 @@ func TestDigits(t *testing.T) {
 	if read := mustRead(t, "digits", Options{Classes: []string{"8", "3"}, Offset: 2, Rows: 5}); pair.Len() != 183+174 || !mat.Equal(read.X, pair.Slice(2, 7).X) {
 		t.Errorf("Select kept %d digits, or others than Read", pair.Len())
 	}
-	if _, err := s.Select("10"); err == nil {
-		t.Error("selected a class that is not there")
+	if _, err := s.Select("10"); !errors.As(err, new(*ReadError)) {
+		t.Errorf("got the error %v for a class that is not there, want a ReadError", err)
 	}
 }
 

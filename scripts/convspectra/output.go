@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -13,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/atomicfile"
+	"github.com/convspectra/convspectra/internal/npy"
 )
 
 // The formats of -o, named by their extensions.
@@ -43,7 +45,34 @@ func (r result) dims() (rows, columns int) {
 	return 0, len(r.header)
 }
 
-// An output is the place where a result goes.
+// number returns a cell for an .npy file, where an empty one is NaN.
+func (r result) number(i, j int) (float64, error) {
+	if r.matrix != nil {
+		return r.matrix.At(i, j), nil
+	}
+	if r.rows[i][j] == nil {
+		return math.NaN(), nil
+	}
+	text := fmt.Sprint(r.rows[i][j])
+	v, err := strconv.ParseFloat(text, 64)
+	if errors.Is(err, strconv.ErrRange) {
+		return 0, usagef("an .npy file holds float64, and the result has a number of %d digits: write a .csv or .tsv file", len(text))
+	} else if err != nil {
+		return 0, notNumber(text)
+	}
+	return v, nil
+}
+
+func isWord(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err != nil
+}
+
+func notNumber(text string) error {
+	return usagef("an .npy file holds numbers, and the result has %q: write a .csv or .tsv file", text)
+}
+
+// An output is the destination of a result: standard output, or a file.
 type output struct {
 	stdout       io.Writer
 	path, format string
@@ -76,7 +105,8 @@ func (o output) write(r result) error {
 		case "tsv":
 			return writeText(w, r, '\t')
 		case "npy":
-			return writeNPY(w, r)
+			rows, columns := r.dims()
+			return npy.Write(w, rows, columns, r.number)
 		}
 		return r.plot(w, o.format)
 	})
@@ -102,7 +132,7 @@ func writeText(w io.Writer, r result, separator rune) error {
 	record := make([]string, columns)
 	if r.header != nil {
 		for j, name := range r.header {
-			record[j] = inert(name)
+			record[j] = escapeFormula(name)
 		}
 		if err := out.Write(record); err != nil {
 			return err
@@ -139,11 +169,11 @@ func formatCell(cell any) string {
 	case float64:
 		return formatFloat(v)
 	}
-	return inert(fmt.Sprint(cell))
+	return escapeFormula(fmt.Sprint(cell))
 }
 
-// inert puts an apostrophe before text that a spreadsheet would run as a formula.
-func inert(text string) string {
+// escapeFormula puts an apostrophe before text that a spreadsheet would run as a formula.
+func escapeFormula(text string) string {
 	trimmed := strings.TrimLeft(text, " \t\r\n")
 	if trimmed == "" || !strings.ContainsAny(trimmed[:1], "=+-@") {
 		return text

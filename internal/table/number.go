@@ -1,19 +1,16 @@
-package dataset
+package table
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 var typography = strings.NewReplacer("−", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'")
 
-// plain replaces the typographic minus sign, spaces and apostrophe.
-func plain(cell string) string {
+// toASCII replaces the typographic minus sign, spaces and apostrophe.
+func toASCII(cell string) string {
 	for i := range len(cell) {
 		if cell[i] >= utf8.RuneSelf {
 			return typography.Replace(cell)
@@ -38,7 +35,7 @@ func unsigned(text string) string {
 	return text
 }
 
-// scanNumber reports whether a plain cell is a decimal number with the given
+// scanNumber reports whether an ASCII cell is a decimal number with the given
 // decimal mark. If its thousands are set off, group is what sets them off: a
 // space, an apostrophe, or the other mark.
 func scanNumber(cell string, mark byte) (group byte, ok bool) {
@@ -68,31 +65,31 @@ func scanNumber(cell string, mark byte) (group byte, ok bool) {
 	return group, rest == "" && whole+fraction > 0
 }
 
-func truth(cell string) (v float64, ok bool) {
+func parseBool(cell string) (v float64, ok bool) {
 	if strings.EqualFold(cell, "true") {
 		return 1, true
 	}
 	return 0, strings.EqualFold(cell, "false")
 }
 
-// isNumber reports whether cell is a number under either decimal mark, or a
+// IsNumber reports whether cell is a number under either decimal mark, or a
 // truth value.
-func isNumber(cell string) bool {
-	cell = plain(cell)
+func IsNumber(cell string) bool {
+	cell = toASCII(cell)
 	if _, ok := scanNumber(cell, '.'); ok {
 		return true
 	}
 	_, comma := scanNumber(cell, ',')
-	_, boolean := truth(cell)
+	_, boolean := parseBool(cell)
 	return comma || boolean
 }
 
 // parseNumber returns the value of a cell, which is infinite if it overflows.
 func parseNumber(cell string, mark byte) (v float64, ok bool) {
-	cell = plain(cell)
+	cell = toASCII(cell)
 	group, ok := scanNumber(cell, mark)
 	if !ok {
-		return truth(cell)
+		return parseBool(cell)
 	}
 	if group != 0 {
 		cell = strings.ReplaceAll(cell, string(rune(group)), "")
@@ -104,33 +101,13 @@ func parseNumber(cell string, mark byte) (v float64, ok bool) {
 	return v, true
 }
 
-// gaps are the ways of writing that a value is missing or not finite.
-var gaps = []string{
+// missing lists the ways of writing that a value is missing or not finite.
+var missing = []string{
 	"", "na", "n/a", "n.a.", "nan", "-nan", "<na>", "null", "none", "nil", "missing", "?", "-", "--", "–", "—", ".",
 	"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity", "∞", "-∞",
 	"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!",
 }
 
-func isGap(cell string) bool { return slices.Contains(gaps, strings.ToLower(plain(cell))) }
+func isMissing(cell string) bool { return slices.Contains(missing, strings.ToLower(toASCII(cell))) }
 
-// labelOf returns the one spelling of a class label. Strings of digits and
-// truth values are kept as they are, since they may be codes.
-func labelOf(cell string, mark byte) string {
-	if _, boolean := truth(cell); boolean || digitRun(cell) == len(cell) {
-		return cell
-	}
-	if v, ok := parseNumber(cell, mark); ok && !math.IsInf(v, 0) {
-		return formatLabel(v)
-	}
-	return norm.NFC.String(cell)
-}
-
-func formatLabel(v float64) string {
-	switch {
-	case v == 0:
-		return "0"
-	case v == math.Trunc(v) && math.Abs(v) < 1e21:
-		return strconv.FormatFloat(v, 'f', -1, 64)
-	}
-	return strconv.FormatFloat(v, 'g', -1, 64)
-}
+func isWord(cell string) bool { return !IsNumber(cell) && !isMissing(cell) }

@@ -1,82 +1,11 @@
-package dataset
+package table
 
 import (
-	"bytes"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	utf16 "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"github.com/convspectra/convspectra/internal/datafile"
 )
-
-// foreign lists the first bytes of files that are mistaken for tables.
-var foreign = []struct{ magic, what string }{
-	{"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV"},
-	{"\x89HDF", "an HDF5 file; save the arrays with numpy.savez"},
-	{"MATLAB 5", "a MATLAB file; save the arrays as CSV"},
-	{"PAR1\x15", "a Parquet file; save the table as CSV"},
-	{"\x80\x02", pickled}, {"\x80\x03", pickled}, {"\x80\x04", pickled}, {"\x80\x05", pickled},
-	{"BZh9", "compressed with bzip2; unpack it first"},
-	{"\xfd7zXZ", "compressed with xz; unpack it first"},
-	{"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first"},
-	{"version https://git-lfs", "a Git LFS pointer; fetch the file itself"},
-}
-
-const pickled = "a Python pickle; save the arrays with numpy.savez or, for CIFAR-10, use the binary version"
-
-// decode returns data as UTF-8, with "\n" ending its lines. The note says when
-// the encoding was a guess.
-func decode(data []byte) (text, note string, err error) {
-	for _, f := range foreign {
-		if bytes.HasPrefix(data, []byte(f.magic)) {
-			return "", "", faultf("it is %s", f.what)
-		}
-	}
-	enc := wideEncoding(data)
-	if enc == nil && !utf8.Valid(data) {
-		data = bytes.TrimPrefix(data, []byte("\ufeff"))
-		enc, note = charmap.Windows1252, "the file is not UTF-8, and was read as Windows-1252"
-	}
-	if enc != nil {
-		if data, err = enc.NewDecoder().Bytes(data); err != nil {
-			return "", "", damaged(err)
-		}
-	}
-	text = strings.TrimRight(strings.TrimPrefix(string(data), "\ufeff"), "\x1a")
-	if strings.ContainsAny(text[:min(len(text), 4096)], "\x01\x02\x03\x04\x05\x06\x07\x08") {
-		return "", "", faultf("it is not a text table, an .npy or .npz file, or a CIFAR-10 batch named .bin")
-	}
-	// Python's csv module, misused on Windows, ends its lines with "\r\r\n".
-	for _, end := range []string{"\r\r\n", "\r\n", "\r"} {
-		text = strings.ReplaceAll(text, end, "\n")
-	}
-	return text, note, nil
-}
-
-// wideEncoding recognises UTF-16 and UTF-32 by their byte-order marks, and
-// UTF-16 without one by its zero bytes.
-func wideEncoding(data []byte) encoding.Encoding {
-	var zeros [2]int
-	head := data[:min(len(data), 512)]
-	for i, b := range head {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
-	switch most := len(head) / 4; {
-	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case starts("\xff\xfe"), starts("\xfe\xff"), zeros[1] > most && zeros[0] == 0:
-		return utf16.UTF16(utf16.LittleEndian, utf16.UseBOM)
-	case zeros[0] > most && zeros[1] == 0:
-		return utf16.UTF16(utf16.BigEndian, utf16.UseBOM)
-	}
-	return nil
-}
 
 // A record is a row of a table. Its cells are trimmed, and the empty ones at
 // its end are left off, so a blank row has none.
@@ -128,13 +57,13 @@ func (s *scanner) next(cells []string) (record, error) {
 		return r, nil
 	}
 	line, _, _ := strings.Cut(s.rest, "\n")
-	r.bare = trim(line) == ""
+	r.bare = Trim(line) == ""
 	for more := true; more; {
 		cell, ok := s.cell()
 		if !ok {
-			return r, faultf("a quotation mark is never closed").at(r.line, len(r.cells)+1)
+			return r, datafile.Errorf("a quotation mark is never closed").At(r.line, len(r.cells)+1)
 		}
-		r.cells = append(r.cells, trim(cell))
+		r.cells = append(r.cells, Trim(cell))
 		more = !s.done() && s.rest[0] != '\n'
 		s.rest = s.rest[min(1, len(s.rest)):]
 	}
@@ -200,8 +129,8 @@ func closingQuote(text string) int {
 	return -1
 }
 
-// trim removes the invisible characters around a cell.
-func trim(cell string) string {
+// Trim removes the invisible characters around a cell.
+func Trim(cell string) string {
 	if n := len(cell); n > 0 && cell[0]-'!' <= '~'-'!' && cell[n-1]-'!' <= '~'-'!' {
 		return cell
 	}

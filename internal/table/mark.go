@@ -1,6 +1,10 @@
-package dataset
+package table
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/convspectra/convspectra/internal/datafile"
+)
 
 // A place is a cell and where it lies.
 type place struct {
@@ -8,7 +12,7 @@ type place struct {
 	cell         string
 }
 
-// markEvidence gathers what the cells of a table say about its decimal mark.
+// markEvidence holds the cells of a table that bear on its decimal mark.
 // Each place is the first of its kind.
 type markEvidence struct {
 	point, comma             *place // numbers under that mark alone
@@ -20,10 +24,6 @@ type markEvidence struct {
 	// The columns, from 1, with a cell such as 12, and with one such as 1.234.
 	// A column of whole numbers with points between its thousands has both.
 	whole, dotted []bool
-}
-
-func newMarkEvidence(columns int) *markEvidence {
-	return &markEvidence{whole: make([]bool, columns+1), dotted: make([]bool, columns+1)}
 }
 
 func (e *markEvidence) add(line, column int, cell string) {
@@ -38,8 +38,8 @@ func (e *markEvidence) add(line, column int, cell string) {
 			*p = &place{line, column, cell}
 		}
 	}
-	_, point := scanNumber(plain(cell), '.')
-	group, comma := scanNumber(plain(cell), ',')
+	_, point := scanNumber(toASCII(cell), '.')
+	group, comma := scanNumber(toASCII(cell), ',')
 	switch {
 	case point && comma && group == '.':
 		first(&e.eitherPoint)
@@ -56,8 +56,8 @@ func (e *markEvidence) add(line, column int, cell string) {
 
 // mark decides on the decimal mark, or says which cell leaves it in doubt.
 func (e *markEvidence) mark(delimiter byte) (byte, error) {
-	doubt := func(p *place) error {
-		return faultf("%s may have a decimal mark or a separator of thousands", quote(p.cell)).at(p.line, p.column).settledBy("Decimal")
+	ambiguous := func(p *place) error {
+		return datafile.Errorf("%s may have a decimal mark or a separator of thousands", datafile.Quote(p.cell)).At(p.line, p.column).See("Decimal")
 	}
 	switch {
 	case e.point != nil && e.comma != nil:
@@ -65,21 +65,21 @@ func (e *markEvidence) mark(delimiter byte) (byte, error) {
 		if a.line > b.line {
 			a, b = b, a
 		}
-		return 0, faultf("%s has another decimal mark than %s in row %d", quote(b.cell), quote(a.cell), a.line).at(b.line, b.column)
+		return 0, datafile.Errorf("%s has another decimal mark than %s in row %d", datafile.Quote(b.cell), datafile.Quote(a.cell), a.line).At(b.line, b.column)
 	case e.point != nil && e.eitherComma != nil && delimiter == ';':
-		return 0, doubt(e.eitherComma)
+		return 0, ambiguous(e.eitherComma)
 	case e.point != nil:
 		return '.', nil
 	case e.comma != nil && e.eitherPoint != nil && !e.pointGroups:
-		return 0, doubt(e.eitherPoint)
+		return 0, ambiguous(e.eitherPoint)
 	case e.comma != nil:
 		return ',', nil
 	case e.eitherPoint != nil && e.mayGroupByPoints(delimiter):
-		return 0, doubt(e.eitherPoint)
+		return 0, ambiguous(e.eitherPoint)
 	case e.eitherComma != nil && e.eitherPoint == nil && delimiter == ';':
 		return ',', nil
 	case e.eitherComma != nil:
-		return 0, doubt(e.eitherComma)
+		return 0, ambiguous(e.eitherComma)
 	}
 	return '.', nil
 }

@@ -1,0 +1,83 @@
+// Package table reads text tables as people and spreadsheets save them.
+//
+// [Open] infers the encoding, the delimiter, the titles and the header. The
+// caller then picks from the [Columns], and [Table.Read] converts them. What is
+// skipped or assumed is noted, and what could be read in two ways is refused.
+//
+// The set of dialects is closed. Every file that it reads must keep its values;
+// for any other, add a message that names the cause, not another guess.
+package table
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/convspectra/convspectra/internal/datafile"
+)
+
+// Options settles what a table leaves ambiguous. The zero value infers everything.
+type Options struct {
+	WithHeader, NoHeader bool // whether the first row names the columns
+	Delimiter            byte // one of [Delimiters]
+	Decimal              byte // '.' or ','
+	Skip                 int  // the lines to pass over at the top
+}
+
+// A Table is a text file whose layout is known.
+type Table struct {
+	Columns
+	// Notes says what was skipped or assumed, a sentence each.
+	Notes []string
+
+	body    scanner // at the first row of data
+	numeric []bool  // the columns that mostly hold numbers
+	unused  []bool  // the columns with no name, and no value in the sample
+	mark    byte    // the decimal mark, or 0 until it is known
+}
+
+// Open infers the encoding and the layout of a table from its first rows.
+func Open(data []byte, o Options) (*Table, error) {
+	text, note, err := decode(data)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{mark: o.Decimal}
+	if err := t.inferLayout(text, o); err != nil {
+		return nil, err
+	}
+	if note != "" {
+		t.Notes = append(t.Notes, note)
+	}
+	for j, unused := range t.unused {
+		switch {
+		case unused:
+			t.notef("left out column %d, which is empty", j+1)
+		// pandas and R write their row names first, under an empty name, which
+		// pandas reads back as "Unnamed: 0".
+		case j == 0 && t.Names != nil && t.Width > 1 && (t.Names[0] == "" || t.Names[0] == "Unnamed: 0"):
+			t.notef("left out column 1, which has no name, as the row index")
+		default:
+			t.Usable = append(t.Usable, j)
+		}
+	}
+	if first, _ := t.firstRow(); first.trailing && t.Names == nil {
+		t.notef("left out column %d, which is empty", t.Width+1)
+	}
+	return t, nil
+}
+
+// CheckNumeric returns an error unless some column holds numbers.
+func (t *Table) CheckNumeric() error {
+	if slices.Contains(t.numeric, true) {
+		return nil
+	}
+	r, more := t.firstRow()
+	if !more {
+		return datafile.Errorf("it has a header, and no data")
+	}
+	return datafile.Errorf("no column holds numbers; the first row is %s", datafile.List(r.cells)).See("Delimiter")
+}
+
+func (t *Table) notef(format string, args ...any) {
+	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
+}
