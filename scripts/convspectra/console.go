@@ -18,12 +18,12 @@ type globalFlags struct {
 	Quiet   bool   `short:"q" help:"Print no progress, and no line on the back end."`
 }
 
-// A console is what a subcommand has of the world outside it.
+// A console holds the global flags and the standard streams of a subcommand.
 type console struct {
 	globalFlags
 	stdout, stderr io.Writer
 	stopped        func() error // not nil after an interrupt
-	limited        bool         // whether --threads was given
+	threadsGiven   bool         // whether --threads was given
 
 	mu  sync.Mutex // guards stderr and bar
 	bar *meter     // the progress on show, if any
@@ -45,7 +45,7 @@ func (c *console) limitThreads() (restore func(), err error) {
 	if c.Threads < 0 || c.Threads > maxThreads {
 		return nil, usagef("--threads is %d; it must lie between 1 and %d", c.Threads, maxThreads)
 	}
-	if c.limited = c.Threads > 0; !c.limited {
+	if c.threadsGiven = c.Threads > 0; !c.threadsGiven {
 		c.Threads = runtime.GOMAXPROCS(0)
 		return func() {}, nil
 	}
@@ -70,7 +70,7 @@ func (c *console) startBackend() error {
 	} else if err != nil {
 		return err
 	}
-	if c.limited { // otherwise OpenBLAS follows its own environment variables
+	if c.threadsGiven { // otherwise OpenBLAS follows its own environment variables
 		backend.SetThreads(c.processors())
 	}
 	if !c.Quiet {

@@ -43,7 +43,7 @@ example, and the test error or accuracy goes to standard error.
         --train digits --train-rows 1000 --test digits --test-rows 1001-`
 }
 
-// A ridgeFlag is a ridge, or the wish to have one chosen.
+// A ridgeFlag is the value of --ridge: a number, or "loo" for leave-one-out.
 type ridgeFlag struct {
 	lambda      float64
 	leaveOneOut bool

@@ -81,7 +81,7 @@ func (r *rowRange) UnmarshalText(text []byte) error {
 // the library names options; targetsFlag is the one for a file of targets.
 func (c *console) read(path string, o dataset.Options, targetsFlag string) (*dataset.Set, error) {
 	s, err := dataset.Read(path, o)
-	if fault := new(dataset.ReadError); errors.As(err, &fault) {
+	if fault, ok := errors.AsType[*dataset.ReadError](err); ok {
 		flags := map[string]string{"Options.TargetFile": targetsFlag, "Options.Skip": "--skip-rows"}
 		for i, option := range fault.Options {
 			fault.Options[i] = cmp.Or(flags[option], "--"+strings.ToLower(strings.TrimPrefix(option, "Options.")))
@@ -96,7 +96,7 @@ func (c *console) read(path string, o dataset.Options, targetsFlag string) (*dat
 	return s, nil
 }
 
-// checkSpecs judges --shape and the specs given to a flag, before any file is read.
+// checkSpecs validates --shape and the specs given to a flag, before any file is read.
 func (f *inputFlags) checkSpecs(flag string, specs ...string) error {
 	shape, err := parseShape(f.Shape)
 	for _, spec := range specs {
@@ -168,7 +168,7 @@ func (f *inputFlags) standardize(path string, sets ...*dataset.Set) error {
 	return nil
 }
 
-// checkTargets judges the flags that say where the targets are.
+// checkTargets validates the flags that say where the targets are.
 func (f *inputFlags) checkTargets(classify bool, targetFile string) error {
 	switch {
 	case classify && len(f.Target) > 1:

@@ -30,14 +30,14 @@ func register(name, help string, create func() command) {
 // parse fills in the flags of c and of the subcommand that args select. It
 // returns neither a command nor an error when it has printed the help.
 func parse(c *console, args []string) (command, error) {
-	helped := false
+	printedHelp := false
 	options := []kong.Option{
 		kong.Name("convspectra"),
 		kong.Description("Gram matrices, spectra, regression and learning curves of convolutional kernels."),
 		kong.Writers(c.stdout, c.stderr),
-		kong.Exit(func(int) { helped = true }),
+		kong.Exit(func(int) { printedHelp = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.WithHyphenPrefixedParameters(true), // so that "--ridge -1" is judged as a value
+		kong.WithHyphenPrefixedParameters(true), // so that "--ridge -1" is parsed as a value
 	}
 	names := slices.Sorted(maps.Keys(subcommands))
 	commands := map[string]command{}
@@ -54,11 +54,10 @@ func parse(c *console, args []string) (command, error) {
 	}
 
 	parsed, err := parser.Parse(args)
-	if helped {
+	if printedHelp {
 		return nil, nil
 	}
-	var failed *kong.ParseError
-	if errors.As(err, &failed) {
+	if failed, ok := errors.AsType[*kong.ParseError](err); ok {
 		parsed = failed.Context
 	}
 	switch {
