@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/convspectra/convspectra/scripts/tools/internal/checkout"
 	"github.com/convspectra/convspectra/scripts/tools/internal/child"
 	"github.com/convspectra/convspectra/scripts/tools/internal/command"
@@ -40,10 +42,6 @@ func main() {
 }
 
 func run(ctx context.Context, o options) error {
-	chromium, err := findChromium(o.Chromium)
-	if err != nil {
-		return err
-	}
 	names, err := notebookNames(o)
 	if err != nil {
 		return err
@@ -53,13 +51,18 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	defer os.RemoveAll(temp)
+	tab, stop, err := startChromium(ctx, o.Chromium, temp)
+	if err != nil {
+		return err
+	}
+	defer stop()
 	// JupyterLab saves what it runs, so it gets a copy.
 	root := filepath.Join(temp, "a copy")
 	if err := checkout.Copy(root, o.Root); err != nil {
 		return err
 	}
 
-	setUp, cancel := o.deadline(ctx)
+	setUp, cancel := o.deadline(tab)
 	defer cancel()
 	fmt.Println("Starting scripts/lab")
 	l, err := startLab(setUp, root, temp)
@@ -70,18 +73,17 @@ func run(ctx context.Context, o options) error {
 	if err := l.needsToken(setUp); err != nil {
 		return err
 	}
-	t, err := openTab(setUp, chromium, temp)
-	if err != nil {
-		return err
-	}
-	defer t.close()
-	if err := load(setUp, t, l.url); err != nil {
+	if err := chromedp.Do(setUp,
+		chromedp.Navigate(l.url),
+		chromedp.Poll[chromedp.Void]("!!window.jupyterapp", chromedp.WithPollingTimeout(0)),
+		chromedp.Evaluate[chromedp.Void](steps),
+	); err != nil {
 		return fmt.Errorf("loading JupyterLab: %w", err)
 	}
 
 	var faults []error
 	for i, name := range names {
-		found, err := visit(ctx, t, o, name, i == 0)
+		found, err := checkNotebook(tab, o, name, i == 0)
 		if err != nil {
 			return errors.Join(append(faults, fmt.Errorf("%s: %w", name, err))...)
 		}
@@ -109,52 +111,38 @@ func notebookNames(o options) ([]string, error) {
 	return paths, err
 }
 
-// load opens JupyterLab, and defines the steps in its page.
-func load(ctx context.Context, t *tab, url string) error {
-	if err := t.call(ctx, "Page.navigate", params{"url": url}, nil); err != nil {
-		return err
-	}
-	for ready := false; !ready; time.Sleep(200 * time.Millisecond) {
-		// While the page is being replaced, evaluation fails.
-		if err := t.evaluate(ctx, "!!window.jupyterapp", &ready); err != nil && ctx.Err() != nil {
-			return err
-		}
-	}
-	return t.evaluate(ctx, steps, nil)
-}
-
-// A survey is what a page shows.
-type survey struct {
+// A summary is what a page shows.
+type summary struct {
 	Plots, Formulas, Passed, Unrun int
 	Faults                         []string
 }
 
-// visit opens a notebook, and returns what a reader would find wrong with it.
-func visit(ctx context.Context, t *tab, o options, name string, complete bool) (faults []string, err error) {
-	ctx, cancel := o.deadline(ctx)
+// checkNotebook opens a notebook, and returns the faults of its page.
+func checkNotebook(tab context.Context, o options, name string, complete bool) (faults []string, err error) {
+	tab, cancel := o.deadline(tab)
 	defer cancel()
-	if err := t.evaluate(ctx, fmt.Sprintf("steps.open(%q)", name), nil); err != nil {
+	if _, err := step[chromedp.Void](tab, "open(%q)", name); err != nil {
 		return nil, fmt.Errorf("opening: %w", err)
 	}
 	if !o.Stored {
-		if err := t.evaluate(ctx, "steps.runAll()", nil); err != nil {
+		if _, err := step[chromedp.Void](tab, "runAll()"); err != nil {
 			return nil, fmt.Errorf("running all cells: %w", err)
 		}
 	}
-	var s survey
-	if err := t.evaluate(ctx, "steps.survey()", &s); err != nil {
+	s, err := step[summary](tab, "summary()")
+	if err != nil {
 		return nil, err
 	}
 	fmt.Printf("%s: %d plots, %d formulas, %d checks passed\n", name, s.Plots, s.Formulas, s.Passed)
 	faults = s.faults()
 	if o.Screenshots != "" {
-		if err := photograph(ctx, t, o.Screenshots, name); err != nil {
+		if err := saveScreenshots(tab, o.Screenshots, name); err != nil {
 			return nil, err
 		}
 	}
 	if complete && !o.Stored {
-		var offers []string
-		if err := t.evaluate(ctx, `steps.complete("%%\nnb.Ma")`, &offers); err != nil {
+		offers, err := step[[]string](tab, "complete(%q)", "%%\nnb.Ma")
+		if err != nil {
 			return nil, fmt.Errorf("completing: %w", err)
 		}
 		fmt.Printf("%s: nb.Ma completes to %s\n", name, strings.Join(offers, ", "))
@@ -162,10 +150,11 @@ func visit(ctx context.Context, t *tab, o options, name string, complete bool) (
 			faults = append(faults, "completion does not offer Markdown")
 		}
 	}
-	return faults, t.evaluate(ctx, "steps.close()", nil)
+	_, err = step[chromedp.Void](tab, "close()")
+	return faults, err
 }
 
-func (s survey) faults() []string {
+func (s summary) faults() []string {
 	faults := s.Faults
 	if s.Unrun > 0 {
 		faults = append(faults, fmt.Sprintf("%d cells have not run", s.Unrun))
@@ -176,19 +165,23 @@ func (s survey) faults() []string {
 	return faults
 }
 
-// photograph saves a notebook's screenfuls as dir/FOLDER-NAME-1.png and so on.
-func photograph(ctx context.Context, t *tab, dir, name string) error {
+// saveScreenshots saves a notebook's screenfuls as dir/FOLDER-NAME-1.png and so on.
+func saveScreenshots(tab context.Context, dir, name string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
 	stem := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(name, "notebooks/"), ".ipynb"), "/", "-")
-	for page, last := 0, false; !last; page++ {
-		if err := t.evaluate(ctx, fmt.Sprintf("steps.scroll(%d)", page), &last); err != nil {
+	for page := 0; ; page++ {
+		last, err := step[bool](tab, "scroll(%d)", page)
+		if err != nil {
 			return err
 		}
-		if err := t.screenshot(ctx, filepath.Join(dir, fmt.Sprintf("%s-%d.png", stem, page+1))); err != nil {
+		png, err := chromedp.Run(tab, chromedp.CaptureScreenshot())
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d.png", stem, page+1)), png, 0o644); err != nil || last {
 			return err
 		}
 	}
-	return nil
 }

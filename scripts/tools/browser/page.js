@@ -46,7 +46,7 @@ window.steps = (() => {
       await settled();
     },
 
-    survey() {
+    summary() {
       const cells = all(".jp-OutputArea td").map(td => td.textContent);
       const code = panel.content.widgets.filter(c => c.model.type === "code" && c.model.sharedModel.getSource().trim());
       return {

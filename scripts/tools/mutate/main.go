@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/convspectra/convspectra/scripts/tools/internal/checkout"
 	"github.com/convspectra/convspectra/scripts/tools/internal/child"
 	"github.com/convspectra/convspectra/scripts/tools/internal/command"
 )
@@ -56,18 +57,19 @@ func run(ctx context.Context, o options, all []mutant, w io.Writer) error {
 		return err
 	}
 	defer os.RemoveAll(temp)
-	benches := make([]*bench, min(o.Jobs, len(chosen)))
-	for i := range benches {
-		if benches[i], err = newBench(filepath.Join(temp, fmt.Sprint(i)), o); err != nil {
+	workspaces := make([]*workspace, min(o.Jobs, len(chosen)))
+	for i := range workspaces {
+		workspaces[i] = &workspace{root: filepath.Join(temp, fmt.Sprint(i)), runner: o.Runner}
+		if err := checkout.Copy(workspaces[i].root, o.Root); err != nil {
 			return err
 		}
 	}
 
 	fmt.Fprintln(w, "Running the notebooks with no error planted")
-	if err := benches[0].baseline(ctx, chosen, o.Jobs); err != nil {
+	if err := workspaces[0].baseline(ctx, chosen, o.Jobs); err != nil {
 		return err
 	}
-	missed, err := tryAll(ctx, benches, chosen, w)
+	missed, err := tryAll(ctx, workspaces, chosen, w)
 	if err != nil {
 		return err
 	}
@@ -78,9 +80,9 @@ func run(ctx context.Context, o options, all []mutant, w io.Writer) error {
 	return nil
 }
 
-// tryAll shares the mutants among the benches, and returns the names of those
+// tryAll shares the mutants among the workspaces, and returns the names of those
 // that no check caught.
-func tryAll(ctx context.Context, benches []*bench, chosen []mutant, w io.Writer) (missed []string, err error) {
+func tryAll(ctx context.Context, workspaces []*workspace, chosen []mutant, w io.Writer) (missed []string, err error) {
 	queue := make(chan mutant, len(chosen))
 	for _, m := range chosen {
 		queue <- m
@@ -88,10 +90,10 @@ func tryAll(ctx context.Context, benches []*bench, chosen []mutant, w io.Writer)
 	close(queue)
 	var mu sync.Mutex
 	g, ctx := errgroup.WithContext(ctx)
-	for _, b := range benches {
+	for _, ws := range workspaces {
 		g.Go(func() error {
 			for m := range queue {
-				result, detail, err := b.try(ctx, m)
+				result, detail, err := ws.try(ctx, m)
 				if err != nil {
 					return fmt.Errorf("%s: %w", m.name, err)
 				}

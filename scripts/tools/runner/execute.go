@@ -48,14 +48,14 @@ func (j *job) execute(ctx context.Context, o options, env []string, progress fun
 	for i, cell := range code {
 		progress(i+1, len(code))
 		start := time.Now()
-		lost := executeCell(ctx, k, cell, o.Timeout)
+		kernelErr := executeCell(ctx, k, cell, o.Timeout)
 		cell.Count = new(i + 1)
 		if took := time.Since(start); took > j.slowest {
 			j.slowest, j.slowestCell = took, i+1
 		}
 		if cause := failure(cell); cause != "" {
 			j.failures = append(j.failures, fmt.Errorf("cell %d: %s", i+1, cause))
-			if lost != nil || !o.KeepGoing {
+			if kernelErr != nil || !o.KeepGoing {
 				return
 			}
 		}
@@ -80,7 +80,7 @@ func executeCell(ctx context.Context, k *gonb.Kernel, cell *ipynb.Cell, timeout 
 	return err
 }
 
-// maxCauseLines is the most lines of a cell's complaint that are reported.
+// maxCauseLines is the most lines of a cell's error that are reported.
 const maxCauseLines = 20
 
 var (

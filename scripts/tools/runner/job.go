@@ -10,7 +10,7 @@ import (
 	"github.com/convspectra/convspectra/scripts/tools/internal/ipynb"
 )
 
-// A job is a notebook and what became of it.
+// A job is a notebook and the result of running it.
 type job struct {
 	path     string // Absolute.
 	name     string // From the root of the checkout, if the notebook is in it.

@@ -32,9 +32,7 @@ func run(ctx context.Context, o options, stdout, stderr io.Writer) (err error) {
 	if o.Root, err = checkout.RealPath(o.Root); err != nil {
 		return err
 	}
-	if o.Out == "" {
-		o.Out = filepath.Join(o.Root, "out")
-	}
+	o.Out = cmp.Or(o.Out, filepath.Join(o.Root, "out"))
 	jobs, err := find(o.Root, o.Notebooks)
 	if err != nil {
 		return err
@@ -81,7 +79,7 @@ func run(ctx context.Context, o options, stdout, stderr io.Writer) (err error) {
 	return errors.New(count(len(faults), "failure"))
 }
 
-// executeAll runs, judges and saves the notebooks, o.Jobs at a time.
+// executeAll runs, evaluates and saves the notebooks, o.Jobs at a time.
 func executeAll(ctx context.Context, o options, jobs []*job, list claims.List, s *status) {
 	cores := runtime.GOMAXPROCS(0)
 	atOnce := max(1, min(cmp.Or(o.Jobs, min(cores, maxDefaultJobs)), len(jobs)))
@@ -99,7 +97,7 @@ func executeAll(ctx context.Context, o options, jobs []*job, list claims.List, s
 			} else {
 				j.execute(ctx, o, env, func(cell, cells int) { s.running(j, cell, cells) })
 			}
-			j.judge(o, list)
+			j.evaluate(o, list)
 			if err := j.save(o.Out); err != nil {
 				j.failures = append(j.failures, err)
 			}
@@ -110,11 +108,11 @@ func executeAll(ctx context.Context, o options, jobs []*job, list claims.List, s
 	_ = g.Wait() // Each job keeps its own errors, and the caller has the context.
 }
 
-// judge tallies and lints an executed notebook.
-func (j *job) judge(o options, list claims.List) {
+// evaluate tallies and lints an executed notebook.
+func (j *job) evaluate(o options, list claims.List) {
 	tally, err := claims.Count(j.notebook, j.name)
 	j.tally = tally
-	// After a failed cell, a missing verdict is no news.
+	// After a failed cell, verdicts are bound to be missing.
 	if j.failures == nil {
 		j.failures = split(err)
 		if tally.Failed > 0 {

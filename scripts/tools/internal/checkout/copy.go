@@ -1,8 +1,8 @@
 package checkout
 
 import (
+	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 )
 
@@ -11,28 +11,15 @@ var leftOut = []string{".git", ".tools", "out"}
 
 // Copy copies the project at root into the new folder dir.
 func Copy(dir, root string) error {
-	entries, err := os.ReadDir(root)
-	if err != nil {
-		return err
-	}
-	if err := os.Mkdir(dir, 0o755); err != nil {
-		return err
-	}
-	for _, e := range entries {
-		from, to := filepath.Join(root, e.Name()), filepath.Join(dir, e.Name())
-		switch {
-		case slices.Contains(leftOut, e.Name()):
-		case e.IsDir():
-			err = os.CopyFS(to, os.DirFS(from))
-		case e.Type().IsRegular():
-			var data []byte
-			if data, err = os.ReadFile(from); err == nil {
-				err = os.WriteFile(to, data, 0o644)
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return os.CopyFS(dir, project{os.DirFS(root).(fs.ReadLinkFS)})
+}
+
+// A project is a checkout without leftOut, and without links or sockets at its top.
+type project struct{ fs.ReadLinkFS }
+
+func (p project) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(p.ReadLinkFS, name)
+	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
+		return name == "." && (slices.Contains(leftOut, e.Name()) || !e.IsDir() && !e.Type().IsRegular())
+	}), err
 }

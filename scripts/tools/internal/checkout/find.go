@@ -1,5 +1,5 @@
 // Package checkout finds the notebooks of the project, and makes copies of it
-// for checks to spoil.
+// for checks to change.
 package checkout
 
 import (

@@ -2,6 +2,7 @@ package claims
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"path"
@@ -62,11 +63,7 @@ func (l List) Page(claims []*Claim) []byte {
 	for i, s := range l {
 		paper, _, _ := strings.Cut(s.ID, "/")
 		if i == 0 || paper != previous {
-			heading, ok := papers[paper]
-			if !ok {
-				heading = paper
-			}
-			fmt.Fprintf(&tables, "\n## %s\n\n| Claim | Subject | Verdict | Finding | Notebook |\n|---|---|---|---|---|\n", heading)
+			fmt.Fprintf(&tables, "\n## %s\n\n| Claim | Subject | Verdict | Finding | Notebook |\n|---|---|---|---|---|\n", cmp.Or(papers[paper], paper))
 			previous = paper
 		}
 		c, link := byID[s.ID], ""

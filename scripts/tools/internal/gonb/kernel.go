@@ -30,7 +30,7 @@ type Kernel struct {
 	shell, iopub zmq4.Socket
 	messages     chan message
 	broken       chan error
-	hangUp       context.CancelFunc
+	disconnect   context.CancelFunc
 }
 
 // Start starts the gonb that is on the path, with dir as its working folder and
@@ -43,10 +43,10 @@ func Start(ctx context.Context, dir string, env ...string) (*Kernel, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the kernel: %w", err)
 	}
-	alive, hangUp := context.WithCancel(context.WithoutCancel(ctx))
+	alive, disconnect := context.WithCancel(context.WithoutCancel(ctx))
 	quiet := zmq4.WithLogger(log.New(io.Discard, "", 0))
 	k := &Kernel{
-		process: p, session: s, hangUp: hangUp,
+		process: p, session: s, disconnect: disconnect,
 		shell:    zmq4.NewDealer(alive, quiet, zmq4.WithID(zmq4.SocketIdentity(s.id))),
 		iopub:    zmq4.NewSub(alive, quiet),
 		messages: make(chan message), broken: make(chan error, 2),
@@ -54,7 +54,7 @@ func Start(ctx context.Context, dir string, env ...string) (*Kernel, error) {
 	if err = k.connect(ctx); err == nil {
 		go k.receive(alive, k.shell)
 		go k.receive(alive, k.iopub)
-		err = k.greet(ctx)
+		err = k.handshake(ctx)
 	}
 	if err == nil {
 		err = k.Setenv(ctx, "PATH", os.Getenv("PATH"))
@@ -69,7 +69,7 @@ func Start(ctx context.Context, dir string, env ...string) (*Kernel, error) {
 
 // Close ends the kernel and every process that it started.
 func (k *Kernel) Close() {
-	k.hangUp()
+	k.disconnect()
 	k.process.stop()
 	_ = k.shell.Close() // Their other ends are gone.
 	_ = k.iopub.Close()
@@ -85,7 +85,7 @@ func (k *Kernel) connect(ctx context.Context) error {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-k.process.Done():
-			return k.died()
+			return k.exitError()
 		case <-time.After(5 * time.Millisecond):
 		}
 	}
@@ -96,9 +96,9 @@ func (k *Kernel) connect(ctx context.Context) error {
 	)
 }
 
-// greet asks for the kernel's description until the answer comes with its
+// handshake asks for the kernel's description until the answer comes with its
 // broadcasts, which are lost for as long as the subscription has not arrived.
-func (k *Kernel) greet(ctx context.Context) error {
+func (k *Kernel) handshake(ctx context.Context) error {
 	for {
 		attempt, cancel := context.WithTimeout(ctx, time.Second)
 		reply, err := k.request(attempt, "kernel_info_request", struct{}{}, func(message) error { return nil })
@@ -145,7 +145,7 @@ func (k *Kernel) request(ctx context.Context, kind string, content any, handle f
 		return nil, err
 	}
 	if err := k.shell.SendMulti(zmq4.NewMsgFrom(frames...)); err != nil {
-		return nil, k.lost(err)
+		return nil, k.connectionError(err)
 	}
 	var reply json.RawMessage
 	for idle := false; !idle || reply == nil; {
@@ -153,9 +153,9 @@ func (k *Kernel) request(ctx context.Context, kind string, content any, handle f
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		case <-k.process.Done():
-			return nil, k.died()
+			return nil, k.exitError()
 		case err := <-k.broken:
-			return nil, k.lost(err)
+			return nil, k.connectionError(err)
 		case m := <-k.messages:
 			switch {
 			case m.parent != id:
@@ -178,15 +178,15 @@ func (k *Kernel) request(ctx context.Context, kind string, content any, handle f
 	return reply, nil
 }
 
-func (k *Kernel) died() error {
+func (k *Kernel) exitError() error {
 	return fmt.Errorf("the kernel died (%s)", k.process.Ending())
 }
 
-// lost explains a broken connection, which is most often the first sign of death.
-func (k *Kernel) lost(err error) error {
+// connectionError explains a broken connection. Most often the kernel has exited.
+func (k *Kernel) connectionError(err error) error {
 	select {
 	case <-k.process.Done():
-		return k.died()
+		return k.exitError()
 	case <-time.After(2 * time.Second):
 		return fmt.Errorf("lost the kernel: %w", err)
 	}

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/google/renameio/v2"
 )
 
 // A Notebook is an .ipynb file.
@@ -75,19 +77,10 @@ func (n *Notebook) Write(path string) error {
 	if err != nil {
 		return err
 	}
-	var indented bytes.Buffer
-	if err := json.Indent(&indented, data, "", " "); err != nil {
-		return err
-	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	partial := fmt.Sprintf("%s.%d.partial", path, os.Getpid())
-	defer os.Remove(partial)
-	if err := os.WriteFile(partial, indented.Bytes(), 0o644); err != nil {
-		return err
-	}
-	return os.Rename(partial, path)
+	return renameio.WriteFile(path, data, 0o644)
 }
 
 // Code returns the code cells that are not blank: those that Jupyter numbers.
@@ -158,11 +151,7 @@ func (o *Output) MarshalJSON() ([]byte, error) {
 
 // MarshalJSON writes a list of lines.
 func (t Text) MarshalJSON() ([]byte, error) {
-	lines := []string{}
-	for line := range strings.Lines(string(t)) {
-		lines = append(lines, line)
-	}
-	return marshal(lines)
+	return marshal(slices.AppendSeq([]string{}, strings.Lines(string(t))))
 }
 
 // UnmarshalJSON reads a string or a list of lines.
@@ -175,11 +164,12 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(t))
 }
 
-// marshal is json.Marshal without the escaping of HTML.
+// marshal is json.Marshal with Jupyter's indentation, and no escaping of HTML.
 func marshal(v any) ([]byte, error) {
 	var b bytes.Buffer
 	e := json.NewEncoder(&b)
 	e.SetEscapeHTML(false)
+	e.SetIndent("", " ")
 	err := e.Encode(v)
 	return b.Bytes(), err
 }

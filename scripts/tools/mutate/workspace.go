@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/convspectra/convspectra/scripts/tools/internal/checkout"
 	"github.com/convspectra/convspectra/scripts/tools/internal/child"
 	"github.com/convspectra/convspectra/scripts/tools/internal/claims"
 	"github.com/convspectra/convspectra/scripts/tools/internal/ipynb"
@@ -36,7 +35,7 @@ func (m mutant) apply(source string) (string, error) {
 	return strings.Replace(source, m.old, m.new, 1), nil
 }
 
-// An outcome is what became of a mutant.
+// An outcome is the result of trying a mutant.
 type outcome string
 
 const (
@@ -46,24 +45,20 @@ const (
 	broken   outcome = "BROKEN"   // The library did not compile.
 )
 
-// A bench is a copy of the checkout, in which one mutant at a time is tried.
-type bench struct {
+// A workspace is a copy of the checkout, in which one mutant at a time is tried.
+type workspace struct {
 	root   string
 	runner string
 }
 
-func newBench(dir string, o options) (*bench, error) {
-	return &bench{root: dir, runner: o.Runner}, checkout.Copy(dir, o.Root)
-}
-
 // baseline returns an error unless the mutants' notebooks pass as they are. One
 // that fails anyway would seem to catch everything.
-func (b *bench) baseline(ctx context.Context, chosen []mutant, jobs int) error {
+func (ws *workspace) baseline(ctx context.Context, chosen []mutant, jobs int) error {
 	args := []string{"--jobs", fmt.Sprint(jobs)}
 	for _, m := range chosen {
 		args = append(args, m.notebook+".ipynb")
 	}
-	ok, log, err := b.execute(ctx, b.runner, args...)
+	ok, log, err := ws.execute(ctx, ws.runner, args...)
 	if err == nil && !ok {
 		err = fmt.Errorf("the notebooks fail with no error planted:\n%s", log)
 	}
@@ -71,8 +66,8 @@ func (b *bench) baseline(ctx context.Context, chosen []mutant, jobs int) error {
 }
 
 // try plants m, runs its notebook up to the first failure, and takes m out again.
-func (b *bench) try(ctx context.Context, m mutant) (result outcome, detail string, err error) {
-	file := filepath.Join(b.root, m.file)
+func (ws *workspace) try(ctx context.Context, m mutant) (result outcome, detail string, err error) {
+	file := filepath.Join(ws.root, m.file)
 	original, err := os.ReadFile(file)
 	if err != nil {
 		return "", "", err
@@ -86,14 +81,14 @@ func (b *bench) try(ctx context.Context, m mutant) (result outcome, detail strin
 		return "", "", err
 	}
 
-	if ok, log, err := b.execute(ctx, "go", "build", "./"+filepath.Dir(m.file)); !ok {
+	if ok, log, err := ws.execute(ctx, "go", "build", "./"+filepath.Dir(m.file)); !ok {
 		return broken, log, err
 	}
-	executed := filepath.Join(b.root, "out", m.notebook+".ipynb")
+	executed := filepath.Join(ws.root, "out", m.notebook+".ipynb")
 	if err := os.RemoveAll(executed); err != nil {
 		return "", "", err
 	}
-	ok, log, err := b.execute(ctx, b.runner, m.notebook+".ipynb")
+	ok, log, err := ws.execute(ctx, ws.runner, m.notebook+".ipynb")
 	if ok || err != nil {
 		return survived, m.notebook, err
 	}
@@ -111,12 +106,12 @@ func (b *bench) try(ctx context.Context, m mutant) (result outcome, detail strin
 }
 
 // execute runs a program in the copy, and reports whether it succeeded.
-func (b *bench) execute(ctx context.Context, program string, args ...string) (ok bool, log string, err error) {
+func (ws *workspace) execute(ctx context.Context, program string, args ...string) (ok bool, log string, err error) {
 	cmd := exec.Command(program, args...)
-	cmd.Dir = b.root
-	// The benches run side by side, and OpenBLAS spins while it waits for a core.
-	cmd.Env = append(cmd.Environ(), "CONVSPECTRA_ROOT="+b.root, "OPENBLAS_NUM_THREADS=1")
-	p, err := child.Start(cmd, b.root+".log")
+	cmd.Dir = ws.root
+	// The workspaces run side by side, and OpenBLAS spins while it waits for a core.
+	cmd.Env = append(cmd.Environ(), "CONVSPECTRA_ROOT="+ws.root, "OPENBLAS_NUM_THREADS=1")
+	p, err := child.Start(cmd, ws.root+".log")
 	if err != nil {
 		return false, "", err
 	}
