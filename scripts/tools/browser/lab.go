@@ -2,12 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"syscall"
 	"time"
 
 	"github.com/convspectra/convspectra/scripts/tools/internal/child"
@@ -17,13 +19,13 @@ import (
 type lab struct {
 	process *child.Process
 	url     string // The one that it prints, with the token.
-	origin  string
 }
 
 // labURL matches only an address on loopback, with a token.
 var labURL = regexp.MustCompile(`(http://127\.0\.0\.1:\d+)/\S*\?token=\w+\s`)
 
-// startLab starts the scripts/lab of the checkout at root, with its settings in temp.
+// startLab starts the scripts/lab of the checkout at root, with its settings in
+// temp, and waits until it refuses a request without the token.
 func startLab(ctx context.Context, root, temp string) (*lab, error) {
 	// JupyterLab draws only the cells in view, unless it is told to draw all.
 	settings := filepath.Join(temp, "settings")
@@ -43,15 +45,20 @@ func startLab(ctx context.Context, root, temp string) (*lab, error) {
 	l := &lab{process: p}
 	for {
 		if m := labURL.FindStringSubmatch(p.Log()); m != nil {
-			l.url, l.origin = m[0][:len(m[0])-1], m[1]
-			return l, nil
+			l.url = m[0][:len(m[0])-1]
+			if err := needsToken(ctx, m[1]); err == nil {
+				return l, nil
+			} else if !errors.Is(err, syscall.ECONNREFUSED) { // It prints the address before it listens.
+				l.stop()
+				return nil, err
+			}
 		}
 		select {
 		case <-p.Done():
 			return nil, fmt.Errorf("scripts/lab ended (%s):\n%s", p.Ending(), p.Log())
 		case <-ctx.Done():
 			l.stop()
-			return nil, fmt.Errorf("scripts/lab gave no address: %w\n%s", context.Cause(ctx), p.Log())
+			return nil, fmt.Errorf("scripts/lab did not start: %w\n%s", context.Cause(ctx), p.Log())
 		case <-time.After(200 * time.Millisecond):
 		}
 	}
@@ -61,8 +68,8 @@ func startLab(ctx context.Context, root, temp string) (*lab, error) {
 func (l *lab) stop() { l.process.Stop(30 * time.Second) }
 
 // needsToken returns an error unless the server refuses a request without the token.
-func (l *lab) needsToken(ctx context.Context) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, l.origin+"/api/contents", nil)
+func needsToken(ctx context.Context, origin string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, origin+"/api/contents", nil)
 	if err != nil {
 		return err
 	}

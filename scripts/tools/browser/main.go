@@ -70,9 +70,6 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	defer l.stop()
-	if err := l.needsToken(setUp); err != nil {
-		return err
-	}
 	if err := chromedp.Do(setUp,
 		chromedp.Navigate(l.url),
 		chromedp.Poll[chromedp.Void]("!!window.jupyterapp", chromedp.WithPollingTimeout(0)),
