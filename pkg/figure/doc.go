@@ -1,5 +1,5 @@
-// Package figure draws plots in one publication style, on the canvases of
-// gonum/plot, as PNG, SVG or PDF.
+// Package figure draws gonum plots in one publication style, and writes them
+// as PNG, SVG or PDF.
 //
 // # Plots and series
 //
@@ -18,6 +18,11 @@
 // empty label stays out of the legend. [Heat] and its variants draw a matrix,
 // and [Panels] sets plots side by side.
 //
+// # Gonum's plots
+//
+// [Plot.Gonum] returns the plot.Plot beneath a Plot, for fonts, sizes and more
+// plotters. [From] goes the other way, and makes a Plot of any plot.Plot.
+//
 // # Layout
 //
 // Ranges and ticks follow the data. The legend goes where it covers nothing:
@@ -29,12 +34,14 @@
 // Labels are Unicode, with ^ and _ for scripts: P^(−1/3), k^-3, x^{a+b}, λ_k,
 // ε_local, b_{n,m}. An underscore after a word of several letters, as in
 // sepal_length, is drawn as it stands, and a backslash before ^ or _ makes it
-// literal. Nothing else is interpreted. Text is drawn as outlines of DejaVu
-// Sans, so all three formats look alike and need no installed font.
+// literal. Nothing else is interpreted. Text is drawn as outlines, so all three
+// formats look alike and need no installed font. The font is DejaVu Sans, which
+// also has a bold and an italic face; any in gonum's font.DefaultCache can replace it.
 //
 // # Bad data
 //
 // A value that an axis cannot show (NaN, ±Inf, or at most zero on a logarithmic
 // axis) is left out, and a note under the plot counts what is missing. Misuse,
-// such as slices of unequal length, is reported when the figure is written.
+// such as slices of unequal length, is reported when the figure is written, and so
+// is anything on which gonum would panic.
 package figure

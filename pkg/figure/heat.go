@@ -1,22 +1,22 @@
 package figure
 
 import (
-	"image"
-	"image/color"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 // heat is a matrix drawn as coloured cells.
 type heat struct {
 	rows, cols     int
 	values         []float64 // row by row
-	bar            axisSpec
+	bar            axis      // of the colours
 	signed         bool
 	x0, x1, y0, y1 float64 // centres of the first and last columns and rows
-	upward         bool
 }
 
 // Heat returns a plot of m as coloured cells, with a colour bar. Columns run
@@ -24,8 +24,8 @@ type heat struct {
 // printed; [Plot.Extent] changes that. Series may be drawn over it.
 func Heat(title, xLabel, yLabel string, m mat.Matrix) *Plot {
 	p := Linear(title, xLabel, yLabel)
-	h := &heat{}
-	p.heat = h
+	h := &heat{bar: axis{Axis: &Linear("", "", "").base.Y}}
+	p.heat, p.y.Scale = h, plot.InvertedScale{Normalizer: plot.LinearScale{}}
 	if m != nil {
 		h.rows, h.cols = m.Dims()
 	}
@@ -38,6 +38,7 @@ func Heat(title, xLabel, yLabel string, m mat.Matrix) *Plot {
 			h.values = append(h.values, m.At(i, j))
 		}
 	}
+	h.fit(&p.x, &p.y)
 	return p
 }
 
@@ -45,7 +46,7 @@ func Heat(title, xLabel, yLabel string, m mat.Matrix) *Plot {
 // positive stay white.
 func LogHeat(title, xLabel, yLabel string, m mat.Matrix) *Plot {
 	p := Heat(title, xLabel, yLabel, m)
-	p.heat.bar.log = true
+	p.heat.bar.setLog()
 	return p
 }
 
@@ -65,7 +66,8 @@ func (p *Plot) Extent(x0, x1, y0, y1 float64) *Plot {
 		p.fail("Extent needs a heat map, x0 < x1 and y0 < y1")
 		return p
 	}
-	h.x0, h.x1, h.y0, h.y1, h.upward = x0, x1, y0, y1, true
+	h.x0, h.x1, h.y0, h.y1, p.y.Scale = x0, x1, y0, y1, plot.LinearScale{}
+	h.fit(&p.x, &p.y)
 	return p
 }
 
@@ -86,93 +88,84 @@ func (h *heat) fit(x, y *axis) {
 		if n > 1 {
 			step = (last - first) / float64(n-1)
 		}
-		a.extent = extent{first - step/2, last + step/2, true}
-		a.fractions = step != math.Round(step) || first != math.Round(first)
-		if n == 1 && a.chosen == nil {
-			a.chosen = []tick{{first, formatAll([]float64{first})[0]}}
+		a.Min, a.Max = first-step/2, last+step/2
+		a.fixed = interval{a.Min, a.Max, true}
+		a.data = sample{interval: a.fixed, fractions: step != math.Round(step) || first != math.Round(first)}
+		if t, ok := a.Tick.Marker.(ticker); ok {
+			t.centre = n == 1
+			a.Tick.Marker = t
 		}
 	}
 	span(x, h.x0, h.x1, h.cols)
 	span(y, h.y0, h.y1, h.rows)
-	y.reversed = !h.upward
 }
 
-// scale returns the axis of the colour bar.
-func (h *heat) scale() *axis {
-	a := &axis{axisSpec: h.bar, fractions: true, irregular: true}
+// colorAxis returns the axis of the colours, fitted to the values.
+func (h *heat) colorAxis() *axis {
+	a := h.bar.on(new(*h.bar.Axis))
 	for _, v := range h.values {
 		a.include(v)
 		if h.signed {
 			a.include(-v)
 		}
 	}
-	a.settle(0)
+	a.data.fractions, a.data.irregular = true, true
+	a.refit(interval{}, 0)
+	a.settle()
 	return a
 }
 
-func (h *heat) color(a *axis, t float64) color.NRGBA {
-	if h.signed {
-		return shade(diverging, 0.5+0.5*t/max(-a.lo, a.hi))
-	}
-	return shade(sequential, float64(a.fraction(t)))
+// cells is a plotter.GridXYZ of unit squares.
+type cells struct {
+	cols, rows int
+	z          func(col, row int) float64
 }
 
-const barWidth vg.Length = 8
+func (g cells) Dims() (cols, rows int) { return g.cols, g.rows }
+func (g cells) Z(col, row int) float64 { return g.z(col, row) }
+func (cells) X(col int) float64        { return float64(col) }
+func (cells) Y(row int) float64        { return float64(row) }
 
-func barTicks(a *axis, height vg.Length) []tick { return a.ticks(min(int(height/26), 8)) }
-
-// barRoom returns the width of the colour bar with its labels.
-func (h *heat) barRoom(height vg.Length) vg.Length {
-	return gap + barWidth + tickLength + widest(barTicks(h.scale(), height))
+// fill covers c with cells, whose values are in the scaled coordinates of a.
+func (h *heat) fill(c draw.Canvas, a *axis, g cells) {
+	m := &plotter.HeatMap{GridXYZ: g, Palette: sequential, Min: a.scale(a.Min), Max: a.scale(a.Max), NaN: white, Rasterized: true}
+	if h.signed { // white would pass for zero
+		m.Palette, m.NaN, m.Min, m.Max = diverging, gray, min(a.Min, -a.Max), max(-a.Min, a.Max)
+	}
+	colors := m.Palette.Colors()
+	m.Underflow, m.Overflow = colors[0], colors[len(colors)-1]
+	tight := plot.New()
+	tight.Add(m)
+	m.Plot(c, tight)
 }
 
-func (h *heat) draw(f *frame) {
-	a := h.scale()
-	colors := make([]color.NRGBA, len(h.values))
-	for i, v := range h.values {
-		switch {
-		case a.shows(v):
-			colors[i] = h.color(a, a.scale(v))
-		case h.signed: // white would pass for zero
-			colors[i] = gray
-		default:
-			colors[i] = white
+// Plot implements plot.Plotter.
+func (h *heat) Plot(c draw.Canvas, g *plot.Plot) {
+	a, downward := h.colorAxis(), g.Y.Norm(g.Y.Min) > 0.5
+	h.fill(c, a, cells{h.cols, h.rows, func(col, row int) float64 {
+		if downward {
+			row = h.rows - 1 - row
 		}
-	}
-	f.cellsImage(f.Rectangle, h.rows, h.cols, func(i, j int) color.NRGBA {
-		if h.upward {
-			i = h.rows - 1 - i
+		if v := h.values[row*h.cols+col]; a.shows(v) {
+			return a.scale(v)
 		}
-		return colors[i*h.cols+j]
-	})
+		return math.NaN()
+	}})
+}
 
+// drawBar draws the colour bar on the right of the frame, with the ticks of a.
+func (h *heat) drawBar(frame draw.Canvas, a *axis) {
 	const levels = 128
-	bar := newFrame(f.Canvas.Canvas, f.Rectangle, nil, a)
-	bar.Min.X = f.Max.X + 2*gap
-	bar.Max.X = bar.Min.X + barWidth
-	f.cellsImage(bar.Rectangle, levels, 1, func(i, _ int) color.NRGBA {
-		return h.color(a, a.hi-(a.hi-a.lo)*((float64(i)+0.5)/levels))
-	})
-	f.outline(bar.Rectangle)
-	for _, t := range barTicks(a, f.Size().Y) {
-		y := bar.atY(t.at)
-		f.rule(frameLine, bar.Max.X, y, bar.Max.X+t.length(), y)
-		pen{size: tickSize, color: black}.write(f, vg.Point{X: bar.Max.X + tickLength + gap/2, Y: y}, t.label)
-	}
-}
-
-// cellsImage fills r with a grid of colours, row 0 on top. The image is aligned
-// with the PNG's pixels and has at least as many, so no canvas blurs the cells.
-func (f *frame) cellsImage(r vg.Rectangle, rows, cols int, at func(i, j int) color.NRGBA) {
-	half := vg.Length(0.5 / pixelsPerPoint)
-	r.Min = vg.Point{X: snap(r.Min.X) - half, Y: snap(r.Min.Y) - half}
-	r.Max = vg.Point{X: snap(r.Max.X) - half, Y: snap(r.Max.Y) - half}
-	w, h := max(cols, int(r.Size().X*pixelsPerPoint)), max(rows, int(r.Size().Y*pixelsPerPoint))
-	img := image.NewNRGBA(image.Rect(0, 0, w, h))
-	for y := range h {
-		for x := range w {
-			img.SetNRGBA(x, y, at(y*rows/h, x*cols/w))
+	c := draw.Crop(frame, frame.Size().X+2*gap, 2*gap+barWidth, 0, 0)
+	lo, hi := a.scale(a.Min), a.scale(a.Max)
+	h.fill(c, a, cells{1, levels, func(_, row int) float64 { return lo + (hi-lo)*((float64(row)+0.5)/levels) }})
+	outline(c, frameLine, frameLine)
+	for _, t := range a.ticks() {
+		end := vg.Point{X: c.Max.X + tickLength, Y: c.Y(a.Norm(t.Value))}
+		if t.IsMinor() {
+			end.X -= tickLength / 2
 		}
+		c.StrokeLine2(frameLine, c.Max.X, end.Y, end.X, end.Y)
+		c.FillText(a.Tick.Label, end.Add(vg.Point{X: gap / 2}), t.Label)
 	}
-	f.DrawImage(r, img)
 }

@@ -3,112 +3,123 @@ package figure
 import (
 	"slices"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
-const (
-	swatchWidth vg.Length = 17
-	legendRow   vg.Length = 11
-	legendInset vg.Length = 4
-)
+// An entry is a plot.Thumbnailer for the series that share a label.
+type entry []*Series
 
-// A legend lists the labelled series, column by column. Series that share a
-// label share an entry.
-type legend struct {
-	entries [][]*Series
-	rows    int
-	corner  vg.Point // top left
+func (e entry) Thumbnail(c *draw.Canvas) {
+	c = new(draw.Crop(*c, 0, -1.5, 1.5, -1.5))
+	for _, s := range e {
+		marked := s.kind == marks || s.kind == stems
+		switch {
+		case s.kind == bars:
+			(&plotter.Polygon{Color: s.color()}).Thumbnail(c)
+		case s.kind == region:
+			(&plotter.Polygon{Color: s.wash()}).Thumbnail(c)
+		case !marked || s.joined:
+			(&plotter.Line{LineStyle: s.lineStyle()}).Thumbnail(c)
+		}
+		if marked {
+			(&plotter.Scatter{GlyphStyle: s.glyphStyle()}).Thumbnail(c)
+		}
+	}
 }
 
-func newLegend(all []*Series) legend {
-	var l legend
+// A legend is a box of gonum legends: the series in columns, and below the first
+// column the entries that were added to the gonum plot.
+type legend struct {
+	base    plot.Legend // the style, and those entries
+	entries []entry
+	blocks  []plot.Legend // offset from the top left corner of the box
+	box     vg.Rectangle
+}
+
+func newLegend(base plot.Legend, all []*Series) legend {
+	l := legend{base: base}
 	for _, s := range all {
 		if !s.listed() {
 			continue
 		}
-		if i := slices.IndexFunc(l.entries, func(e []*Series) bool { return e[0].label == s.label }); i >= 0 {
+		if i := slices.IndexFunc(l.entries, func(e entry) bool { return e[0].label == s.label }); i >= 0 {
 			l.entries[i] = append(l.entries[i], s)
 		} else {
-			l.entries = append(l.entries, []*Series{s})
+			l.entries = append(l.entries, entry{s})
 		}
 	}
-	l.rows = max(len(l.entries), 1)
+	l.setRows(len(l.entries))
 	return l
 }
 
-func columnWidth(column [][]*Series) vg.Length {
-	var w vg.Length
-	for _, entry := range column {
-		w = max(w, textWidth(entry[0].label, tickSize))
-	}
-	return swatchWidth + w + 3*gap
+// blank returns a legend in the same style, with no entries.
+func (l *legend) blank() plot.Legend {
+	b := l.base
+	return plot.Legend{TextStyle: b.TextStyle, Padding: b.Padding, YPosition: b.YPosition, ThumbnailWidth: b.ThumbnailWidth}
 }
 
-func (l legend) box() vg.Rectangle {
-	var w vg.Length
-	for column := range slices.Chunk(l.entries, l.rows) {
-		w += columnWidth(column)
+// setRows arranges the entries in columns of the given length, and sizes the box.
+func (l *legend) setRows(rows int) {
+	l.blocks, l.box = nil, vg.Rectangle{}
+	add := func(b plot.Legend, x, y vg.Length) {
+		if size := b.Rectangle(draw.Canvas{}).Size(); size.Y > 0 {
+			b.Top, b.Left, b.XOffs, b.YOffs = true, true, x+gap, -y-gap/2
+			l.blocks = append(l.blocks, b)
+			l.box.Max = vg.Point{X: max(l.box.Max.X, x+size.X+2*gap), Y: max(l.box.Max.Y, y+size.Y+gap)}
+		}
 	}
-	h := vg.Length(l.rows)*legendRow + gap
-	return vg.Rectangle{Min: l.corner.Sub(vg.Point{Y: h}), Max: l.corner.Add(vg.Point{X: w})}
+	for column := range slices.Chunk(l.entries, max(rows, 1)) {
+		b := l.blank()
+		for _, e := range column {
+			b.Add(e[0].label, e)
+		}
+		add(b, l.box.Max.X, 0)
+	}
+	add(l.base, 0, max(l.box.Max.Y-gap+l.base.Padding, 0))
+}
+
+// moveTo puts the box in r, the fractions at of the spare room from r's top left
+// corner, and reports whether it fits.
+func (l *legend) moveTo(r vg.Rectangle, at vg.Point) bool {
+	size := l.box.Size()
+	room := r.Size().Sub(size)
+	corner := vg.Point{X: r.Min.X + at.X*room.X, Y: r.Min.Y + (1-at.Y)*room.Y}
+	l.box = vg.Rectangle{Min: corner, Max: corner.Add(size)}
+	return room.X >= 0 && room.Y >= 0
+}
+
+// pinned reports whether the gonum legend asks for a place.
+func (l *legend) pinned() bool {
+	return l.base.Top || l.base.Left || l.base.XOffs != 0 || l.base.YOffs != 0
+}
+
+// pin puts the box in the corner of the frame that the gonum legend asks for.
+func (l *legend) pin(frame vg.Rectangle) {
+	at := vg.Point{X: 1, Y: 1}
+	if l.base.Left {
+		at.X = 0
+	}
+	if l.base.Top {
+		at.Y = 0
+	}
+	l.moveTo(grow(frame, -gap).Add(vg.Point{X: l.base.XOffs, Y: l.base.YOffs}), at)
 }
 
 // fit looks for a place in the frame that holds no ink, in up to three columns.
-func (l *legend) fit(f *frame) bool {
+func (l *legend) fit(m *inkMap) bool {
 	for columns := 1; columns <= 3; columns++ {
-		l.rows = (len(l.entries) + columns - 1) / columns
-		size := l.box().Size()
-		room := f.Size().Sub(size).Sub(vg.Point{X: 2 * legendInset, Y: 2 * legendInset})
-		if room.X < 0 || room.Y < 0 {
-			continue
-		}
-		for _, at := range []vg.Point{ // from the top left, in fractions of the room
+		l.setRows((len(l.entries) + columns - 1) / columns)
+		for _, at := range []vg.Point{
 			{X: 1}, {Y: 1}, {}, {X: 1, Y: 1}, {X: 0.5}, {X: 0.5, Y: 1},
 			{X: 1, Y: 0.5}, {Y: 0.5}, {X: 1, Y: 0.25}, {X: 1, Y: 0.75}, {Y: 0.75}, {Y: 0.25},
 		} {
-			l.corner = vg.Point{X: f.Min.X + legendInset + at.X*room.X, Y: f.Max.Y - legendInset - at.Y*room.Y}
-			if f.covered(l.box(), 1) == 0 {
+			if l.moveTo(grow(m.Rectangle, -gap), at) && m.count(grow(l.box, 1)) == 0 {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func (l legend) draw(c vg.Canvas) {
-	if len(l.entries) == 0 {
-		return
-	}
-	f := newFrame(c, l.box(), nil, nil)
-	f.FillPolygon(white, corners(f.Rectangle))
-	x := l.corner.X + gap
-	for column := range slices.Chunk(l.entries, l.rows) {
-		for i, entry := range column {
-			y := l.corner.Y - gap/2 - (vg.Length(i)+0.5)*legendRow
-			for _, s := range entry {
-				f.swatch(s, vg.Point{X: x, Y: y})
-			}
-			pen{size: tickSize, color: black}.write(c, vg.Point{X: x + swatchWidth + gap, Y: y}, entry[0].label)
-		}
-		x += columnWidth(column)
-	}
-}
-
-// swatch draws a sample of the series, starting at left.
-func (f *frame) swatch(s *Series, left vg.Point) {
-	right, half := left.Add(vg.Point{X: swatchWidth}), vg.Point{Y: 3.5}
-	patch := corners(vg.Rectangle{Min: left.Sub(half), Max: right.Add(half)})
-	switch s.kind {
-	case bars:
-		f.area(s.color(), patch)
-	case region:
-		f.area(s.wash(), patch)
-	case marks, stems:
-		if s.joined {
-			f.line(s.stroke(), left, right)
-		}
-		f.mark(s, left.Add(right).Scale(0.5))
-	default:
-		f.line(s.stroke(), left, right)
-	}
 }

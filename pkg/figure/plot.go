@@ -4,44 +4,50 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
 )
 
 // A Plot is one pair of axes and what is drawn in them. It is not safe for
 // concurrent modification.
 type Plot struct {
-	title  string
-	x, y   axisSpec
-	series []*Series
-	heat   *heat
-	size   size
-	err    error
+	base    *plot.Plot
+	foreign bool // base came through From, and keeps its own style
+	x, y    axis
+	series  []*Series
+	heat    *heat
+	size    size
+	err     error
 }
 
 // Linear returns an empty plot with linear axes.
 func Linear(title, xLabel, yLabel string) *Plot {
-	return &Plot{title: title, x: axisSpec{label: xLabel}, y: axisSpec{label: yLabel}}
+	p := new(Plot)
+	g := p.Gonum()
+	g.Title.Text, g.X.Label.Text, g.Y.Label.Text = title, xLabel, yLabel
+	return p
 }
 
 // LogX returns an empty plot with a logarithmic x axis.
 func LogX(title, xLabel, yLabel string) *Plot {
 	p := Linear(title, xLabel, yLabel)
-	p.x.log = true
+	p.x.setLog()
 	return p
 }
 
 // LogY returns an empty plot with a logarithmic y axis.
 func LogY(title, xLabel, yLabel string) *Plot {
 	p := Linear(title, xLabel, yLabel)
-	p.y.log = true
+	p.y.setLog()
 	return p
 }
 
 // LogLog returns an empty plot with logarithmic axes.
 func LogLog(title, xLabel, yLabel string) *Plot {
 	p := LogX(title, xLabel, yLabel)
-	p.y.log = true
+	p.y.setLog()
 	return p
 }
 
@@ -80,7 +86,7 @@ func (p *Plot) Func(label string, x0, x1 float64, f func(x float64) float64) *Se
 func (p *Plot) Between(label string, x, lo, hi any) *Series {
 	s := p.add(region, label, x, lo)
 	s.lo, s.hi = s.y, s.column(hi)
-	return s
+	return s.refit()
 }
 
 // HLine draws a grey dashed line across the plot at height y.
@@ -99,11 +105,11 @@ func (p *Plot) VLine(label string, x float64) *Series {
 // a guide without coordinates.
 func (p *Plot) Slope(label string, slope, x0, x1, y0 float64) *Series {
 	run := x1 - x0
-	if p.x.log {
+	if p.x.log() {
 		run = math.Log(x1 / x0)
 	}
 	y1 := y0 + slope*run
-	if p.y.log {
+	if p.y.log() {
 		y1 = y0 * math.Exp(slope*run)
 	}
 	return p.guide(&Series{kind: slopeGuide, label: label, x: []float64{x0, x1}, y: []float64{y0, y1}})
@@ -122,10 +128,10 @@ func (p *Plot) YRange(lo, hi float64) *Plot { return p.fix(&p.y, lo, hi) }
 
 // XTicks puts the ticks of the x axis at the given values, or at 0, 1, 2, … if
 // at is nil. Without labels they show their values.
-func (p *Plot) XTicks(at any, labels ...string) *Plot { return p.mark(&p.x, at, labels) }
+func (p *Plot) XTicks(at any, labels ...string) *Plot { return p.setTicks(&p.x, at, labels) }
 
 // YTicks is like [Plot.XTicks] for the y axis.
-func (p *Plot) YTicks(at any, labels ...string) *Plot { return p.mark(&p.y, at, labels) }
+func (p *Plot) YTicks(at any, labels ...string) *Plot { return p.setTicks(&p.y, at, labels) }
 
 // Size sets the size of a plot drawn alone, in inches, from 1.5 to 40.
 func (p *Plot) Size(width, height float64) *Plot {
@@ -133,30 +139,33 @@ func (p *Plot) Size(width, height float64) *Plot {
 	return p
 }
 
-func (p *Plot) fix(a *axisSpec, lo, hi float64) *Plot {
+func (p *Plot) fix(a *axis, lo, hi float64) *Plot {
+	p.Gonum()
 	if !a.shows(lo) || !a.shows(hi) || a.scale(lo) >= a.scale(hi) {
-		p.fail("axis %q cannot run from %g to %g", a.label, lo, hi)
+		p.fail("axis %q cannot run from %g to %g", a.Label.Text, lo, hi)
 		return p
 	}
-	a.fixed, a.from, a.to = true, lo, hi
+	a.Min, a.Max, a.fixed = lo, hi, interval{lo, hi, true}
 	return p
 }
 
-func (p *Plot) mark(a *axisSpec, at any, labels []string) *Plot {
+func (p *Plot) setTicks(a *axis, at any, labels []string) *Plot {
+	p.Gonum()
 	values := indices(len(labels))
 	if at != nil {
-		values = p.numbers(a.label, at)
+		values = p.numbers(a.Label.Text, at)
 	}
-	if len(labels) == 0 {
-		labels = formatAll(values)
-	}
-	if len(labels) != len(values) {
-		p.fail("axis %q has %d ticks and %d labels", a.label, len(values), len(labels))
+	if len(labels) > 0 && len(labels) != len(values) {
+		p.fail("axis %q has %d ticks and %d labels", a.Label.Text, len(values), len(labels))
 		return p
 	}
-	a.chosen = nil
-	for i, v := range values {
-		a.chosen = append(a.chosen, tick{a.scale(v), labels[i]})
+	ticks := labelled(values)
+	for i, label := range labels {
+		ticks[i].Label = label
+	}
+	a.Tick.Marker = ticker{n: 5, log: a.log()}
+	if len(ticks) > 0 {
+		a.Tick.Marker = plot.ConstantTicks(slices.DeleteFunc(ticks, func(t plot.Tick) bool { return !a.shows(t.Value) }))
 	}
 	return p
 }
@@ -167,20 +176,26 @@ func (p *Plot) add(k kind, label string, x, y any) *Series {
 	if x != nil {
 		s.x = s.column(x)
 	}
-	p.series = append(p.series, s)
-	return s
+	return p.register(s)
 }
 
 func (p *Plot) guide(s *Series) *Series {
 	s.plot, s.chosen, s.dashes = p, grayStyle, dashed
+	return p.register(s)
+}
+
+func (p *Plot) register(s *Series) *Series {
+	if g := p.Gonum(); p.foreign && p.series == nil {
+		g.Add(seriesLayer{p})
+	}
 	p.series = append(p.series, s)
-	return s
+	return s.refit()
 }
 
 // fail keeps the first misuse, to be reported when the plot is written.
 func (p *Plot) fail(format string, args ...any) {
 	if p.err == nil {
-		p.err = fmt.Errorf("figure: plot %q: %s", p.title, fmt.Sprintf(format, args...))
+		p.err = fmt.Errorf("figure: plot %q: %s", p.Gonum().Title.Text, fmt.Sprintf(format, args...))
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/xml"
 	"fmt"
-	"image"
 	"image/color"
 	"image/png"
 	"io"
@@ -16,26 +15,61 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"pgregory.net/rapid"
 )
 
-func laidOut(p *Plot) *layout { return p.alone().layOut().panels[0] }
-
-// picture returns the PNG of p, and the colour at each data point.
-func picture(t *testing.T, p *Plot) (image.Image, func(x, y float64) color.NRGBA) {
+func layOut(t *testing.T, g *Grid) *page {
 	t.Helper()
-	var b bytes.Buffer
-	if err := p.WritePNG(&b); err != nil {
-		t.Fatal(err)
-	}
-	img, err := png.Decode(&b)
+	pg, err := g.layOut()
 	if err != nil {
 		t.Fatal(err)
 	}
-	l := laidOut(p)
-	return img, func(x, y float64) color.NRGBA {
-		at := newFrame(nil, l.frame, &l.x, &l.y).at(x, y).Scale(pixelsPerPoint)
+	return pg
+}
+
+func laidOut(t *testing.T, p *Plot) *panel {
+	t.Helper()
+	return layOut(t, p.alone()).panels[0]
+}
+
+// at returns the position of a data point on the page.
+func (p *panel) at(x, y float64) vg.Point {
+	toX, toY := p.plot.Transforms(&draw.Canvas{Rectangle: p.frame})
+	return vg.Point{X: toX(x), Y: toY(y)}
+}
+
+func near(r vg.Rectangle, margin vg.Length, p vg.Point) bool {
+	return (&draw.Canvas{Rectangle: grow(r, margin)}).Contains(p)
+}
+
+func encode(t *testing.T, write func(io.Writer) error) []byte {
+	t.Helper()
+	var b bytes.Buffer
+	if err := write(&b); err != nil {
+		t.Fatal(err)
+	}
+	return b.Bytes()
+}
+
+// pixels returns the colour of g's PNG at each position on the page.
+func pixels(t *testing.T, g *Grid) func(vg.Point) color.NRGBA {
+	t.Helper()
+	img, err := png.Decode(bytes.NewReader(encode(t, g.WritePNG)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return func(at vg.Point) color.NRGBA {
+		at = at.Scale(pixelsPerPoint)
 		return color.NRGBAModel.Convert(img.At(int(at.X), img.Bounds().Dy()-1-int(at.Y))).(color.NRGBA)
 	}
+}
+
+// picture returns the colour of p's PNG at each data point.
+func picture(t *testing.T, p *Plot) func(x, y float64) color.NRGBA {
+	t.Helper()
+	pixel, l := pixels(t, p.alone()), laidOut(t, p)
+	return func(x, y float64) color.NRGBA { return pixel(l.at(x, y)) }
 }
 
 func alike(a, b color.NRGBA) bool {
@@ -63,14 +97,14 @@ func TestHardValuesOnLogAxes(t *testing.T) {
 		t.Run(fmt.Sprint(test.y), func(t *testing.T) {
 			p := LogY("title", "x", "y")
 			p.Marks("data", nil, test.y).Joined().Band(test.band).Slope("guide", 0)
-			l := laidOut(p)
-			if len(labels(l.xTicks)) < 2 || len(labels(l.yTicks)) < 2 {
-				t.Errorf("tick labels %q and %q", labels(l.xTicks), labels(l.yTicks))
+			l := laidOut(t, p)
+			if len(labels(l.x.ticks())) < 2 || len(labels(l.y.ticks())) < 2 {
+				t.Errorf("tick labels %q and %q", labels(l.x.ticks()), labels(l.y.ticks()))
 			}
-			if got := strings.Join(l.note, " "); got != test.note {
+			if got := l.note; got != test.note {
 				t.Errorf("note %q, want %q", got, test.note)
 			}
-			if _, at := picture(t, p); len(test.y) > 0 && test.y[0] > 0 && !alike(at(0, test.y[0]), rgb(palette[0])) {
+			if at := picture(t, p); len(test.y) > 0 && test.y[0] > 0 && !alike(at(0, test.y[0]), rgb(palette[0])) {
 				t.Errorf("the first mark has colour %v", at(0, test.y[0]))
 			}
 		})
@@ -86,17 +120,17 @@ func TestLegendCoversNoData(t *testing.T) {
 		if fixed {
 			p.YRange(-1, 1)
 		}
-		l := laidOut(p)
-		f, box := newFrame(nil, l.frame, &l.x, &l.y), l.legend.box()
+		l := laidOut(t, p)
+		box := l.legend.box
 		for _, s := range p.series {
 			for i := range s.x {
-				if near(box, 0, f.at(s.x[i], s.y[i])) {
+				if near(box, 0, l.at(s.x[i], s.y[i])) {
 					t.Fatalf("fixed range %t: the legend covers (%g, %g)", fixed, s.x[i], s.y[i])
 				}
 			}
 		}
-		if !near(l.page, 1e-9, box.Min) || !near(l.page, 1e-9, box.Max) || near(l.frame, 0, box.Min) == fixed {
-			t.Errorf("fixed range %t: legend %v, frame %v, page %v", fixed, box, l.frame, l.page)
+		if !near(l.tile, 1e-9, box.Min) || !near(l.tile, 1e-9, box.Max) || near(l.frame, 0, box.Min) == fixed {
+			t.Errorf("fixed range %t: legend %v, frame %v, page %v", fixed, box, l.frame, l.tile)
 		}
 	}
 }
@@ -144,7 +178,7 @@ func TestBarsAndBands(t *testing.T) {
 	p.Bars("", []uint8{1, 2}, mat.NewVecDense(2, []float64{3, 1}))
 	p.Bars("", []float32{1, 2}, [2]int{1, -2})
 	band := p.Between("", []int{3, 4}, []int{1, 1}, []int{2, 2})
-	_, at := picture(t, p)
+	at := picture(t, p)
 	for _, test := range []struct {
 		x, y float64
 		want color.NRGBA
@@ -174,7 +208,7 @@ func TestHeat(t *testing.T) {
 			[4]color.NRGBA{rgb(diverging[4]), rgb(diverging[8]), rgb(diverging[2]), gray},
 		},
 	} {
-		_, at := picture(t, test.plot)
+		at := picture(t, test.plot)
 		for i, want := range test.want {
 			if got := at(test.offset+float64(i%2), test.offset+float64(i/2)); !alike(got, want) {
 				t.Errorf("%s: entry %d has colour %v, want %v", name, i, got, want)
@@ -235,10 +269,37 @@ func TestFormats(t *testing.T) {
 	}
 }
 
+// same allows for the rounding in plot.Align.
+func same(a, b vg.Length) bool { return math.Abs(float64(a-b)) < 1e-9 }
+
+func TestColumnsLineUp(t *testing.T) {
+	pg := layOut(t, Panels(1, Linear("", "", "y").YRange(0, 1e5), LogX("", "a label as long as half the axis", "").XRange(1, 1e6)))
+	if a, b := pg.panels[0].frame, pg.panels[1].frame; !same(a.Min.X, b.Min.X) || !same(a.Max.X, b.Max.X) || a.Size().X < 300 {
+		t.Errorf("frames %v and %v", a, b)
+	}
+}
+
+func TestZeroPlot(t *testing.T) {
+	var p Plot
+	p.XRange(0, 2).Marks("", []int{1}, []int{5})
+	if got := picture(t, &p)(1, 5); !alike(got, rgb(palette[0])) {
+		t.Errorf("the mark has colour %v", got)
+	}
+}
+
+func TestTextLargerThanThePlot(t *testing.T) {
+	long := strings.Repeat("word ", 60)
+	p := Linear(long, long, long).YTicks([]int{0}, long).Size(1.5, 1.5)
+	p.Line(long, nil, []int{0, 1}).Slope(long, 1)
+	if size := laidOut(t, p).frame.Size(); size.X < 1 || size.Y < 1 || len(encode(t, p.WritePNG)) == 0 {
+		t.Errorf("the frame has size %v", size)
+	}
+}
+
 func TestRowsLineUp(t *testing.T) {
-	pg := Panels(2, Linear("two\nlines", "x", ""), Linear("", "", "y")).layOut()
+	pg := layOut(t, Panels(2, Linear("two\nlines", "x", ""), LogY("", "", "a label as long as half the axis").YRange(1, 1e6)))
 	a, b := pg.panels[0].frame, pg.panels[1].frame
-	if a.Min.Y != b.Min.Y || a.Max.Y != b.Max.Y || a.Max.X > b.Min.X || pg.size != (vg.Point{X: 540, Y: 215}) {
+	if !same(a.Min.Y, b.Min.Y) || !same(a.Max.Y, b.Max.Y) || a.Max.X > b.Min.X || pg.size != (vg.Point{X: 540, Y: 215}) {
 		t.Errorf("frames %v and %v on a page of %v", a, b, pg.size)
 	}
 }
@@ -251,4 +312,27 @@ func BenchmarkWritePNG(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+// No values make gonum panic, whatever the kind of series.
+func TestAnyValuesCanBeDrawn(t *testing.T) {
+	value := rapid.OneOf(rapid.Float64(), rapid.Float64Range(-3, 3), rapid.SampledFrom([]float64{math.NaN(), math.Inf(1), largest, 5e-324}))
+	rapid.Check(t, func(t *rapid.T) {
+		column := func() []float64 { return rapid.SliceOfN(value, 2, 2).Draw(t, "values") }
+		matrix := func(f func(_, _, _ string, m mat.Matrix) *Plot) *Plot {
+			return f("", "", "", mat.NewDense(1, 2, column()))
+		}
+		p := rapid.SampledFrom([]*Plot{
+			Linear("", "", ""), LogX("", "", ""), LogY("", "", ""), LogLog("", "", ""), matrix(Heat), matrix(LogHeat), matrix(SignedHeat),
+		}).Draw(t, "plot")
+		add := rapid.SampledFrom([]func(string, any, any) *Series{p.Marks, p.Line, p.Bars, p.Stems}).Draw(t, "kind")
+		add("", column(), column()).Band(column()).Slope("guide", -1)
+		p.HLine("", value.Draw(t, "y"))
+		if rapid.Bool().Draw(t, "fixed") {
+			p.XRange(1, 2).YRange(1e-9, 2e-9)
+		}
+		if svg := new(bytes.Buffer); p.WriteSVG(svg) != nil || bytes.Contains(svg.Bytes(), []byte("NaN,")) {
+			t.Fatalf("error %v, or a coordinate is NaN", p.WriteSVG(io.Discard))
+		}
+	})
 }

@@ -46,7 +46,7 @@ func (s *Series) Band(halfWidth []float64) *Series {
 		w := math.Abs(s.lo[i])
 		s.lo[i], s.hi[i] = y-w, y+w
 	}
-	return s
+	return s.refit()
 }
 
 // Joined draws a line through the marks.
@@ -89,7 +89,7 @@ func (s *Series) Gray() *Series { return s.restyle(grayStyle) }
 // right half of the series, just above it, and returns the guide.
 func (s *Series) Slope(label string, slope float64) *Series {
 	p := s.plot
-	var x, y extent
+	var x, y interval
 	for i := range s.y {
 		if s.shows(i) {
 			x.add(p.x.scale(s.x[i]))
@@ -100,10 +100,10 @@ func (s *Series) Slope(label string, slope float64) *Series {
 		return &Series{plot: p}
 	}
 	rise := slope // per unit of the scaled axes, whose logarithms are decimal
-	if p.x.log {
+	if p.x.log() {
 		rise *= math.Ln10
 	}
-	if p.y.log {
+	if p.y.log() {
 		rise /= math.Ln10
 	}
 	start, height := (x.lo+x.hi)/2, math.Inf(-1)
@@ -164,6 +164,9 @@ func (s *Series) shows(i int) bool {
 func (s *Series) banded(i int) bool {
 	return s.hi != nil && s.plot.x.shows(s.x[i]) && s.plot.y.shows(s.hi[i]) && !math.IsNaN(s.lo[i])
 }
+
+// shaded reports whether the band is drawn as an area, and not as error bars.
+func (s *Series) shaded() bool { return s.kind == line || s.kind == region || s.joined }
 
 // listed reports whether the series has an entry in the legend.
 func (s *Series) listed() bool { return s.label != "" && s.kind != slopeGuide && s.kind != annotation }

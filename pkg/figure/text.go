@@ -1,224 +1,147 @@
 package figure
 
 import (
+	"fmt"
 	"image/color"
-	"slices"
+	"math"
 	"strings"
 	"sync"
 	"unicode"
 
 	"codeberg.org/go-fonts/dejavu/dejavusans"
-	"golang.org/x/image/font"
+	"codeberg.org/go-fonts/dejavu/dejavusansbold"
+	"codeberg.org/go-fonts/dejavu/dejavusansoblique"
+	xfont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 )
 
-// Text is filled as outlines because gonum/plot's PDF canvas encodes strings in
-// an 8-bit code page, and its SVG canvas relies on the reader's fonts.
+var sans = font.Font{Typeface: "DejaVu", Variant: "Sans"}
 
-var typeface = sync.OnceValue(func() *sfnt.Font {
-	f, err := sfnt.Parse(dejavusans.TTF)
-	if err != nil {
-		panic("figure: embedded font: " + err.Error())
+// fonts holds the regular, bold and italic faces of sans.
+var fonts = sync.OnceValue(func() *font.Cache {
+	bold, italic := sans, sans
+	bold.Weight, italic.Style = xfont.WeightBold, xfont.StyleItalic
+	cache := font.NewCache(nil)
+	for f, data := range map[font.Font][]byte{sans: dejavusans.TTF, bold: dejavusansbold.TTF, italic: dejavusansoblique.TTF} {
+		face, err := sfnt.Parse(data)
+		if err != nil {
+			panic("figure: embedded font: " + err.Error())
+		}
+		cache.Add(font.Collection{{Font: f, Face: face}})
 	}
-	return f
+	return cache
 })
 
-// A run is text of one size on one baseline, both in units of the font size.
-type run struct {
-	text        string
-	scale, rise vg.Length
+// lookUp finds a font in gonum's default cache, or else among the faces of sans.
+func lookUp(f font.Font) font.Face {
+	for _, cache := range []*font.Cache{font.DefaultCache, fonts()} {
+		if cache.Has(f) {
+			return cache.Lookup(f, f.Size)
+		}
+	}
+	panic(fmt.Sprintf("font %s is not in font.DefaultCache", f.Name()))
 }
 
-// parse splits a label into runs at its subscripts and superscripts.
-func parse(label []rune, scale, rise vg.Length) []run {
-	var runs []run
-	var plain []rune
-	flush := func() {
-		if len(plain) > 0 {
-			runs = append(runs, run{string(plain), scale, rise})
-		}
-		plain = nil
-	}
-	for i := 0; i < len(label); i++ {
-		r := label[i]
-		if r == '\\' && i+1 < len(label) && (label[i+1] == '^' || label[i+1] == '_') {
-			i++
-			plain = append(plain, label[i])
-			continue
-		}
-		body, n := script(label, i)
-		if n == 0 {
-			plain = append(plain, r)
-			continue
-		}
-		flush()
-		shift := vg.Length(0.38)
-		if r == '_' {
-			shift = -0.2
-		}
-		body = []rune(strings.ReplaceAll(string(body), "-", "−"))
-		runs = append(runs, parse(body, 0.75*scale, rise+shift*scale)...)
-		i += n
-	}
-	flush()
-	return runs
+func textStyle(size vg.Length, c color.Color, x text.XAlignment, y text.YAlignment) text.Style {
+	return text.Style{Color: c, Font: font.From(sans, size), XAlign: x, YAlign: y, Handler: typesetter{}}
 }
 
-// script returns the body of the script that label[i] opens and the number of
-// runes that it takes up after label[i], which is 0 if there is none.
-func script(label []rune, i int) (body []rune, n int) {
-	mark, rest := label[i], label[i+1:]
-	if mark != '^' && mark != '_' || len(rest) == 0 {
-		return nil, 0
-	}
-	if rest[0] == '{' {
-		return group(rest, '}')
-	}
-	if rest[0] == '(' && mark == '^' {
-		return group(rest, ')')
-	}
-	if mark == '_' && (i == 0 || i >= 2 && unicode.IsLower(label[i-1]) && label[i-1] < unicode.MaxASCII && unicode.IsLetter(label[i-2])) {
-		return nil, 0
-	}
-	if mark == '^' && strings.ContainsRune("-−+", rest[0]) {
-		n++
-	}
-	for ; n < len(rest); n++ {
-		point := rest[n] == '.' && n > 0 && unicode.IsDigit(rest[n-1]) && n+1 < len(rest) && unicode.IsDigit(rest[n+1])
-		if !point && !unicode.IsLetter(rest[n]) && !unicode.IsDigit(rest[n]) && rest[n] != '∞' {
-			break
-		}
-	}
-	return rest[:n], n
+// A typesetter is a text.Handler that sets subscripts and superscripts. A line is
+// a box with no descent, and with the digits midway up it.
+type typesetter struct{}
+
+func (typesetter) Cache() *font.Cache { return fonts() }
+
+func (typesetter) Extents(f font.Font) font.Extents {
+	return font.Extents{Ascent: leading * f.Size, Height: leading * f.Size}
 }
 
-// group returns what lies between s[0] and its matching bracket.
-func group(s []rune, closing rune) (body []rune, n int) {
-	depth := 0
-	for i, r := range s {
-		switch r {
-		case s[0]:
-			depth++
-		case closing:
-			if depth--; depth == 0 {
-				return s[1:i], i + 1
-			}
-		}
-	}
-	return nil, 0
+func (typesetter) Lines(s string) []string { return strings.Split(strings.TrimRight(s, "\n"), "\n") }
+
+func (typesetter) Box(line string, f font.Font) (width, height, depth vg.Length) {
+	width, _ = typeset(parse([]rune(line), 1, 0), lookUp(f), nil)
+	return width, leading * f.Size, 0
 }
 
-// typeset returns the width of a label, and calls visit, if not nil, with the
-// outline of each glyph and the map from its coordinates to the label's.
-func typeset(label string, size vg.Length, visit func(sfnt.Segments, func(fixed.Point26_6) vg.Point)) vg.Length {
+func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
+	sin, cos := math.Sincos(style.Rotation)
+	along, up := vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}, vg.Point{X: vg.Length(-sin), Y: vg.Length(cos)}
+	lines := t.Lines(s)
+	for i, line := range lines {
+		width, height, _ := t.Box(line, style.Font)
+		x := vg.Length(style.XAlign) * width
+		y := height*vg.Length(float64(len(lines))*float64(1+style.YAlign)-float64(i)-0.5) - 0.36*style.Font.Size
+		_, path := typeset(parse([]rune(line), 1, 0), lookUp(style.Font), func(p vg.Point) vg.Point {
+			return at.Add(along.Scale(x + p.X)).Add(up.Scale(y + p.Y))
+		})
+		if len(path) > 0 {
+			c.SetColor(style.Color)
+			c.Fill(path)
+		}
+	}
+}
+
+// floating is a text.Handler whose text claims no width, and is drawn further to
+// the right by shift.
+type floating struct {
+	text.Handler
+	shift vg.Length
+}
+
+func (f floating) Box(line string, fnt font.Font) (width, height, depth vg.Length) {
+	_, height, depth = f.Handler.Box(line, fnt)
+	return 0, height, depth
+}
+
+func (f floating) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
+	style.Handler = f.Handler
+	f.Handler.Draw(c, s, style, at.Add(vg.Point{X: f.shift}))
+}
+
+// typeset returns the width of a line of text. If place is not nil, it also
+// returns the outline, mapped by place from a baseline that starts at the origin.
+// A rune that the face lacks is taken from sans, or else drawn as a box.
+func typeset(runs []run, face font.Face, place func(vg.Point) vg.Point) (width vg.Length, path vg.Path) {
 	const em = 2048 << 6
 	var buf sfnt.Buffer
-	var pen vg.Length
-	f := typeface()
-	for _, run := range parse([]rune(label), 1, 0) {
-		unit := size * run.scale / em
+	for _, run := range runs {
+		unit, rise := face.Font.Size*run.scale/em, face.Font.Size*run.rise
 		for _, r := range run.text {
 			if unicode.IsSpace(r) {
 				r = ' '
 			}
-			// A rune that the font lacks has index 0, which is drawn as a box.
+			f := face.Face
 			glyph, _ := f.GlyphIndex(&buf, r)
-			if visit != nil {
-				segments, _ := f.LoadGlyph(&buf, glyph, em, nil)
-				visit(segments, func(p fixed.Point26_6) vg.Point {
-					return vg.Point{X: pen + vg.Length(p.X)*unit, Y: size*run.rise - vg.Length(p.Y)*unit}
-				})
+			if glyph == 0 {
+				f = lookUp(sans).Face
+				glyph, _ = f.GlyphIndex(&buf, r)
 			}
-			advance, _ := f.GlyphAdvance(&buf, glyph, em, font.HintingNone)
-			pen += vg.Length(advance) * unit
-		}
-	}
-	return pen
-}
-
-func textWidth(label string, size vg.Length) vg.Length { return typeset(label, size, nil) }
-
-// A pen writes text in one size and colour.
-type pen struct {
-	size    vg.Length
-	color   color.Color
-	align   vg.Length // 0 starts the text at the given point, 0.5 centres it, 1 ends it
-	upwards bool
-}
-
-// write draws a label with the middle of its digits' height at the given point.
-func (p pen) write(c vg.Canvas, at vg.Point, label string) {
-	origin := vg.Point{X: -p.align * textWidth(label, p.size), Y: -0.36 * p.size}
-	var path vg.Path
-	typeset(label, p.size, func(segments sfnt.Segments, local func(fixed.Point26_6) vg.Point) {
-		var last vg.Point
-		for _, s := range segments {
-			var v [3]vg.Point
-			for i := range v {
-				if v[i] = local(s.Args[i]).Add(origin); p.upwards {
-					v[i] = vg.Point{X: -v[i].Y, Y: v[i].X}
+			var segments sfnt.Segments
+			if place != nil {
+				segments, _ = f.LoadGlyph(&buf, glyph, em, nil)
+			}
+			for _, s := range segments {
+				var v [3]vg.Point
+				for i, p := range s.Args {
+					v[i] = place(vg.Point{X: width + vg.Length(p.X)*unit, Y: rise - vg.Length(p.Y)*unit})
 				}
-				v[i] = v[i].Add(at)
+				switch s.Op {
+				case sfnt.SegmentOpMoveTo:
+					path.Move(v[0])
+				case sfnt.SegmentOpLineTo:
+					path.Line(v[0])
+				case sfnt.SegmentOpQuadTo: // PDF has only cubic curves
+					path.CubeTo(path[len(path)-1].Pos.Add(v[0].Scale(2)).Scale(1.0/3), v[1].Add(v[0].Scale(2)).Scale(1.0/3), v[1])
+				case sfnt.SegmentOpCubeTo:
+					path.CubeTo(v[0], v[1], v[2])
+				}
 			}
-			switch s.Op {
-			case sfnt.SegmentOpMoveTo:
-				path.Move(v[0])
-			case sfnt.SegmentOpLineTo:
-				path.Line(v[0])
-			case sfnt.SegmentOpQuadTo: // PDF has only cubic curves
-				path.CubeTo(last.Add(v[0].Scale(2)).Scale(1.0/3), v[1].Add(v[0].Scale(2)).Scale(1.0/3), v[1])
-			case sfnt.SegmentOpCubeTo:
-				path.CubeTo(v[0], v[1], v[2])
-			}
-			last = path[len(path)-1].Pos
+			advance, _ := f.GlyphAdvance(&buf, glyph, em, xfont.HintingNone)
+			width += vg.Length(advance) * unit
 		}
-	})
-	if len(path) > 0 {
-		c.SetColor(p.color)
-		c.Fill(path)
 	}
-}
-
-// writeLines draws lines downwards from the top edge at.
-func (p pen) writeLines(c vg.Canvas, at vg.Point, lines []string) {
-	for i, line := range lines {
-		p.write(c, vg.Point{X: at.X, Y: at.Y - (vg.Length(i)+0.5)*leading*p.size}, line)
-	}
-}
-
-// wrap breaks text at newlines, and at spaces outside scripts, to fit a width.
-func wrap(text string, size, width vg.Length) []string {
-	var lines []string
-	for paragraph := range strings.Lines(text) {
-		line := ""
-		for _, word := range words([]rune(strings.TrimSpace(paragraph))) {
-			if line != "" && textWidth(line+word, size) > width {
-				lines, line = append(lines, line), ""
-				word = strings.TrimLeft(word, " ")
-			}
-			line += word
-		}
-		lines = append(lines, line)
-	}
-	return lines
-}
-
-// words splits text before each space that is outside a script, and not beside an equals sign.
-func words(text []rune) []string {
-	var out []string
-	start := 0
-	for i := 0; i < len(text); i++ {
-		if text[i] == ' ' && !slices.Contains(text[max(i-1, 0):min(i+2, len(text))], '=') {
-			out, start = append(out, string(text[start:i])), i
-		}
-		_, n := script(text, i)
-		i += n
-	}
-	return append(out, string(text[start:]))
-}
-
-func textHeight(lines []string, size vg.Length) vg.Length {
-	return vg.Length(len(lines)) * leading * size
+	return width, path
 }

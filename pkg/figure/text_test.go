@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
@@ -36,15 +35,15 @@ func TestScripts(t *testing.T) {
 
 func TestGlyphs(t *testing.T) {
 	for _, r := range "⁻⁹ₖₙ∝⟨⟩−×≤≈∞√‖ℓλΛεβζΘ∂%<>" {
-		if i, err := typeface().GlyphIndex(nil, r); i == 0 || err != nil {
+		if i, err := lookUp(sans).Face.GlyphIndex(nil, r); i == 0 || err != nil {
 			t.Errorf("the font lacks %q", r)
 		}
 	}
 }
 
 func TestWrap(t *testing.T) {
-	got := wrap("one two x^{a + b}\nthree", 10, textWidth("one two x", 10))
-	if want := []string{"one two", "x^{a + b}", "three"}; !slices.Equal(got, want) {
+	got := wrap("one two x^{a + b}\nthree", captionStyle, captionStyle.Width("one two x"))
+	if want := "one two\nx^{a + b}\nthree"; got != want {
 		t.Errorf("lines %q, want %q", got, want)
 	}
 }
@@ -55,7 +54,7 @@ func FuzzLabel(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, label string) {
 		squeeze := func(s string) string { return strings.Join(strings.Fields(string([]rune(s))), "") }
-		if lines := wrap(label, 10, 50); squeeze(strings.Join(lines, " ")) != squeeze(label) {
+		if lines := wrap(label, captionStyle, 40); squeeze(lines) != squeeze(label) {
 			t.Errorf("wrapping %q gave %q", label, lines)
 		}
 	})

@@ -12,6 +12,7 @@ import (
 )
 
 // A Picture can write itself as a PNG image, as the figures of package figure do.
+// figure.From makes one of any gonum plot.
 type Picture interface {
 	WritePNG(w io.Writer) error
 }

@@ -5,24 +5,31 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/plot"
 	"pgregory.net/rapid"
 )
 
-func labels(ticks []tick) (out []string) {
+func labels(ticks []plot.Tick) (out []string) {
 	for _, t := range ticks {
-		if t.label != "" {
-			out = append(out, t.label)
+		if t.Label != "" {
+			out = append(out, t.Label)
 		}
 	}
 	return out
 }
 
-func fitted(log bool, values ...float64) *axis {
-	a := &axis{axisSpec: axisSpec{log: log}}
+// fitted returns an axis that holds the values, and has about n labels.
+func fitted(log bool, n int, values ...float64) *axis {
+	a := &Linear("", "", "").x
+	if log {
+		a.setLog()
+	}
 	for _, v := range values {
 		a.include(v)
 	}
-	a.settle(0.05)
+	a.refit(interval{}, 0.05)
+	a.settle()
+	a.setTicks(n)
 	return a
 }
 
@@ -42,7 +49,7 @@ func TestTicks(t *testing.T) {
 		{false, []float64{1, 3}, []string{"1", "2", "3"}},
 		{false, []float64{0, 3e-16}, []string{"0", "10^{−16}", "2×10^{−16}", "3×10^{−16}"}},
 	} {
-		if got := labels(fitted(test.log, test.values...).ticks(5)); !slices.Equal(got, test.want) {
+		if got := labels(fitted(test.log, 5, test.values...).ticks()); !slices.Equal(got, test.want) {
 			t.Errorf("log %t, values %v: labels %q, want %q", test.log, test.values, got, test.want)
 		}
 	}
@@ -55,14 +62,14 @@ func TestTicksOfAnyRange(t *testing.T) {
 		hi := rapid.OneOf(rapid.Float64(), rapid.Map(rapid.Float64Range(-17, 2), func(e float64) float64 {
 			return lo * (1 + math.Pow(10, e))
 		})).Draw(t, "hi")
-		a := fitted(rapid.Bool().Draw(t, "log"), lo, hi)
-		ticks := a.ticks(rapid.IntRange(0, 10).Draw(t, "n"))
+		a := fitted(rapid.Bool().Draw(t, "log"), rapid.IntRange(0, 10).Draw(t, "n"), lo, hi)
+		ticks := a.ticks()
 		got := labels(ticks)
 		if len(got) < 2 || len(got) > 20 || len(slices.Compact(slices.Clone(got))) != len(got) {
 			t.Fatalf("labels %q", got)
 		}
 		for _, tick := range ticks {
-			if f := a.fraction(tick.at); !(f > -1e-3 && f < 1+1e-3) {
+			if f := a.Norm(tick.Value); !(f > -1e-3 && f < 1+1e-3) {
 				t.Fatalf("tick %v lies at %g of the axis", tick, f)
 			}
 		}
