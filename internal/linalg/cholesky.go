@@ -50,6 +50,23 @@ func Cholesky(a *mat.SymDense) (*mat.TriDense, error) {
 	return &u, nil
 }
 
+// LeastEigenvalue estimates the smallest eigenvalue of UᵀU from above, by
+// inverse iteration. The pivots alone can miss a singular matrix, when earlier
+// small pivots have magnified the rounding in a later one.
+func LeastEigenvalue(u *mat.TriDense) float64 {
+	n, _ := u.Dims()
+	v := mat.NewDense(n, 1, nil)
+	for i := range n {
+		v.Set(i, 0, math.Sin(float64(i+1)*float64(i+1)))
+	}
+	Solve(u, true, v)
+	Solve(u, false, v)
+	v.Scale(1/v.Norm(2), v)
+	Solve(u, true, v)
+	norm := v.Norm(2)
+	return 1 / (norm * norm)
+}
+
 // Leading returns the leading n×n block of u, sharing its storage.
 func Leading(u *mat.TriDense, n int) *mat.TriDense {
 	return u.SliceTri(0, n).(*mat.TriDense)

@@ -80,6 +80,11 @@ func Clone(a mat.Symmetric) *mat.SymDense {
 	return dst
 }
 
+// FirstRows returns the first n rows of a, sharing its storage.
+func FirstRows(a *mat.Dense, n int) *mat.Dense {
+	return a.Slice(0, n, 0, a.RawMatrix().Cols).(*mat.Dense)
+}
+
 // general returns the storage of a, and whether a is its transpose.
 func general(a mat.Matrix) (blas64.General, blas.Transpose) {
 	if t, ok := a.(mat.Transpose); ok {

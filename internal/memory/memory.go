@@ -3,6 +3,7 @@ package memory
 
 import (
 	"fmt"
+	"runtime"
 	"runtime/debug"
 )
 
@@ -26,6 +27,14 @@ func Check(what string, bytes float64) error {
 		return fmt.Errorf("%s needs %s of memory, and %s is available", what, format(bytes), format(have))
 	}
 	return nil
+}
+
+// Reclaim frees dead matrices before one of order n is made. Left alone, the
+// collector would let the heap grow to twice what is live.
+func Reclaim(n int) {
+	if n >= 2048 {
+		runtime.GC()
+	}
 }
 
 func available() float64 {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -28,7 +29,7 @@ const keptBytes = 2 << 30
 type matrices struct {
 	gram     *mat.SymDense // training × training
 	cross    *mat.Dense    // training × test
-	diagonal []float64     // test
+	diagonal []float64     // test; only for a teacher
 }
 
 func matricesBytes(t trial) float64 {
@@ -59,32 +60,32 @@ func (e *experiment) averagedBytes(t trial) float64 {
 	return bytes
 }
 
-// A workshop forms the matrices of one trial, and keeps them for as long as
-// a pair is waiting for them.
-type workshop struct {
+// An averagedTrial forms the matrices of one trial, and keeps them for as long as
+// a later pair needs them.
+type averagedTrial struct {
 	*experiment
 	trial
 	train, test *mat.Dense
 	kept        map[int]matrices
-	waiting     []int // by kernel: the uses still to come, as a student or as the teacher of another
+	uses        []int // by kernel: those still to come, as a student or as the teacher of another
 }
 
 func (e *experiment) averaged(ctx context.Context, t trial, wanted []int, emit func(int, result) error) (err error) {
-	w := &workshop{experiment: e, trial: t, kept: map[int]matrices{}, waiting: make([]int, len(e.kernels))}
+	w := &averagedTrial{experiment: e, trial: t, kept: map[int]matrices{}, uses: make([]int, len(e.kernels))}
 	if w.train, w.test, err = e.points(t); err != nil {
 		return err
 	}
 	for _, i := range wanted {
 		if e.teacher[i] != e.student[i] {
-			w.waiting[e.teacher[i]]++
+			w.uses[e.teacher[i]]++
 		}
 	}
 	groups := groupBy(wanted, e.student)
 	for _, pairs := range groups {
-		w.waiting[e.student[pairs[0]]]++
+		w.uses[e.student[pairs[0]]]++
 	}
 	for _, pairs := range groups {
-		weights, singular, err := w.learn(ctx, pairs, emit)
+		weights, singular, err := w.fitStudent(ctx, pairs, emit)
 		if err != nil {
 			return err
 		}
@@ -92,7 +93,7 @@ func (e *experiment) averaged(ctx context.Context, t trial, wanted []int, emit f
 			if e.teacher[i] == e.student[i] {
 				continue
 			}
-			r, err := w.examine(ctx, e.teacher[i], weights)
+			r, err := w.testOn(ctx, e.teacher[i], weights)
 			if err != nil {
 				return err
 			}
@@ -106,7 +107,7 @@ func (e *experiment) averaged(ctx context.Context, t trial, wanted []int, emit f
 }
 
 // get returns the matrices of kernel k, and whether they are kept for others.
-func (w *workshop) get(ctx context.Context, k int) (m matrices, kept bool, err error) {
+func (w *averagedTrial) get(ctx context.Context, k int) (m matrices, kept bool, err error) {
 	m, kept = w.kept[k]
 	if !kept {
 		if m.gram, err = w.gram(ctx, k); err != nil {
@@ -115,37 +116,39 @@ func (w *workshop) get(ctx context.Context, k int) (m matrices, kept bool, err e
 		if m.cross, err = kernel.Cross(ctx, w.kernels[k], w.train, w.test, kernel.Workers(w.workers)); err != nil {
 			return m, false, err
 		}
-		if m.diagonal, err = kernel.Diagonal(ctx, w.kernels[k], w.test, kernel.Workers(w.workers)); err != nil {
-			return m, false, err
+		if slices.Contains(w.teacher, k) {
+			if m.diagonal, err = kernel.Diagonal(ctx, w.kernels[k], w.test, kernel.Workers(w.workers)); err != nil {
+				return m, false, err
+			}
 		}
 	}
 	delete(w.kept, k)
-	if kept = w.waiting[k] > 0 && len(w.kept) < w.keptLimit(w.trial); kept {
+	if kept = w.uses[k] > 0 && len(w.kept) < w.keptLimit(w.trial); kept {
 		w.kept[k] = m
 	}
 	return m, kept, nil
 }
 
-func (w *workshop) gram(ctx context.Context, k int) (*mat.SymDense, error) {
-	reclaim(w.largest())
+func (w *averagedTrial) gram(ctx context.Context, k int) (*mat.SymDense, error) {
+	memory.Reclaim(w.largest())
 	return kernel.Gram(ctx, w.kernels[k], w.train, kernel.Workers(w.workers))
 }
 
-// learn factorises the student that the pairs share, and emits those in which
+// fitStudent factorises the student that the pairs share, and emits those in which
 // it is its own teacher. If there are others it returns its weights, for each
 // size a matrix with a column for each test point.
-func (w *workshop) learn(ctx context.Context, pairs []int, emit func(int, result) error) (weights []*mat.Dense, singular bool, err error) {
+func (w *averagedTrial) fitStudent(ctx context.Context, pairs []int, emit func(int, result) error) (weights []*mat.Dense, singular bool, err error) {
 	student := w.student[pairs[0]]
-	w.waiting[student]--
+	w.uses[student]--
 	m, kept, err := w.get(ctx, student)
 	if err != nil {
 		return nil, false, err
 	}
-	n, err := newNested(func() (*mat.SymDense, error) {
+	f, err := newFits(func() (*mat.SymDense, error) {
 		gram := m.gram
 		switch {
 		case kept:
-			reclaim(w.largest())
+			memory.Reclaim(w.largest())
 			return linalg.Clone(gram), nil
 		case gram == nil:
 			return w.gram(ctx, student)
@@ -158,42 +161,44 @@ func (w *workshop) learn(ctx context.Context, pairs []int, emit func(int, result
 	}
 
 	matched := slices.DeleteFunc(slices.Clone(pairs), func(i int) bool { return w.teacher[i] != student })
-	if n.factor == nil || len(matched) < len(pairs) {
+	if f.nested == nil || f.singular || len(matched) < len(pairs) {
 		weights = make([]*mat.Dense, len(w.sizes))
 		for j, p := range w.sizes {
-			if weights[j], err = n.solve(ctx, p); err != nil {
+			if weights[j], err = f.weights(ctx, p); err != nil {
 				return nil, false, err
 			}
 		}
 	}
 	for _, i := range matched {
-		if err := emit(i, matchedResult(n, m.diagonal, w.sizes, weights)); err != nil {
+		r, err := matchedResult(f, m.diagonal, w.sizes, weights)
+		if err == nil {
+			err = emit(i, r)
+		}
+		if err != nil {
 			return nil, false, err
 		}
 	}
-	return weights, n.singular, nil
+	return weights, f.singular, nil
 }
 
 // matchedResult is the case K_T = K_S, in which the error reduces to
-// K(z,z) − w·k(z) − Pλ·|w|². With one factor for all sizes, w·k(z) is a running
-// sum of squares down a column of U⁻ᵀ·k(z), and no weights are needed.
-func matchedResult(n *nested, diagonal []float64, sizes []int, weights []*mat.Dense) result {
-	r := result{Singular: n.singular}
-	errs, row := slices.Clone(diagonal), 0
+// K(z,z) − w·k(z) − Pλ·|w|². Without a ridge that is the posterior variance, for
+// which one factor needs no weights.
+func matchedResult(f *fits, diagonal []float64, sizes []int, weights []*mat.Dense) (r result, err error) {
+	r.Singular = f.singular
 	for j, p := range sizes {
-		if n.factor == nil {
-			errs, row = slices.Clone(diagonal), 0
-		}
-		for shift := n.shift(p); row < p; row++ {
-			if n.factor != nil {
-				for z, v := range n.half.RawRowView(row) {
-					errs[z] -= v * v
-				}
-				continue
+		errs := slices.Clone(diagonal)
+		if f.nested != nil && !f.singular {
+			if errs, err = f.nested.Variance(p, diagonal); err != nil {
+				return r, err
 			}
-			cross := n.b.RawRowView(row)
-			for z, w := range weights[j].RawRowView(row) {
-				errs[z] -= w * (cross[z] + shift*w)
+		} else {
+			shift := float64(p) * f.ridge.At(float64(p))
+			for row := range p {
+				cross := f.y.RawRowView(row)
+				for z, w := range weights[j].RawRowView(row) {
+					errs[z] -= w * (cross[z] + shift*w)
+				}
 			}
 		}
 		for z := range errs {
@@ -201,12 +206,12 @@ func matchedResult(n *nested, diagonal []float64, sizes []int, weights []*mat.De
 		}
 		r.add(errs)
 	}
-	return r
+	return r, nil
 }
 
-// examine measures a student's weights against a teacher that differs from it.
-func (w *workshop) examine(ctx context.Context, teacher int, weights []*mat.Dense) (r result, err error) {
-	w.waiting[teacher]--
+// testOn measures a student's weights against a teacher that differs from it.
+func (w *averagedTrial) testOn(ctx context.Context, teacher int, weights []*mat.Dense) (r result, err error) {
+	w.uses[teacher]--
 	m, _, err := w.get(ctx, teacher)
 	if err != nil {
 		return r, err
@@ -215,7 +220,7 @@ func (w *workshop) examine(ctx context.Context, teacher int, weights []*mat.Dens
 		if err := ctx.Err(); err != nil {
 			return r, err
 		}
-		errs := linalg.QuadraticForms(leadingBlock(m.gram, p), weights[j])
+		errs := linalg.QuadraticForms(m.gram.SliceSym(0, p).(*mat.SymDense), weights[j])
 		for row := range p {
 			cross := m.cross.RawRowView(row)
 			for z, weight := range weights[j].RawRowView(row) {

@@ -75,6 +75,12 @@ func (c *Curve) Fit(from, to int) (PowerLaw, error) {
 	return law, nil
 }
 
+// finished is a trial's results, one for each curve.
+type finished struct {
+	testPoints int
+	results    []result
+}
+
 // summarise combines the results of curve i.
 //
 // A trial with M test points has the variance b + w/M: b from its training set
@@ -83,15 +89,15 @@ func (c *Curve) Fit(from, to int) (PowerLaw, error) {
 // trial, and is usually the larger part, so it is measured directly. b is what
 // remains of the spread, and never less than 0. A size that only one trial
 // reached takes its relative b from the size below, where it is larger.
-func summarise(sizes []int, tasks []*task, i int) *Curve {
+func summarise(sizes []int, trials []finished, i int) *Curve {
 	n := len(sizes)
 	c := &Curve{Sizes: slices.Clone(sizes), Error: make([]float64, n), StdErr: make([]float64, n), Trials: make([]int, n)}
 	deviations := make([][]float64, n) // by size and trial: weight × (error − mean)
 	var relativeBetween float64
 	for j := range sizes {
-		weights, errs := make([]float64, len(tasks)), make([]float64, len(tasks))
+		weights, errs := make([]float64, len(trials)), make([]float64, len(trials))
 		var within, points float64
-		for k, t := range tasks {
+		for k, t := range trials {
 			if r := t.results[i]; j < len(r.Error) {
 				weights[k], errs[k] = float64(t.testPoints), r.Error[j]
 				within += weights[k] * r.Variance[j]
@@ -109,7 +115,7 @@ func summarise(sizes []int, tasks []*task, i int) *Curve {
 			mean += a * errs[k]
 			squares += a * a
 		}
-		deviations[j] = make([]float64, len(tasks))
+		deviations[j] = make([]float64, len(trials))
 		for k, a := range weights {
 			deviations[j][k] = a * (errs[k] - mean)
 			spread += deviations[j][k] * (errs[k] - mean)
@@ -121,7 +127,7 @@ func summarise(sizes []int, tasks []*task, i int) *Curve {
 		}
 		c.Error[j], c.StdErr[j] = mean, math.Sqrt(between*squares+within/points)
 	}
-	if len(tasks) == 1 {
+	if len(trials) == 1 {
 		c.StdErr = nil
 	}
 	c.correlation = correlate(deviations, c.Trials)

@@ -50,8 +50,8 @@ func TestFitOfARecordedCurve(t *testing.T) {
 }
 
 // syntheticTasks are trials whose true error is 1 at both sizes.
-func syntheticTasks(rng *rand.Rand, between float64, stages []Stage) []*task {
-	var tasks []*task
+func syntheticTasks(rng *rand.Rand, between float64, stages []Stage) []finished {
+	var tasks []finished
 	for _, stage := range stages {
 		for range stage.Trials {
 			var r result
@@ -63,7 +63,7 @@ func syntheticTasks(rng *rand.Rand, between float64, stages []Stage) []*task {
 				}
 				r.add(errs)
 			}
-			tasks = append(tasks, &task{trial: trial{testPoints: stage.TestPoints}, results: []result{r}})
+			tasks = append(tasks, finished{testPoints: stage.TestPoints, results: []result{r}})
 		}
 	}
 	return tasks

@@ -16,7 +16,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/finite"
-	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
@@ -66,12 +65,12 @@ func Measure(ctx context.Context, student kernel.Kernel, d Data, o Options) (*Cu
 	if err != nil {
 		return nil, fmt.Errorf("curve: the student: %w", err)
 	}
-	if o, err = d.fit(o); err != nil {
+	if o, err = d.resolve(o); err != nil {
 		return nil, err
 	}
 	s := &subsets{Data: d, student: student, ridge: o.Ridge}
-	o.Progress = s.share(ctx, o)
-	curves, err := run(ctx, o, job{count: 1, define: s.define, bytes: s.bytes, measure: s.measure})
+	o.Progress = s.shareGram(ctx, o)
+	curves, err := run(ctx, o, measurement{count: 1, define: s.define, bytes: s.bytes, measure: s.measure})
 	if curves == nil {
 		return nil, err
 	}
@@ -97,8 +96,8 @@ func (d Data) check() error {
 	return cmp.Or(finite.Check("curve: the test inputs", d.TestX), finite.Check("curve: the test targets", d.TestY))
 }
 
-// fit fills in the options' defaults, and checks that there are examples enough.
-func (d Data) fit(o Options) (Options, error) {
+// resolve fills in the options' defaults, and checks that there are examples enough.
+func (d Data) resolve(o Options) (Options, error) {
 	if err := checkSizes(o.Sizes); err != nil {
 		return o, err
 	}
@@ -136,11 +135,11 @@ type subsets struct {
 	whole func() (*mat.SymDense, error)
 }
 
-// share arranges for the trials to read their entries from one Gram matrix, if
+// shareGram arranges for the trials to read their entries from one Gram matrix, if
 // that means fewer evaluations of the kernel. The matrix is computed when a
-// trial first needs it, so a run that is all in the store does without. share
+// trial first needs it, so a run that is all in the store does without. It
 // returns the progress callback for the trials.
-func (s *subsets) share(ctx context.Context, o Options) func(done, total int) {
+func (s *subsets) shareGram(ctx context.Context, o Options) func(done, total int) {
 	if s.Gram != nil {
 		s.whole = func() (*mat.SymDense, error) { return s.Gram, nil }
 		return o.Progress
@@ -171,7 +170,7 @@ func (s *subsets) share(ctx context.Context, o Options) func(done, total int) {
 }
 
 func (s *subsets) define(int) (map[string]string, error) {
-	student, err := kernelName(s.student)
+	student, err := kernel.Name(s.student)
 	hash := sha256.New()
 	var buf []byte
 	for _, m := range []*mat.Dense{s.X, s.Y, s.TestX, s.TestY} {
@@ -225,8 +224,7 @@ func (s *subsets) measure(ctx context.Context, t trial, _ []int, emit func(int, 
 	}
 	truth := pickRows(cmp.Or(s.TestY, s.Y), test)
 	var r result
-	r.Singular, err = solveNested(ctx, gram, pickRows(s.Y, train), t.sizes, s.ridge, func(w *mat.Dense) {
-		predicted := linalg.Product(firstRows(cross, rowsOf(w)).T(), w)
+	r.Singular, err = predictEach(ctx, gram, cross, pickRows(s.Y, train), t.sizes, s.ridge, func(predicted *mat.Dense) {
 		errs := make([]float64, len(test))
 		for i := range errs {
 			errs[i] = s.loss(predicted.RawRowView(i), truth.RawRowView(i))
@@ -240,7 +238,7 @@ func (s *subsets) measure(ctx context.Context, t trial, _ []int, emit func(int, 
 }
 
 // matrices returns the kernel among the training rows, and between them and the test rows.
-func (s *subsets) matrices(ctx context.Context, train, test []int, workers int) (gram linalg.Source, cross *mat.Dense, err error) {
+func (s *subsets) matrices(ctx context.Context, train, test []int, workers int) (gram gramFunc, cross *mat.Dense, err error) {
 	if s.whole == nil || s.TestX != nil {
 		x := pickRows(s.X, train)
 		gram = func() (*mat.SymDense, error) { return kernel.Gram(ctx, s.student, x, kernel.Workers(workers)) }

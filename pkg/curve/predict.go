@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/spectrum"
@@ -58,11 +59,11 @@ func modesOn(ctx context.Context, teacher, student kernel.Kernel, domain dataset
 		return spectrum.Modes{}, errors.New("there is no domain")
 	}
 	// Fill in the shapes as a simulation does, so that both read the same pixels.
-	teacher, err := kernel.Resolve(teacher, domain.Dims())
+	teacher, err := resolveOn(teacher, domain)
 	if err != nil {
 		return spectrum.Modes{}, fmt.Errorf("teacher: %w", err)
 	}
-	if student, err = kernel.Resolve(student, domain.Dims()); err != nil {
+	if student, err = resolveOn(student, domain); err != nil {
 		return spectrum.Modes{}, fmt.Errorf("student: %w", err)
 	}
 	switch d := domain.(type) {
@@ -90,15 +91,8 @@ func modesOn(ctx context.Context, teacher, student kernel.Kernel, domain dataset
 // checkChannels refuses a resolved kernel whose pixels are not the multisphere's.
 func checkChannels(k kernel.Kernel, zeta int) error {
 	channels := zeta
-	switch k := k.(type) {
-	case kernel.Local:
-		channels = k.Shape.Channels
-	case kernel.Conv:
-		channels = k.Shape.Channels
-	case kernel.CGPK:
-		channels = k.Shape.Channels
-	case kernel.CNTK:
-		channels = k.Shape.Channels
+	if shaped, ok := capability.Of[kernel.Shaped](k); ok {
+		channels = max(shaped.InputShape().Channels, 1)
 	}
 	if channels != zeta {
 		return fmt.Errorf("%w for %v: its shape has %d channels, and a pixel of this multisphere has %d", spectrum.ErrUnknown, k, channels, zeta)

@@ -7,7 +7,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 // The sampled estimator is the protocol of Favero et al., section G.1: draw one
@@ -58,8 +60,8 @@ func (e *experiment) sampled(ctx context.Context, t trial, wanted []int, emit fu
 // teacher shapes the same noise, so a curve does not depend on its company.
 func drawTarget(ctx context.Context, teacher kernel.Kernel, x *mat.Dense, t trial) (*mat.Dense, error) {
 	n, _ := x.Dims()
-	covariance, err := linalg.NewSemidefinite(func() (*mat.SymDense, error) {
-		reclaim(n)
+	covariance, err := regress.FactorizeFunc(func() (*mat.SymDense, error) {
+		memory.Reclaim(n)
 		return kernel.Gram(ctx, teacher, x, kernel.Workers(t.workers))
 	}, 0)
 	if err != nil {
@@ -69,13 +71,13 @@ func drawTarget(ctx context.Context, teacher kernel.Kernel, x *mat.Dense, t tria
 	for i := range noise {
 		noise[i] = rng.NormFloat64()
 	}
-	return covariance.Root(mat.NewDense(n, 1, noise)), nil
+	return covariance.Root(mat.NewDense(n, 1, noise))
 }
 
 // fitTargets returns a result for each column of targets, whose rows are the
 // training points followed by the test points.
 func (e *experiment) fitTargets(ctx context.Context, student kernel.Kernel, train, test, targets *mat.Dense, t trial) ([]result, error) {
-	reclaim(t.largest() + t.testPoints)
+	memory.Reclaim(t.largest() + t.testPoints)
 	cross, err := kernel.Cross(ctx, student, train, test, kernel.Workers(t.workers))
 	if err != nil {
 		return nil, err
@@ -83,9 +85,7 @@ func (e *experiment) fitTargets(ctx context.Context, student kernel.Kernel, trai
 	_, columns := targets.Dims()
 	results, errs := make([]result, columns), make([]float64, t.testPoints)
 	gram := func() (*mat.SymDense, error) { return kernel.Gram(ctx, student, train, kernel.Workers(t.workers)) }
-	singular, err := solveNested(ctx, gram, firstRows(targets, t.largest()), t.sizes, e.ridge, func(w *mat.Dense) {
-		p, _ := w.Dims()
-		predictions := linalg.Product(firstRows(cross, p).T(), w)
+	singular, err := predictEach(ctx, gram, cross, linalg.FirstRows(targets, t.largest()), t.sizes, e.ridge, func(predictions *mat.Dense) {
 		for column := range results {
 			for z := range errs {
 				miss := predictions.At(z, column) - targets.At(t.largest()+z, column)

@@ -39,11 +39,11 @@ func SimulateAll(ctx context.Context, pairs []Pair, domain dataset.Sampler, o Op
 	if err != nil {
 		return nil, err
 	}
-	j := job{count: len(pairs), define: e.define, bytes: e.averagedBytes, measure: e.averaged}
+	m := measurement{count: len(pairs), define: e.define, bytes: e.averagedBytes, measure: e.averaged}
 	if o.Estimator == Sampled {
-		j.bytes, j.measure = e.sampledBytes, e.sampled
+		m.bytes, m.measure = e.sampledBytes, e.sampled
 	}
-	return run(ctx, o, j)
+	return run(ctx, o, m)
 }
 
 // An experiment is a list of pairs, as indices into its distinct kernels.
@@ -82,7 +82,7 @@ func newExperiment(pairs []Pair, domain dataset.Sampler, o Options) (*experiment
 
 // index returns the place of k among the kernels, adding it if it is new.
 func (e *experiment) index(k kernel.Kernel) (int, error) {
-	k, err := kernel.Resolve(k, e.domain.Dims())
+	k, err := resolveOn(k, e.domain)
 	if err != nil {
 		return 0, err
 	}
@@ -93,16 +93,25 @@ func (e *experiment) index(k kernel.Kernel) (int, error) {
 	return i, nil
 }
 
+// resolveOn resolves k for the points of a domain. The pixels of a multisphere are
+// the kernel's, in a simulation as in a prediction.
+func resolveOn(k kernel.Kernel, domain dataset.Sampler) (kernel.Kernel, error) {
+	if d, ok := domain.(dataset.Multisphere); ok && d.Dims() > 0 {
+		return kernel.OnPixels(k, d.Pixels, d.Zeta)
+	}
+	return kernel.Resolve(k, domain.Dims())
+}
+
 func (e *experiment) define(i int) (map[string]string, error) {
 	domain, ok := e.domain.(fmt.Stringer)
 	if !ok {
 		return nil, fmt.Errorf("curve: a store cannot tell one %T from another: give it a String method", e.domain)
 	}
-	teacher, err := kernelName(e.kernels[e.teacher[i]])
+	teacher, err := kernel.Name(e.kernels[e.teacher[i]])
 	if err != nil {
 		return nil, err
 	}
-	student, err := kernelName(e.kernels[e.student[i]])
+	student, err := kernel.Name(e.kernels[e.student[i]])
 	if err != nil {
 		return nil, err
 	}

@@ -232,7 +232,7 @@ func TestMatricesThatDoNotFitAreFormedAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	e.room = 1
-	got, err := run(t.Context(), o, job{count: len(pairs), bytes: e.averagedBytes, measure: e.averaged})
+	got, err := run(t.Context(), o, measurement{count: len(pairs), bytes: e.averagedBytes, measure: e.averaged})
 	if err != nil || grams.Load() <= roomy {
 		t.Fatalf("%d Gram matrices without room and %d with; error %v", grams.Load(), roomy, err)
 	}

@@ -254,23 +254,6 @@ func TestVersion1FileIsRead(t *testing.T) {
 	sameCurve(t, "version 1", got, simulated(t, conv2, local2, cube4, o))
 }
 
-func FuzzStoreRecord(f *testing.F) {
-	definition := map[string]string{"seed": "1"}
-	want := result{Error: []float64{0.5, 0.25}, Variance: []float64{0.1, 0}}
-	text, err := encodeRecord(definition, want)
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Add(text)
-	f.Add(text[:40])
-	f.Add([]byte(`{"format":"convspectra trial","version":1,"result":{"error":[1e999]}}`))
-	f.Fuzz(func(t *testing.T, text []byte) {
-		if got, err := decodeRecord(text, definition, 2); err == nil && !reflect.DeepEqual(got, want) {
-			t.Errorf("accepted %+v", got)
-		}
-	})
-}
-
 func TestParseShard(t *testing.T) {
 	if s, err := ParseShard("2/3"); err != nil || s != (Shard{2, 3}) || s.String() != "2/3" {
 		t.Errorf("got %v, %v", s, err)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"github.com/convspectra/convspectra/internal/window"
 )
 
 const (
@@ -96,6 +98,9 @@ func (k CGPK) Eval(x, y []float64) float64 { return evalDeep(k, x, y) }
 // Eval returns the kernel at x and y.
 func (k CNTK) Eval(x, y []float64) float64 { return evalDeep(k, x, y) }
 
+func (k GPK) check(int) error { return checkRange("depth", k.Depth, maxDepth) }
+func (k NTK) check(int) error { return checkRange("depth", k.Depth, maxDepth) }
+
 func evalDeep(k Kernel, x, y []float64) float64 {
 	return evalPair(newPlan(mustResolve(k, x, y), len(x)), x, y)
 }
@@ -119,4 +124,21 @@ func (k CGPK) resolve(dim int) (CGPK, error) {
 	}
 	k.Shape, err = k.Shape.resolve(dim)
 	return k, err
+}
+
+// reach returns the side of the receptive field of a resolved k, before it wraps or is cut off.
+func (k CGPK) reach() int { return k.First + (k.Depth-1)*(k.Filter-1) }
+
+// filter returns the filter size of a layer, counted from 0.
+func (k CGPK) filter(layer int) int {
+	if layer == 0 {
+		return k.First
+	}
+	return k.Filter
+}
+
+// grid returns the windows of a layer, with one value for each pixel.
+func (k CGPK) grid(layer int) window.Grid {
+	axis := func(side int) window.Axis { return window.NewAxis(side, k.filter(layer), 1, window.Padding(k.Pad)) }
+	return window.Grid{Rows: axis(k.Shape.Height), Cols: axis(k.Shape.Width), Channels: 1}
 }

@@ -37,6 +37,26 @@
 // your own. [Taylor] and [Expand] give their power series, and [Paths] the number
 // of routes from each pixel to the output.
 //
+// # Capabilities
+//
+// A [Kernel] needs only Eval. Optional interfaces tell other packages more, and
+// any type may have them:
+//
+//	Validator          its parameters can be checked
+//	fmt.Stringer       its results can be stored; see Name
+//	Batch              it forms whole matrices
+//	Shaped, Windowed   its pixels, and the patches that it averages over
+//	Symmetric          the rearrangements of pixels that it ignores
+//	DotProduct, MultiDotProduct, Product
+//	                   it is a function of dot products
+//	SphereSpectrum, FourierSeries, Exponential, ArcCosine
+//	                   a formula gives its eigenvalues
+//
+// A pointer to a kernel has the kernel's capabilities. A struct that embeds a
+// kernel may change its Eval, so it is not taken for that kernel. Of the interfaces
+// that an embedded field has, it keeps only Validator, Stringer, Batch and
+// MultiDotProduct. To give a wrapper the others, hold the kernel in a named field.
+//
 // # Specs
 //
 // [Parse] reads a kernel written as name:key=value,… and String writes it back,

@@ -1,12 +1,10 @@
 package kernel
 
 import (
-	"errors"
 	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mathext"
 )
 
 // DotProduct is a kernel that, on unit vectors, is a function of their dot
@@ -28,12 +26,7 @@ func (f DotFunc) At(t float64) float64 { return f(t) }
 // be 0 if either is zero. The cosine never leaves [−1, 1].
 func (f DotFunc) Eval(x, y []float64) float64 { return f(pixelCosine(x, y)) }
 
-func (f DotFunc) fit(int) error {
-	if f == nil {
-		return errors.New("the function is nil")
-	}
-	return nil
-}
+func (f DotFunc) check(int) error { return needFunction(f != nil) }
 
 func pixelCosine(x, y []float64) float64 {
 	if len(x) != len(y) {
@@ -78,57 +71,3 @@ func (Step) At(t float64) float64 { return Kappa0(t) }
 
 // Eval returns κ0 of the cosine, which is taken to be 0 if x or y is zero.
 func (Step) Eval(x, y []float64) float64 { return Kappa0(pixelCosine(x, y)) }
-
-// PowerLaw is the dot-product kernel whose Taylor coefficients are a power law,
-//
-//	g(t) = Constant + Σ_{n≥1} n^−Nu tⁿ,   Constant ≥ 0, Nu > 1.
-//
-// It is the factor from which Geifman et al. build their model kernels
-// (Theorems B.2 and C.1). On vectors of other lengths it acts like a [DotFunc].
-type PowerLaw struct{ Constant, Nu float64 }
-
-func (k PowerLaw) fit(int) error {
-	if !(k.Constant >= 0 && k.Nu > 1) || math.IsInf(k.Constant+k.Nu, 0) {
-		return fmt.Errorf("a power law needs finite Constant ≥ 0 and Nu > 1, not %v and %v", k.Constant, k.Nu)
-	}
-	return nil
-}
-
-// Eval returns g of the cosine of the angle between x and y.
-func (k PowerLaw) Eval(x, y []float64) float64 { return k.At(pixelCosine(x, y)) }
-
-// At returns g(t), the whole infinite sum, to about 1e-15. It panics if the
-// parameters are out of range.
-func (k PowerLaw) At(t float64) float64 {
-	if err := k.fit(anyDim); err != nil {
-		panic(fmt.Errorf("kernel: %w", err))
-	}
-	return k.Constant + polylog(k.Nu, max(-1, min(1, t)))
-}
-
-// polylog returns Σ_{n≥1} n^−nu tⁿ for nu > 1 and |t| ≤ 1.
-func polylog(nu, t float64) float64 {
-	const negligible = 1e-18
-	sum := 0.0
-	switch {
-	case t == 1:
-		return mathext.Zeta(nu, 1)
-	case math.Abs(t) < 0.5 || nu > 8:
-		for n, power := 1.0, t; ; n, power = n+1, power*t {
-			term := power * math.Pow(n, -nu)
-			if sum += term; !(math.Abs(term) > negligible*math.Abs(t)) {
-				return sum
-			}
-		}
-	}
-	// The sum is t/Γ(ν) ∫ x^(ν−1)/(eˣ − t) dx over x > 0. In v = log x the poles
-	// stay π/2 from the real axis for every t, so the trapezoidal rule with step h
-	// errs by about exp(−π²/h). Below its peak the integrand only decreases.
-	const h, top = 3.0 / 16, 4.5
-	for v := top; ; v -= h {
-		term := math.Exp(nu*v) / (math.Expm1(math.Exp(v)) + (1 - t))
-		if sum += term; !(term > negligible*sum) {
-			return t * h * sum / math.Gamma(nu)
-		}
-	}
-}

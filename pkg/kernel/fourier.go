@@ -119,8 +119,8 @@ func (k Fourier) String() string {
 	return fmt.Sprintf("fourier(dim=%d,cutoff=%d,digest=%x)", k.table.dim, k.table.cutoff, digest[:8])
 }
 
-// fit reports whether k takes patches of dim values.
-func (k Fourier) fit(dim int) error {
+// check reports whether k takes patches of dim values.
+func (k Fourier) check(dim int) error {
 	if k.table == nil {
 		return errors.New("a Fourier constituent must come from NewFourier")
 	}

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,10 +13,12 @@ import (
 
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/internal/vector"
 )
 
-// An Option adjusts how a matrix is computed. None changes a bit of the result.
+// An Option adjusts how a matrix is computed. None changes a bit of the result,
+// unless the kernel is a [Batch], whose rounding may follow its threads.
 type Option func(*settings)
 
 type settings struct {
@@ -51,7 +54,7 @@ func newSettings(opts []Option) settings {
 //
 // Like [Cross] and [Diagonal], it returns an error if k does not fit x, if x or
 // the result holds a NaN or an infinity, if the result would not fit in memory,
-// or if ctx is done first.
+// if k panics, or if ctx is done first.
 func Gram(ctx context.Context, k Kernel, x mat.Matrix, opts ...Option) (*mat.SymDense, error) {
 	m, err := matrix(ctx, k, x, x, upperTriangle, newSettings(opts))
 	if err != nil {
@@ -120,8 +123,16 @@ func matrix(ctx context.Context, k Kernel, x, y mat.Matrix, part part, s setting
 			return nil, err
 		}
 	}
-	if b, ok := k.(Batch); ok && part != diagonalOnly {
-		return batchMatrix(ctx, b, dx, dy, s)
+	if b, ok := k.(Batch); ok {
+		ctx = parallel.WithWorkers(ctx, s.workers)
+		if part == diagonalOnly {
+			return batchDiagonal(ctx, b, dx, s.progress)
+		}
+		m, err := batchMatrix(ctx, b, dx, dy)
+		if err == nil {
+			s.progress(1, 1)
+		}
+		return m, err
 	}
 	return g.fill(ctx, dx, dy, s.progress)
 }
@@ -135,9 +146,9 @@ func dense(name string, m mat.Matrix) (*mat.Dense, error) {
 	return d, finite.Check("kernel: "+name, d)
 }
 
-func batchMatrix(ctx context.Context, k Batch, x, y *mat.Dense, s settings) (*mat.Dense, error) {
-	m, err := k.Cross(ctx, x, y)
-	if err != nil {
+func batchMatrix(ctx context.Context, k Batch, x, y *mat.Dense) (m *mat.Dense, err error) {
+	defer parallel.Recover(&err, "kernel: Cross")
+	if m, err = k.Cross(ctx, x, y); err != nil {
 		return nil, err
 	}
 	if r, c := m.Dims(); r != x.RawMatrix().Rows || c != y.RawMatrix().Rows {
@@ -146,8 +157,27 @@ func batchMatrix(ctx context.Context, k Batch, x, y *mat.Dense, s settings) (*ma
 	if err := finite.Check("kernel: the result", m); err != nil {
 		return nil, err
 	}
-	s.progress(1, 1)
 	return m, nil
+}
+
+// batchDiagonal takes the diagonals of small Gram matrices, so that a network
+// draws its weights once for many inputs.
+func batchDiagonal(ctx context.Context, k Batch, x *mat.Dense, progress func(done, total int)) (*mat.Dense, error) {
+	const blockRows = 32
+	n, dim := x.Dims()
+	diagonal := make([]float64, 0, n)
+	for top := 0; top < n; top += blockRows {
+		block := x.Slice(top, min(top+blockRows, n), 0, dim).(*mat.Dense)
+		m, err := batchMatrix(ctx, k, block, block)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		for i := range m.RawMatrix().Rows {
+			diagonal = append(diagonal, m.At(i, i))
+		}
+		progress(len(diagonal), n)
+	}
+	return mat.NewDense(1, n, diagonal), nil
 }
 
 // VectorPath names the code that the built-in kernels' matrices run on here:

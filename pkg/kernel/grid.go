@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/finite"
+	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/internal/vector"
 )
 
@@ -190,7 +191,8 @@ func (w *worker) row(b block, i int) []float64 {
 	return w.spread
 }
 
-func (w *worker) fill(ctx context.Context, b block) error {
+func (w *worker) fill(ctx context.Context, b block) (err error) {
+	defer parallel.Recover(&err, "kernel: Eval")
 	if w.left != b.left {
 		w.left = b.left
 		for j := b.left; j < b.right; j += w.width {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"github.com/convspectra/convspectra/internal/capability"
 )
 
 // Factorizable is the multi-dot-product kernel ∏ k[i].At(t_i), with one factor
@@ -15,16 +17,19 @@ type Factorizable []DotProduct
 // Pixels returns len(k).
 func (k Factorizable) Pixels() int { return len(k) }
 
+// Factors returns k.
+func (k Factorizable) Factors() []DotProduct { return k }
+
 // Eval returns the kernel at the cosines between the pixels of x and y.
 func (k Factorizable) Eval(x, y []float64) float64 { return evalPixels(k, x, y) }
 
-func (k Factorizable) fit(dim int) error {
+func (k Factorizable) check(dim int) error {
 	for _, factor := range k {
 		if err := checkPart(factor); err != nil {
 			return err
 		}
 	}
-	return fitPixels(len(k), dim)
+	return checkPixels(len(k), dim)
 }
 
 // checkPart checks an optional part of a kernel.
@@ -84,12 +89,12 @@ func (k Hierarchical) size() (int, error) {
 	return pixels, nil
 }
 
-func (k Hierarchical) fit(dim int) error {
+func (k Hierarchical) check(dim int) error {
 	if err := cmp.Or(checkPart(k.Leaf), checkPart(k.Node)); err != nil {
 		return err
 	}
 	pixels, err := k.size()
-	return cmp.Or(err, fitPixels(pixels, dim))
+	return cmp.Or(err, checkPixels(pixels, dim))
 }
 
 func (k Hierarchical) stride() int { return cmp.Or(k.Stride, 1) }
@@ -120,11 +125,11 @@ func (k Hierarchical) At(t []float64) float64 {
 			(*buf)[i] = k.Leaf.At(t[i])
 		}
 	}
-	return climb(k, *buf, k.Node.At)
+	return applyLayers(k, *buf, k.Node.At)
 }
 
-// climb overwrites the leaves' values with each layer's in turn.
-func climb[T any](k Hierarchical, values []T, node func([]T) T) T {
+// applyLayers overwrites the leaves' values with each layer's in turn.
+func applyLayers[T any](k Hierarchical, values []T, node func([]T) T) T {
 	q, stride := k.Node.Pixels(), k.stride()
 	for range k.Depth - 1 {
 		windows := (len(values)-q)/stride + 1
@@ -156,7 +161,7 @@ func ReceptiveField(k MultiDotProduct) []int {
 //
 // The counts grow exponentially with depth. They are exact up to 2⁵³.
 func Paths(k MultiDotProduct) []float64 {
-	switch k := k.(type) {
+	switch k := concrete(k, anyDim).(type) {
 	case *wiring:
 		return k.paths()
 	case Hierarchical:
@@ -165,8 +170,8 @@ func Paths(k MultiDotProduct) []float64 {
 		return append(Paths(k.inner), make([]float64, k.pixels-k.inner.Pixels())...)
 	}
 	counts := slices.Repeat([]float64{1}, k.Pixels())
-	if factors, ok := k.(Factorizable); ok {
-		for i, factor := range factors {
+	if product, ok := capability.Of[Product](k); ok {
+		for i, factor := range product.Factors() {
 			if factor == nil {
 				counts[i] = 0
 			}

@@ -4,8 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/capability"
+	"github.com/convspectra/convspectra/internal/parallel"
 )
 
 // A Kernel is a symmetric, positive semi-definite function of two inputs.
@@ -24,8 +28,17 @@ type Func func(x, y []float64) float64
 // Eval returns f(x, y).
 func (f Func) Eval(x, y []float64) float64 { return f(x, y) }
 
+func (f Func) check(int) error { return needFunction(f != nil) }
+
+func needFunction(present bool) error {
+	if !present {
+		return errors.New("the function is nil")
+	}
+	return nil
+}
+
 // A Batch is a kernel that forms whole matrices faster than entry by entry, as a
-// finite network does. [Gram] and [Cross] leave the work to it.
+// finite network does. [Gram], [Cross] and [Diagonal] leave the work to it.
 type Batch interface {
 	Kernel
 
@@ -34,9 +47,19 @@ type Batch interface {
 	Cross(ctx context.Context, x, y *mat.Dense) (*mat.Dense, error)
 }
 
+// A Validator is a kernel from another package that can check itself. [Resolve],
+// and so every function that takes a kernel, asks it before any work.
+type Validator interface {
+	Kernel
+
+	// Validate reports what is wrong with the kernel on inputs of dim values. If
+	// dim is 0 the inputs are not yet known.
+	Validate(dim int) error
+}
+
 // Resolve checks that k is valid and fits inputs of dim values. It returns k
-// with its defaults and its shape filled in. A kernel from another package is
-// returned as it is.
+// with its defaults and its shape filled in. A pointer, or a kernel from another
+// package, is checked and returned as it is.
 func Resolve(k Kernel, dim int) (Kernel, error) {
 	if dim < 1 {
 		return nil, errors.New("kernel: the inputs are empty")
@@ -55,10 +78,6 @@ func resolve(k Kernel, dim int) (Kernel, error) {
 	switch k := k.(type) {
 	case nil:
 		return nil, errors.New("the kernel is nil")
-	case Func:
-		if k == nil {
-			return nil, errors.New("the function is nil")
-		}
 	case Laplace:
 		return k.resolve()
 	case Chordal:
@@ -72,25 +91,61 @@ func resolve(k Kernel, dim int) (Kernel, error) {
 	case Conv:
 		l, err := Local(k).resolve(dim)
 		return Conv(l), err
-	case GPK:
-		return k, checkRange("depth", k.Depth, maxDepth)
-	case NTK:
-		return k, checkRange("depth", k.Depth, maxDepth)
 	case CGPK:
 		return k.resolve(dim)
 	case CNTK:
 		g, err := CGPK(k).resolve(dim)
 		return CNTK(g), err
-	case fitter:
-		return k.(Kernel), k.fit(dim)
+	case Validator:
+		return k, validate(k, dim)
+	}
+	if v, ok := pointee(k); ok {
+		_, err := resolve(v, dim)
+		return k, err
+	}
+	if c, ok := capability.Of[checker](k); ok {
+		return k, c.check(dim)
 	}
 	return k, nil
 }
 
-// A fitter is a kernel of this package that has no defaults to fill in, and no
-// vector code. Its fit method reports whether it is valid on inputs of dim values.
-type fitter interface {
-	fit(dim int) error
+func validate(k Validator, dim int) (err error) {
+	defer parallel.Recover(&err, "Validate") // as it does on a nil pointer
+	return k.Validate(dim)
+}
+
+// A checker is a kernel of this package that has no defaults to fill in. Its method
+// is not Validate, which a struct that embeds the kernel would inherit.
+type checker interface {
+	check(dim int) error
+}
+
+// builtIn reports whether t is declared in this package.
+func builtIn(t reflect.Type) bool { return t.PkgPath() == reflect.TypeFor[Func]().PkgPath() }
+
+// pointee returns the kernel that k points to, which may be nil, if k is a pointer
+// to an exported kernel of this package. Otherwise it returns k and false.
+func pointee(k Kernel) (Kernel, bool) {
+	v := reflect.ValueOf(k)
+	if v.Kind() != reflect.Pointer || !builtIn(v.Type().Elem()) {
+		return k, false
+	}
+	if v.IsNil() {
+		return nil, true
+	}
+	if value, ok := v.Elem().Interface().(Kernel); ok {
+		return value, true
+	}
+	return k, false
+}
+
+// concrete returns a valid kernel in the form that this package's type switches
+// know: resolved, and not behind a pointer.
+func concrete(k Kernel, dim int) Kernel {
+	if v, ok := pointee(k); ok {
+		k, _ = resolve(v, dim)
+	}
+	return k
 }
 
 // mustResolve is [Resolve] for Eval methods, which have no error to return.

@@ -1,8 +1,9 @@
 package kernel
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/convspectra/convspectra/pkg/series"
 )
@@ -39,7 +40,7 @@ func AsMultiDot(k Kernel, pixels int) (MultiDotProduct, error) {
 	if _, err := resolve(k, anyDim); err != nil {
 		return nil, fmt.Errorf("kernel: %w", err)
 	}
-	switch k := k.(type) {
+	switch k := concrete(k, anyDim).(type) {
 	case CGPK:
 		return wire(k, pixels, false)
 	case CNTK:
@@ -49,6 +50,9 @@ func AsMultiDot(k Kernel, pixels int) (MultiDotProduct, error) {
 		case pixels == 0 || pixels == own:
 			return k, nil
 		case pixels > own:
+			if factors, ok := k.(Factorizable); ok {
+				return slices.Concat(factors, make(Factorizable, pixels-own)), nil
+			}
 			return widened{k, pixels}, nil
 		default:
 			return nil, fmt.Errorf("kernel: %d pixels given to a kernel of %d", pixels, own)
@@ -62,8 +66,52 @@ func AsMultiDot(k Kernel, pixels int) (MultiDotProduct, error) {
 	return nil, fmt.Errorf("kernel: %T is not known as a function of its pixels' dot products", k)
 }
 
-// fitPixels checks that inputs of dim values divide into that many pixels.
-func fitPixels(pixels, dim int) error {
+// OnPixels is [Resolve] for inputs that are known to be pixels of so many channels.
+//
+// By itself a [MultiDotProduct] kernel cuts a row into as many pixels as it has,
+// whatever their length. Here it reads the first pixels and ignores the rest, as
+// in [AsMultiDot]. So does the constituent of a [Local] or [Conv] whose shape has
+// those channels.
+func OnPixels(k Kernel, pixels, channels int) (Kernel, error) {
+	k, err := widen(k, pixels, channels)
+	if err != nil {
+		return nil, err
+	}
+	return Resolve(k, pixels*channels)
+}
+
+func widen(k Kernel, pixels, channels int) (Kernel, error) {
+	value, _ := pointee(k)
+	switch v := value.(type) {
+	case MultiDotProduct:
+		if m, err := AsMultiDot(v, pixels); err != nil || v.Pixels() != pixels {
+			return m, err
+		}
+	case Local:
+		if v.hasPixelwiseConstituent(channels) {
+			return v.widen()
+		}
+	case Conv:
+		if Local(v).hasPixelwiseConstituent(channels) {
+			l, err := Local(v).widen()
+			return Conv(l), err
+		}
+	}
+	return k, nil
+}
+
+func (k Local) hasPixelwiseConstituent(channels int) bool {
+	_, ok := k.Constituent.(MultiDotProduct)
+	return ok && k.Shape.Channels == channels
+}
+
+func (k Local) widen() (_ Local, err error) {
+	k.Constituent, err = widen(k.Constituent, k.Windows(k.Shape).Patch.pixels(), k.Shape.Channels)
+	return k, err
+}
+
+// checkPixels checks that inputs of dim values divide into that many pixels.
+func checkPixels(pixels, dim int) error {
 	if err := checkRange("the number of pixels", pixels, maxPixels); err != nil {
 		return err
 	}
@@ -107,11 +155,8 @@ type multiDotFunc struct {
 func (k multiDotFunc) Pixels() int                 { return k.pixels }
 func (k multiDotFunc) Eval(x, y []float64) float64 { return evalPixels(k, x, y) }
 
-func (k multiDotFunc) fit(dim int) error {
-	if k.f == nil {
-		return errors.New("the function is nil")
-	}
-	return fitPixels(k.pixels, dim)
+func (k multiDotFunc) check(dim int) error {
+	return cmp.Or(needFunction(k.f != nil), checkPixels(k.pixels, dim))
 }
 
 func (k multiDotFunc) At(t []float64) float64 {
@@ -131,7 +176,7 @@ type polynomial struct {
 
 func (k polynomial) Pixels() int                 { return k.pixels }
 func (k polynomial) Eval(x, y []float64) float64 { return evalPixels(k, x, y) }
-func (k polynomial) fit(dim int) error           { return fitPixels(k.pixels, dim) }
+func (k polynomial) check(dim int) error         { return checkPixels(k.pixels, dim) }
 func (k polynomial) At(t []float64) float64      { return k.b.Eval(t...) }
 
 // widened is a kernel with further pixels, which it ignores.
@@ -141,7 +186,7 @@ type widened struct {
 }
 
 func (k widened) Pixels() int                 { return k.pixels }
-func (k widened) fit(dim int) error           { return fitPixels(k.pixels, dim) }
+func (k widened) check(dim int) error         { return checkPixels(k.pixels, dim) }
 func (k widened) Eval(x, y []float64) float64 { return evalPixels(k, x, y) }
 
 func (k widened) At(t []float64) float64 {

@@ -1,8 +1,7 @@
 package kernel
 
 import (
-	"cmp"
-	"fmt"
+	"github.com/convspectra/convspectra/internal/window"
 )
 
 // Local is the locally connected kernel: the mean of C(xᵢ, yᵢ) over the patches
@@ -31,37 +30,29 @@ type Conv struct {
 
 // Eval returns the kernel at x and y.
 func (k Local) Eval(x, y []float64) float64 {
-	return evalPair(newPatchwise(mustResolve(k, x, y), false), x, y)
+	return evalPair(newScalarPlan(mustResolve(k, x, y), false), x, y)
 }
 
 // Eval returns the kernel at x and y.
 func (k Conv) Eval(x, y []float64) float64 {
-	return evalPair(newPatchwise(Local(mustResolve(k, x, y)), true), x, y)
+	return evalPair(newScalarPlan(Local(mustResolve(k, x, y)), true), x, y)
 }
 
 func (k Local) resolve(dim int) (Local, error) {
-	k.Stride = cmp.Or(k.Stride, 1)
-	if k.Constituent == nil {
-		k.Constituent = Laplace{}
-	}
 	var err error
-	k.Shape, err = k.Shape.resolve(dim)
-	if err := cmp.Or(checkRange("the filter size s", k.Filter, maxValues), checkRange("stride", k.Stride, maxValues), err); err != nil {
+	if k.Shape, err = k.Shape.resolve(dim); err != nil {
 		return k, err
 	}
-	if k.Pad != Circular && k.Pad != NoPad {
-		return k, fmt.Errorf("pad is %v, and must be circular or none", k.Pad)
-	}
-	for _, n := range []int{k.Shape.Height, k.Shape.Width} {
-		if n != 0 && k.Filter > n {
-			return k, fmt.Errorf("the filter size s is %d, and does not fit the shape %v", k.Filter, k.Shape)
-		}
+	w := k.Windows(k.Shape)
+	if err := w.check(); err != nil {
+		return k, err
 	}
 	patchDim := anyDim
 	if dim != anyDim {
-		patchDim = min(k.Filter, k.Shape.rows()) * k.Filter * k.Shape.Channels
+		patchDim = w.Patch.values()
 	}
-	k.Constituent, err = resolve(k.Constituent, patchDim)
+	k.Stride = w.Stride
+	k.Constituent, err = resolve(w.Constituent, patchDim)
 	return k, err
 }
 
@@ -73,14 +64,11 @@ type axis struct {
 	pixels              []int
 }
 
-func newAxis(n, size, stride int, pad Padding) axis {
-	a := axis{count: (n-1)/stride + 1, size: size, stride: min(stride, size)}
-	if pad == NoPad {
-		a.count = (n-size)/stride + 1
-	}
+func newAxis(w window.Axis) axis {
+	a := axis{count: w.Count, size: w.Size, stride: min(w.Stride, w.Size)}
 	a.pixels = make([]int, a.span(a.count))
 	for p := range a.pixels {
-		a.pixels[p] = (p/a.stride*stride + p%a.stride) % n
+		a.pixels[p] = w.At(p/a.stride, p%a.stride)
 	}
 	return a
 }
@@ -96,15 +84,14 @@ type tiling struct {
 }
 
 func newTiling(k Local, allPairs bool) tiling {
-	return tiling{
-		down:     newAxis(k.Shape.rows(), min(k.Filter, k.Shape.rows()), k.Stride, k.Pad),
-		across:   newAxis(k.Shape.Width, k.Filter, k.Stride, k.Pad),
-		shape:    k.Shape,
-		allPairs: allPairs,
-	}
+	along := func(side int) axis { return newAxis(window.NewAxis(side, k.Filter, k.Stride, window.Padding(k.Pad))) }
+	return tiling{down: along(k.Shape.Height), across: along(k.Shape.Width), shape: k.Shape, allPairs: allPairs}
 }
 
 func (t tiling) patches() int { return t.down.count * t.across.count }
+
+// patchLen returns the number of values in a patch.
+func (t tiling) patchLen() int { return t.down.size * t.across.size * t.shape.Channels }
 
 // pairs returns the number of terms in the kernel's mean.
 func (t tiling) pairs() float64 {

@@ -36,7 +36,7 @@ type evaluator interface {
 // newPlan chooses the plan for a resolved kernel.
 func newPlan(k Kernel, dim int) plan {
 	whole := Shape{Width: 1, Channels: dim}
-	switch k := k.(type) {
+	switch k := concrete(k, dim).(type) {
 	case Local:
 		return newPatchPlan(k, false)
 	case Conv:

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/convspectra/convspectra/internal/vector"
+	"github.com/convspectra/convspectra/internal/window"
 )
 
 // deepPlan is the vector plan of every deep kernel. A signal is an image of one
@@ -65,20 +66,7 @@ func (p deepPlan) evaluator(lanes int) evaluator {
 	}
 }
 
-// lead returns the number of pixels that a window of size q sees before its own.
-func (p deepPlan) lead(q int) int {
-	if p.Pad == ZeroPad {
-		return q / 2
-	}
-	return 0
-}
-
-func (p deepPlan) filter(layer int) int {
-	if layer == 0 {
-		return p.First
-	}
-	return p.Filter
-}
+func (p deepPlan) lead(q int) int { return window.Padding(p.Pad).Lead(q) }
 
 // A run is a stretch of an axis along which pixel x+i of one input meets pixel y+i
 // of the other, for i < n. It lands at position at+i of the plane.
@@ -131,7 +119,7 @@ func (e *deepEvaluator) pack(panel []float64, inputs [][]float64) {
 	clear(e.strips)
 	e.multiply(e.g[e.margin:], panel, panel, down, across, s.Channels)
 	for layer := range e.Depth {
-		e.window(e.g, down.n, across.n, e.filter(layer))
+		e.average(e.g, down.n, across.n, e.filter(layer))
 		copy(e.variances(panel, layer), e.g[e.margin:e.margin+step])
 	}
 }
@@ -172,11 +160,11 @@ func (e *deepEvaluator) layers(x, y []float64, down, across overlap) []float64 {
 	e.multiply(g, x, y, down, across, e.Shape.Channels)
 	for layer := range e.Depth {
 		q := e.filter(layer)
-		e.window(e.g, down.n, across.n, q)
+		e.average(e.g, down.n, across.n, q)
 		if layer == 0 {
 			copy(t, g)
 		} else if e.tangent {
-			e.window(e.t, down.n, across.n, q)
+			e.average(e.t, down.n, across.n, q)
 		}
 		e.multiply(e.ab, e.variances(x, layer), e.variances(y, layer), down, across, 1)
 		vector.ArcCos(g, t, e.ab[:n])
@@ -209,9 +197,9 @@ func (e *deepEvaluator) stripPitch(cols int) int {
 	return (cols + across) * e.lanes
 }
 
-// window replaces the rows×cols plane in buf by its means over windows of size q.
+// average replaces the rows×cols plane in buf by its means over windows of size q.
 // Under zero padding, the halo's columns in e.strips must be zero.
-func (e *deepEvaluator) window(buf []float64, rows, cols, q int) {
+func (e *deepEvaluator) average(buf []float64, rows, cols, q int) {
 	if q == 1 {
 		return
 	}

@@ -62,6 +62,8 @@ func (s Shape) rows() int { return cmp.Or(s.Height, 1) }
 
 func (s Shape) pixels() int { return s.rows() * s.Width }
 
+func (s Shape) values() int { return s.pixels() * s.Channels }
+
 // resolve fills in s for inputs of dim values.
 func (s Shape) resolve(dim int) (Shape, error) {
 	s.Channels = cmp.Or(s.Channels, 1)
@@ -84,7 +86,7 @@ func (s Shape) resolve(dim int) (Shape, error) {
 			return s, fmt.Errorf("the inputs have %d values, more than %d", dim, maxValues)
 		}
 	}
-	if n := s.pixels() * s.Channels; n != dim {
+	if n := s.values(); n != dim {
 		return s, fmt.Errorf("shape %v has %d values, and the inputs have %d", s, n, dim)
 	}
 	return s, nil

@@ -38,20 +38,27 @@ func (k CGPK) String() string { return networkSpec("cgpk", k) }
 // String returns the kernel's spec.
 func (k CNTK) String() string { return networkSpec("cntk", CGPK(k)) }
 
-func patchSpec(name string, k Local) string {
-	c, l := "custom", Laplace{}
-	switch v := k.Constituent.(type) {
+const customConstituent = "custom"
+
+// constituentSpec returns the value of the key c, and those of sigma and alpha.
+func constituentSpec(k Kernel) (c string, l Laplace) {
+	switch k := k.(type) {
 	case nil:
-		c = "laplace"
+		return "laplace", l
 	case Laplace:
-		c, l = "laplace", v
+		return "laplace", k
 	case Chordal:
-		c, l = "chordal", Laplace(v)
+		return "chordal", Laplace(k)
 	case Periodic:
-		c, l.Sigma = "periodic", v.Sigma
+		return "periodic", Laplace{Sigma: k.Sigma}
 	case BiasNTK:
-		c = "ntk"
+		return "ntk", l
 	}
+	return customConstituent, l
+}
+
+func patchSpec(name string, k Local) string {
+	c, l := constituentSpec(k.Constituent)
 	return joinSpec(name, field("c", c, "laplace"), field("s", k.Filter),
 		field("sigma", l.Sigma, 1), field("alpha", l.Alpha, 1), field("stride", k.Stride, 1), field("pad", k.Pad))
 }

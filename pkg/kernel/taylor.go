@@ -32,7 +32,7 @@ func Taylor(k Kernel, orders ...int) (b series.Series, err error) {
 	if err != nil {
 		return b, err
 	}
-	if err := affordSeries(m, orders, taylorWork(m, orders)); err != nil {
+	if err := checkSeriesCost(m, orders, taylorWork(m, orders)); err != nil {
 		return b, err
 	}
 	if factors, ok := m.(Factorizable); ok {
@@ -45,7 +45,7 @@ func Taylor(k Kernel, orders ...int) (b series.Series, err error) {
 func (k Factorizable) taylor(orders []int) (b series.Series, err error) {
 	factors := make([]series.Series, len(k))
 	for i, factor := range k {
-		if law, ok := factor.(PowerLaw); ok {
+		if law, ok := concrete(factor, anyDim).(PowerLaw); ok {
 			factors[i] = law.taylor(orders[i])
 		} else if factors[i], err = expandFinite(k[i:i+1], series.Variables(orders[i]), orders[i:i+1]); err != nil {
 			return b, err
@@ -95,7 +95,7 @@ func Expand(k Kernel, t ...series.Series) (b series.Series, err error) {
 	if len(orders) == 1 && slices.ContainsFunc(t, func(s series.Series) bool { return math.Abs(s.At(0)) == 1 }) {
 		working[0] = 2*orders[0] + 2
 	}
-	if err := affordSeries(m, working, seriesProducts(m)*productWork(working...)); err != nil {
+	if err := checkSeriesCost(m, working, seriesProducts(m)*productWork(working...)); err != nil {
 		return b, err
 	}
 	args := make([]series.Series, len(t))
@@ -131,7 +131,7 @@ func catchSeries(err *error) {
 }
 
 func expand(k MultiDotProduct, t []series.Series) (series.Series, error) {
-	switch k := k.(type) {
+	switch k := concrete(k, anyDim).(type) {
 	case *wiring:
 		buf := make([]moments[expansion], 2*k.width)
 		for i, pixel := range k.seen {
@@ -166,7 +166,7 @@ func (k Hierarchical) expand(values []series.Series) (top series.Series, err err
 			return top, err
 		}
 	}
-	top = climb(k, values, func(window []series.Series) (s series.Series) {
+	top = applyLayers(k, values, func(window []series.Series) (s series.Series) {
 		if err == nil {
 			s, err = expand(k.Node, window)
 		}
@@ -176,7 +176,7 @@ func (k Hierarchical) expand(values []series.Series) (top series.Series, err err
 }
 
 func expandDot(k DotProduct, t series.Series) (series.Series, error) {
-	switch k := k.(type) {
+	switch k := concrete(k, anyDim).(type) {
 	case GPK:
 		return fullyConnected(expansion{t}, k.Depth, false).Series, nil
 	case NTK:

@@ -15,8 +15,8 @@ const (
 	unitProducts = 5
 )
 
-// affordSeries refuses an expansion that would take too long or too much memory.
-func affordSeries(k MultiDotProduct, orders []int, work float64) error {
+// checkSeriesCost refuses an expansion that would take too long or too much memory.
+func checkSeriesCost(k MultiDotProduct, orders []int, work float64) error {
 	if work > maxSeriesWork {
 		return fmt.Errorf("kernel: a series of orders %v needs about %.0e multiplications, and the limit is %.0e; lower the orders, or set those of unwanted pixels to 0", orders, work, maxSeriesWork)
 	}
@@ -49,7 +49,7 @@ func taylorWork(k MultiDotProduct, orders []int) (work float64) {
 		return k.taylorWork(orders)
 	case Factorizable:
 		for i, factor := range k {
-			if _, known := factor.(PowerLaw); !known {
+			if _, known := concrete(factor, anyDim).(PowerLaw); !known {
 				work += seriesProducts(factor) * productWork(orders[i])
 			}
 		}
@@ -96,7 +96,7 @@ func (net *wiring) taylorWork(orders []int) (work float64) {
 // seriesProducts estimates the cost of expanding k, in products of full series.
 func seriesProducts(k Kernel) float64 {
 	sum := 0.0
-	switch k := k.(type) {
+	switch k := concrete(k, anyDim).(type) {
 	case nil:
 	case GPK:
 		sum = unitProducts * float64(k.Depth)
@@ -114,7 +114,7 @@ func seriesProducts(k Kernel) float64 {
 		}
 	case Hierarchical:
 		windows := 0.0
-		climb(k, make([]struct{}, k.Pixels()), func([]struct{}) struct{} { windows++; return struct{}{} })
+		applyLayers(k, make([]struct{}, k.Pixels()), func([]struct{}) struct{} { windows++; return struct{}{} })
 		sum = float64(k.Pixels())*seriesProducts(k.Leaf) + windows*seriesProducts(k.Node)
 	default:
 		sum = unitProducts

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/convspectra/convspectra/internal/window"
 )
 
 // maxConnections bounds the size of a wiring.
@@ -13,6 +15,7 @@ const maxConnections = 1 << 24
 // that its head depends on. Signals and images, wrapping and padding differ only
 // in the wiring: one recursion runs on them all.
 type wiring struct {
+	network CGPK // resolved
 	tangent bool
 	pixels  int
 	seen    []int    // the receptive field, which is the layer below the first
@@ -21,7 +24,7 @@ type wiring struct {
 	width   int // the most units in any layer
 
 	// variance is the output's. Unit pixels give every unit the variance 1,
-	// unless zero padding has diluted it.
+	// unless zero padding has lowered it.
 	variance float64
 }
 
@@ -41,7 +44,7 @@ func wire(k CGPK, pixels int, tangent bool) (MultiDotProduct, error) {
 		return nil, fmt.Errorf("kernel: the %v head compares different pixels, so it is not a multi-dot-product kernel", k.Head)
 	}
 	if pixels == 0 {
-		reach := (k.First - 1) + (k.Depth-1)*(k.Filter-1)
+		reach := k.reach() - 1
 		if k.Pad == ZeroPad {
 			reach /= 2
 		}
@@ -56,7 +59,7 @@ func wire(k CGPK, pixels int, tangent bool) (MultiDotProduct, error) {
 		return nil, fmt.Errorf("kernel: %v on %d pixels has %.3g connections, more than %d", k, pixels, k.connections(), maxConnections)
 	}
 
-	net := &wiring{tangent: tangent, pixels: pixels, layers: make([][]unit, k.Depth), variance: 1}
+	net := &wiring{network: k, tangent: tangent, pixels: pixels, layers: make([][]unit, k.Depth), variance: 1}
 	net.head.inputs = []int{0}
 	for p := 1; p < pixels && k.Head == Trace; p++ {
 		net.head.inputs = append(net.head.inputs, p)
@@ -64,12 +67,11 @@ func wire(k CGPK, pixels int, tangent bool) (MultiDotProduct, error) {
 	net.head.total = float64(len(net.head.inputs))
 	net.seen, net.width = net.head.inputs, len(net.head.inputs)
 	for l := k.Depth - 1; l >= 0; l-- {
-		down, across := k.windowSize(l)
-		net.layers[l], net.seen = k.wireLayer(net.seen, down, across)
+		net.layers[l], net.seen = wireLayer(k.grid(l), net.seen)
 		net.width = max(net.width, len(net.seen))
 	}
 	if k.Pad == ZeroPad {
-		net.dilute(k)
+		net.weighPadding(k)
 	}
 	return net, nil
 }
@@ -81,44 +83,24 @@ func (k CGPK) connections() (sum float64) {
 		rows, cols = k.Shape.rows(), k.Shape.Width
 	}
 	for l := k.Depth - 1; l >= 0; l-- {
-		down, across := k.windowSize(l)
-		sum += float64(rows*cols) * float64(down*across)
-		if k.Pad == ZeroPad { // the first pixel's window is half outside
-			down, across = down/2+1, across/2+1
-		}
-		rows, cols = min(rows+down-1, k.Shape.rows()), min(cols+across-1, k.Shape.Width)
+		g := k.grid(l)
+		sum += float64(rows*cols) * float64(g.Size())
+		grown := func(n int, a window.Axis) int { return min(n+a.Size-1-a.Pad.Lead(a.Size), a.Side) }
+		rows, cols = grown(rows, g.Rows), grown(cols, g.Cols)
 	}
 	return sum
 }
 
-func (k CGPK) windowSize(layer int) (down, across int) {
-	across = k.Filter
-	if layer == 0 {
-		across = k.First
-	}
-	if k.Shape.Height == 0 {
-		return 1, across
-	}
-	return across, across
-}
-
 // wireLayer returns the units at the given pixels, and the pixels that they read.
-func (k CGPK) wireLayer(at []int, down, across int) (units []unit, below []int) {
-	rows, cols := k.Shape.rows(), k.Shape.Width
+func wireLayer(g window.Grid, at []int) (units []unit, below []int) {
 	position := make(map[int]int)
 	units = make([]unit, len(at))
-	for u, pixel := range at {
-		for offset := range down * across {
-			i, j := pixel/cols+offset/across, pixel%cols+offset%across
-			if k.Pad == Circular {
-				i, j = i%rows, j%cols
-			} else if i, j = i-down/2, j-across/2; i < 0 || i >= rows || j < 0 || j >= cols {
-				continue
-			}
-			p, ok := position[i*cols+j]
+	for u, id := range at {
+		for _, pixel := range g.Window(id) {
+			p, ok := position[pixel]
 			if !ok {
-				p, below = len(below), append(below, i*cols+j)
-				position[i*cols+j] = p
+				p, below = len(below), append(below, pixel)
+				position[pixel] = p
 			}
 			units[u].inputs = append(units[u].inputs, p)
 		}
@@ -127,9 +109,9 @@ func (k CGPK) wireLayer(at []int, down, across int) (units []unit, below []int) 
 	return units, below
 }
 
-// dilute sets the weights for zero padding. It keeps each layer's variances
+// weighPadding sets the weights for zero padding. It keeps each layer's variances
 // relative to the largest, so that they do not underflow in a deep network.
-func (net *wiring) dilute(k CGPK) {
+func (net *wiring) weighPadding(k CGPK) {
 	variances := slices.Repeat([]float64{1}, len(net.seen))
 	weigh := func(u *unit) {
 		u.total = 0
@@ -148,8 +130,7 @@ func (net *wiring) dilute(k CGPK) {
 		for i := range next {
 			next[i] /= largest
 		}
-		down, across := k.windowSize(l)
-		variances, net.variance = next, net.variance*largest/float64(down*across)
+		variances, net.variance = next, net.variance*largest/float64(k.grid(l).Size())
 	}
 	weigh(&net.head)
 	net.variance *= net.head.total / float64(len(net.head.inputs))
@@ -157,7 +138,7 @@ func (net *wiring) dilute(k CGPK) {
 
 func (net *wiring) Pixels() int                 { return net.pixels }
 func (net *wiring) Eval(x, y []float64) float64 { return evalPixels(net, x, y) }
-func (net *wiring) fit(dim int) error           { return fitPixels(net.pixels, dim) }
+func (net *wiring) check(dim int) error         { return checkPixels(net.pixels, dim) }
 
 func (net *wiring) At(t []float64) float64 {
 	needPixels(t, net.pixels)

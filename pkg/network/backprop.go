@@ -27,7 +27,7 @@ type layer struct {
 
 // build checks the network against its inputs and draws its weights.
 func (n Deep) build(in inputs) (*model, error) {
-	resolved, err := kernel.Resolve(kernel.CNTK{Depth: n.Depth, Filter: n.Filter, First: n.First, Head: n.Head, Pad: n.Pad, Shape: n.Shape}, in.dim)
+	resolved, err := kernel.Resolve(n.limit(), in.dim)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -40,7 +41,7 @@ type Deep struct {
 // The covariance is E[f(x)·f(y)] over the head's weights v, with the hidden
 // layers fixed. It is also the head's share of the NTK.
 func (n Deep) Kernels(ctx context.Context, x, y *mat.Dense) (covariance, ntk *mat.Dense, err error) {
-	in, err := newInputs(n.Width, x, y)
+	in, err := newInputs(ctx, n.Width, x, y)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -48,6 +49,7 @@ func (n Deep) Kernels(ctx context.Context, x, y *mat.Dense) (covariance, ntk *ma
 	if err != nil {
 		return nil, nil, err
 	}
+	defer linalg.LimitThreads(in.workers)()
 	passes := make([]pass, len(in.points))
 	for i, point := range in.points {
 		if err := ctx.Err(); err != nil {
@@ -86,6 +88,13 @@ func (n Deep) Cross(ctx context.Context, x, y *mat.Dense) (*mat.Dense, error) {
 
 // Eval returns the NTK of two rows. It panics where Cross returns an error.
 func (n Deep) Eval(x, y []float64) float64 { return eval(n, x, y) }
+
+// Validate reports what is wrong with the network on inputs of dim values.
+func (n Deep) Validate(dim int) error { return validate(n.Width, n.limit(), dim) }
+
+func (n Deep) limit() kernel.CNTK {
+	return kernel.CNTK{Depth: n.Depth, Filter: n.Filter, First: n.First, Head: n.Head, Pad: n.Pad, Shape: n.Shape}
+}
 
 // String names the network and all that defines it.
 func (n Deep) String() string {

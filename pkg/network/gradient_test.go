@@ -110,7 +110,7 @@ func TestDeepMatchesFiniteDifferences(t *testing.T) {
 		} {
 			net.Width, net.Seed, net.Head = 6, 3, head
 			x := normal(1, 3, 12)
-			in, _ := newInputs(net.Width, x, x)
+			in, _ := newInputs(t.Context(), net.Width, x, x)
 			m, err := net.build(in)
 			if err != nil {
 				t.Fatal(err)

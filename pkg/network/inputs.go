@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"sync"
 
 	"gonum.org/v1/gonum/mat"
@@ -12,6 +11,7 @@ import (
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -25,11 +25,29 @@ type inputs struct {
 	points [][]float64
 	n, m   int
 	dim    int
+
+	workers int // the goroutines, and the threads of OpenBLAS, that may work on them
 }
 
-func newInputs(width int, x, y *mat.Dense) (inputs, error) {
+func checkWidth(width int) error {
 	if width < 1 || width > maxWidth {
-		return inputs{}, fmt.Errorf("network: the width must be from 1 to %d, not %d", maxWidth, width)
+		return fmt.Errorf("network: the width must be from 1 to %d, not %d", maxWidth, width)
+	}
+	return nil
+}
+
+// validate checks a network's width, and its architecture as that of its limit.
+func validate(width int, limit kernel.Kernel, dim int) error {
+	if err := checkWidth(width); err != nil || dim == 0 {
+		return err
+	}
+	_, err := kernel.Resolve(limit, dim)
+	return err
+}
+
+func newInputs(ctx context.Context, width int, x, y *mat.Dense) (inputs, error) {
+	if err := checkWidth(width); err != nil {
+		return inputs{}, err
 	}
 	if x == nil || y == nil || x.IsEmpty() || y.IsEmpty() {
 		return inputs{}, errors.New("network: no points")
@@ -45,7 +63,7 @@ func newInputs(width int, x, y *mat.Dense) (inputs, error) {
 	if err := finite.Check("network: y", y); err != nil {
 		return inputs{}, err
 	}
-	in := inputs{n: n, m: m, dim: dim}
+	in := inputs{n: n, m: m, dim: dim, workers: parallel.Workers(ctx)}
 	for i := range n {
 		in.points = append(in.points, x.RawRowView(i))
 	}
@@ -110,7 +128,7 @@ func (in inputs) blockColumns() int {
 func (in inputs) inParallel(work func(lo, hi int)) {
 	const leastShare = 16
 	total := len(in.points)
-	workers := min(runtime.GOMAXPROCS(0), total/leastShare)
+	workers := min(in.workers, total/leastShare)
 	if workers < 2 {
 		work(0, total)
 		return

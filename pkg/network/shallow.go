@@ -65,7 +65,7 @@ func (n Local) Eval(x, y []float64) float64 { return eval(n, x, y) }
 
 // Cross returns the NTK of each row of x with each row of y.
 func (n FC) Cross(ctx context.Context, x, y *mat.Dense) (*mat.Dense, error) {
-	in, err := newInputs(n.Width, x, y)
+	in, err := newInputs(ctx, n.Width, x, y)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (n FC) Cross(ctx context.Context, x, y *mat.Dense) (*mat.Dense, error) {
 
 // Cross returns the NTK of each row of x with each row of y.
 func (n Conv) Cross(ctx context.Context, x, y *mat.Dense) (*mat.Dense, error) {
-	in, patches, err := n.prepare(x, y)
+	in, patches, err := n.prepare(ctx, x, y)
 	if err != nil {
 		return nil, err
 	}
@@ -90,20 +90,33 @@ func (n Conv) Cross(ctx context.Context, x, y *mat.Dense) (*mat.Dense, error) {
 
 // Cross returns the NTK of each row of x with each row of y.
 func (n Local) Cross(ctx context.Context, x, y *mat.Dense) (*mat.Dense, error) {
-	in, patches, err := Conv(n).prepare(x, y)
+	in, patches, err := Conv(n).prepare(ctx, x, y)
 	if err != nil {
 		return nil, err
 	}
 	return unsharedNTK(ctx, n.Width, n.Seed, in, patches)
 }
 
+// Validate reports what is wrong with the network.
+func (n FC) Validate(int) error { return checkWidth(n.Width) }
+
+// Validate reports what is wrong with the network on inputs of dim values.
+func (n Conv) Validate(dim int) error { return validate(n.Width, n.limit(), dim) }
+
+// Validate reports what is wrong with the network on inputs of dim values.
+func (n Local) Validate(dim int) error { return Conv(n).Validate(dim) }
+
+func (n Conv) limit() kernel.Conv {
+	return kernel.Conv{Constituent: kernel.BiasNTK{}, Filter: n.Filter, Stride: n.Stride, Pad: n.Pad, Shape: n.Shape}
+}
+
 // prepare checks the network against its inputs and lays out the patches.
-func (n Conv) prepare(x, y *mat.Dense) (inputs, []window, error) {
-	in, err := newInputs(n.Width, x, y)
+func (n Conv) prepare(ctx context.Context, x, y *mat.Dense) (inputs, []window, error) {
+	in, err := newInputs(ctx, n.Width, x, y)
 	if err != nil {
 		return in, nil, err
 	}
-	resolved, err := kernel.Resolve(kernel.Conv{Constituent: kernel.BiasNTK{}, Filter: n.Filter, Stride: n.Stride, Pad: n.Pad, Shape: n.Shape}, in.dim)
+	resolved, err := kernel.Resolve(n.limit(), in.dim)
 	if err != nil {
 		return in, nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -31,10 +30,11 @@ func sharedNTK(ctx context.Context, width int, seed uint64, in inputs, patches [
 	tileColumns := size * vector.TileUnits
 	block := max(min(in.blockColumns(), width*size)/tileColumns, 1) // in tiles
 	values := float64(points+2)*float64(block+1)*float64(tileColumns) + float64(size)*float64(size) +
-		float64(runtime.GOMAXPROCS(0))*float64(len(patches)+1)*float64(vector.TileUnits+size)
+		float64(in.workers)*float64(len(patches)+1)*float64(vector.TileUnits+size)
 	if err := in.checkMemory(1, values); err != nil {
 		return nil, err
 	}
+	defer linalg.LimitThreads(in.workers)()
 	sum := mat.NewDense(in.n, in.m, nil)
 	buffer := make([]float64, points*block*tileColumns)
 	tiles := make([]vector.Tile, block)

@@ -22,6 +22,7 @@ func unsharedNTK(ctx context.Context, width int, seed uint64, in inputs, patches
 	if err := in.checkMemory(3, float64(points)*float64(2*block+size)+float64(block)*float64(size)); err != nil {
 		return nil, err
 	}
+	defer linalg.LimitThreads(in.workers)()
 	var (
 		sum, gated, overlap = mat.NewDense(in.n, in.m, nil), mat.NewDense(in.n, in.m, nil), mat.NewDense(in.n, in.m, nil)
 

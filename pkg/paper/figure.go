@@ -112,7 +112,7 @@ func (f *Figure) Series() []*Series {
 func (f *Figure) setSeed(seed uint64) {
 	f.Seed = seed
 	for _, s := range f.Series() {
-		if n, ok := s.Student.(network.Conv); ok {
+		if n, ok := finiteNetwork(s.Student); ok {
 			n.Seed = seed
 			s.Student = n
 		}
@@ -141,6 +141,12 @@ func fraction(beta float64) string {
 }
 
 func (s *Series) isNetwork() bool {
-	_, ok := s.Student.(network.Conv)
+	_, ok := finiteNetwork(s.Student)
 	return ok
+}
+
+// finiteNetwork returns k if it is one of the networks that Fig. S5 declares.
+func finiteNetwork(k kernel.Kernel) (network.Conv, bool) {
+	n, ok := k.(network.Conv)
+	return n, ok
 }

@@ -3,7 +3,6 @@ package paper
 import (
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/kernel"
-	"github.com/convspectra/convspectra/pkg/network"
 )
 
 // A plan allots trials and test points to a curve.
@@ -82,14 +81,13 @@ func (b *batch) cost() float64 {
 	d, seconds := float64(b.domain.Dims()), 0.0
 	for _, pair := range b.pairs {
 		perEntry := d * perPatchPair
-		switch k := pair.Student.(type) {
-		case kernel.Conv:
+		if n, ok := finiteNetwork(pair.Student); ok {
+			perEntry = 2 * float64(n.Width*(n.Filter+1)) * perFlop
+		} else if w, err := kernel.WindowsOf(pair.Student, b.domain.Dims()); err == nil && w.Pooled {
 			perEntry *= d
-			if _, ok := k.Constituent.(kernel.BiasNTK); ok {
+			if _, ok := w.Constituent.(kernel.ArcCosine); ok {
 				perEntry *= 2
 			}
-		case network.Conv:
-			perEntry = 2 * float64(k.Width*(k.Filter+1)) * perFlop
 		}
 		for _, stage := range b.plan.stages {
 			p, m := float64(stage.MaxSize), float64(stage.TestPoints)

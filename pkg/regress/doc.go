@@ -30,4 +30,10 @@
 // [Fit] and [FitLeaveOneOut] take a kernel and points, and return a [Model]
 // that predicts. [Solve], [LeaveOneOut], [ChooseRidge] and [Field] take a Gram
 // matrix that the caller already has, and leave it unchanged.
+//
+// # One factorisation
+//
+// All of these, and the learning curves of package curve, rest on a [Factorization].
+// Keep one to solve for many targets, for the [Nested] sets of the first p points,
+// or to apply a filter of your own to the eigenvalues.
 package regress

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"math"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -31,4 +32,25 @@ func ExampleFit() {
 	// Output:
 	// ridge 0: [2.00 2.00 5.00], singular: true
 	// ridge 0.1: [1.92 1.92 3.89], singular: false
+}
+
+// One factorisation gives the fit at every stage of training by gradient flow.
+func ExampleFactorization_Filter() {
+	gram := mat.NewSymDense(2, []float64{2, 1, 1, 2})
+	y := mat.NewVecDense(2, []float64{1, 0})
+	f, err := regress.Factorize(gram, 0)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, time := range []float64{1, 4, 20} {
+		weights, err := f.Filter(func(a float64) float64 { return -math.Expm1(-time*a/2) / a }, y)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("t = %2v: the fit at the first point is %.3f\n", time, mat.Dot(mat.NewVecDense(2, mat.Row(nil, 0, gram)), weights.ColView(0)))
+	}
+	// Output:
+	// t =  1: the fit at the first point is 0.585
+	// t =  4: the fit at the first point is 0.931
+	// t = 20: the fit at the first point is 1.000
 }

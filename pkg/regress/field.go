@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/memory"
 )
 
@@ -30,13 +29,13 @@ func Field(rng *rand.Rand, covariance mat.Symmetric, draws int) (*mat.Dense, err
 	if err := memory.Check(what, 8*float64(points)*(float64(points)+3*float64(draws))); err != nil {
 		return nil, err
 	}
-	f, err := linalg.NewSemidefinite(linalg.CopyOf(covariance), 0)
+	f, err := Factorize(covariance, 0)
 	if err != nil {
-		return nil, fmt.Errorf("regress: %w", err)
+		return nil, err
 	}
 	noise := make([]float64, draws*points)
 	for i := range noise {
 		noise[i] = rng.NormFloat64()
 	}
-	return f.Root(mat.NewDense(draws, points, noise).T()), nil
+	return f.Root(mat.NewDense(draws, points, noise).T())
 }

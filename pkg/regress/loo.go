@@ -21,16 +21,20 @@ func LeaveOneOut(gram mat.Symmetric, y mat.Matrix, ridge float64) (*mat.Dense, e
 	if err := checkSystem(gram, y, ridge); err != nil {
 		return nil, err
 	}
-	f, err := factorise(linalg.CopyOf(gram), y, ridge)
+	f, err := Factorize(gram, ridge)
 	if err != nil {
 		return nil, err
 	}
-	if f.Factor == nil {
-		return newPath(f.Range, y).residuals(0), nil
+	if f.factor == nil {
+		r, _ := f.eigen() // It is already known.
+		return newPath(r, y).residuals(0), nil
 	}
-	residuals := f.Solve(y)
-	linalg.Invert(f.Factor)
-	inverse := f.Factor.RawTriangular()
+	residuals, err := f.Solve(y)
+	if err != nil {
+		return nil, err
+	}
+	linalg.Invert(f.factor)
+	inverse := f.factor.RawTriangular()
 	for i := range inverse.N {
 		row := inverse.Data[i*inverse.Stride+i : i*inverse.Stride+inverse.N]
 		floats.Scale(1/floats.Dot(row, row), residuals.RawRowView(i))

@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,28 +38,19 @@ func Solve(gram mat.Symmetric, y mat.Matrix, ridge float64) (*Solution, error) {
 	if err := checkSystem(gram, y, ridge); err != nil {
 		return nil, err
 	}
-	return solve(linalg.CopyOf(gram), y, ridge)
-}
-
-func solve(gram linalg.Source, y mat.Matrix, ridge float64) (*Solution, error) {
-	f, err := factorise(gram, y, ridge)
+	f, err := Factorize(gram, ridge)
 	if err != nil {
 		return nil, err
 	}
-	weights := f.Solve(y)
-	if err := finite.Check("the weights", weights); err != nil {
-		return nil, fmt.Errorf("regress: the targets are too large for this kernel: %w", err)
-	}
-	return &Solution{Weights: weights, Ridge: ridge, Rank: f.Rank()}, nil
+	return f.solution(y, ridge)
 }
 
-func factorise(gram linalg.Source, y mat.Matrix, ridge float64) (linalg.Semidefinite, error) {
-	points, _ := y.Dims()
-	f, err := linalg.NewSemidefinite(gram, float64(points)*ridge)
+func (f *Factorization) solution(y mat.Matrix, ridge float64) (*Solution, error) {
+	weights, err := f.Solve(y)
 	if err != nil {
-		return f, fmt.Errorf("regress: %w", err)
+		return nil, err
 	}
-	return f, nil
+	return &Solution{Weights: weights, Ridge: ridge, Rank: f.Rank()}, nil
 }
 
 // A Model is a fitted regression. Its methods may be called concurrently.
@@ -75,7 +67,11 @@ func Fit(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float64, o
 	if err := checkData(x, y, ridge); err != nil {
 		return nil, err
 	}
-	s, err := solve(func() (*mat.SymDense, error) { return kernel.Gram(ctx, k, x, opts...) }, y, ridge)
+	f, err := FactorizeFunc(func() (*mat.SymDense, error) { return kernel.Gram(ctx, k, x, opts...) }, ridge)
+	if err != nil {
+		return nil, err
+	}
+	s, err := f.solution(y, ridge)
 	if err != nil {
 		return nil, err
 	}
@@ -92,9 +88,11 @@ func (m *Model) Predict(ctx context.Context, x mat.Matrix, opts ...kernel.Option
 	return linalg.Product(cross, m.Weights), nil
 }
 
+var errNoPoints = errors.New("regress: there are no points")
+
 func checkData(x, y mat.Matrix, ridge float64) error {
 	if x == nil {
-		return errors.New("regress: there are no points")
+		return errNoPoints
 	}
 	points, _ := x.Dims()
 	return checkTargets(points, y, ridge)
@@ -110,7 +108,7 @@ func checkSystem(gram mat.Symmetric, y mat.Matrix, ridge float64) error {
 // checkMatrix makes sure that there is a matrix, and room for a copy.
 func checkMatrix(gram mat.Symmetric) error {
 	if gram == nil || gram.SymmetricDim() == 0 {
-		return errors.New("regress: there are no points")
+		return errNoPoints
 	}
 	n := gram.SymmetricDim()
 	return memory.Check(fmt.Sprintf("the factor of a %d×%d matrix", n, n), 8*float64(n)*float64(n))
@@ -123,8 +121,12 @@ func checkTargets(points int, y mat.Matrix, ridge float64) error {
 	if rows, _ := y.Dims(); rows != points {
 		return fmt.Errorf("regress: there are %d points but %d rows of targets", points, rows)
 	}
+	return cmp.Or(checkRidge(points, ridge), finite.Check("the targets", y))
+}
+
+func checkRidge(points int, ridge float64) error {
 	if !(ridge >= 0) || math.IsInf(float64(points)*ridge, 0) {
 		return fmt.Errorf("regress: the ridge must be finite and at least 0, not %v", ridge)
 	}
-	return finite.Check("the targets", y)
+	return nil
 }

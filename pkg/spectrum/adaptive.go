@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/integrate/quad"
 
+	"github.com/convspectra/convspectra/internal/gamma"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
@@ -137,7 +138,7 @@ func (v averager) firstPanels() []panel {
 func (v averager) integrate(p panel) panel {
 	p.value, p.err, p.abs = make([]float64, v.size), make([]float64, v.size), make([]float64, v.size)
 	values := make([]float64, v.size)
-	logMass := math.Log(math.Pi)/2 - logRising(float64(v.zeta-1)/2, 0.5)
+	logMass := math.Log(math.Pi)/2 - gamma.LogRising(float64(v.zeta-1)/2, 0.5)
 	for r, rule := range panelRules() {
 		for j, x := range rule.x {
 			a := newAngle(min(p.lo+(p.hi-p.lo)*x, p.hi))

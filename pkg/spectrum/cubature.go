@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
@@ -28,8 +29,8 @@ func newCubature(f func([]float64) float64, zeta, pixels int, field []int, work 
 	return &cubature{f, zeta, field, work, slices.Repeat([]float64{1}, pixels), map[int]sphere.Rule{}}
 }
 
-func (c *cubature) patchKernel(s symmetry) patchKernel {
-	return patchKernel{solve: c.solve, cost: c.cost, symmetry: s, field: c.field, diagonal: c.f(c.t)}
+func (c *cubature) windowSolver(s kernel.Symmetry) windowSolver {
+	return windowSolver{solve: c.solve, cost: c.cost, symmetry: s, field: c.field, diagonal: c.f(c.t)}
 }
 
 // cost returns the work of a first answer for the frequencies.

@@ -11,13 +11,13 @@ import (
 const (
 	firstCutoff = 3
 
-	// settleFor is the largest ratio of the last eigenvalues listed to the
+	// worstEdge is the largest ratio of the last eigenvalues listed to the
 	// threshold of learning that Cutoff accepts.
-	settleFor = 0.5
+	worstEdge = 0.5
 
-	// sprawlingWork bounds the work of a sprawling kernel's spectrum. It is
+	// wideFieldWork bounds the work of a wide asymmetric kernel's spectrum. It is
 	// spent twice: once to find the cutoff, and once to list the modes.
-	sprawlingWork = maxWork / 5
+	wideFieldWork = maxWork / 5
 )
 
 func nextCutoff(cutoff int) int { return min(cutoff+cutoff/3, maxDegree) }
@@ -38,7 +38,7 @@ func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples in
 	}
 	s, err := newMultiKernel(student, zeta, pixels)
 	if pixels == 1 {
-		s, err = newSphereKernel(student, zeta)
+		s, err = newWholeKernel(student, zeta, 1)
 	}
 	if err != nil {
 		return 0, err
@@ -49,7 +49,7 @@ func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples in
 		goal = 0.1
 	}
 	last, refusal := maxDegree, fmt.Errorf("spectrum: %w: %d samples need degrees beyond %d", ErrTooCostly, samples, maxDegree)
-	if s.sprawling() {
+	if s.wideAsymmetric() {
 		if last, refusal = s.lastCutoff(ctx, samples); last < firstCutoff {
 			return 0, refusal
 		}
@@ -65,13 +65,13 @@ func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples in
 		switch {
 		case edge <= goal*threshold, modes.Tail <= 1e-14*modes.Trace():
 			return cutoff, nil
-		case edge <= settleFor*threshold:
+		case edge <= worstEdge*threshold:
 			fallback = cutoff
-		case fallback == 0 && s.sprawling():
+		case fallback == 0 && s.wideAsymmetric():
 			// Listing more modes only lowers the threshold.
 			if edge, err = s.edgeOnOnePixel(ctx, last); err != nil {
 				return 0, err
-			} else if edge > settleFor*threshold {
+			} else if edge > worstEdge*threshold {
 				return 0, refusal
 			}
 		}
@@ -96,7 +96,7 @@ func leastThreshold(modes Modes, samples int) float64 {
 	return beyond / rank
 }
 
-// lastCutoff returns the largest cutoff within sprawlingWork, or 0 if there is
+// lastCutoff returns the largest cutoff within wideFieldWork, or 0 if there is
 // none, and why the next is refused. It computes no eigenvalue.
 func (m *multiKernel) lastCutoff(ctx context.Context, samples int) (last int, refusal error) {
 	for cutoff := firstCutoff; ; last, cutoff = cutoff, nextCutoff(cutoff) {
@@ -107,10 +107,10 @@ func (m *multiKernel) lastCutoff(ctx context.Context, samples int) (last int, re
 		if err != nil {
 			return last, err
 		}
-		if work := m.cost(frequencies); work > sprawlingWork {
+		if work := m.cost(frequencies); work > wideFieldWork {
 			return last, fmt.Errorf("spectrum: %w: %d samples need the spectrum to degree %d or beyond, which on a receptive field of %d pixels "+
 				"would take about %.2g s or more, and the limit is %g s; use fewer samples, a smaller field, or depth 2, which is cheap with any filter",
-				ErrTooCostly, samples, cutoff, len(m.field), work/1e9, sprawlingWork/1e9)
+				ErrTooCostly, samples, cutoff, len(m.field), work/1e9, wideFieldWork/1e9)
 		}
 	}
 }
@@ -118,7 +118,7 @@ func (m *multiKernel) lastCutoff(ctx context.Context, samples int) (last int, re
 // edgeOnOnePixel returns a cheap lower bound on the edge of [wholeSpectrum]: the
 // larger eigenvalue of the last two degrees, on the middle of the receptive field.
 func (m *multiKernel) edgeOnOnePixel(ctx context.Context, cutoff int) (float64, error) {
-	pixel := []int{m.window(0)[m.field[len(m.field)/2]]}
+	pixel := []int{m.Window(0)[m.field[len(m.field)/2]]}
 	e, err := m.eigenvalues(ctx, []frequency{{pixel, []int{cutoff - 1}}, {pixel, []int{cutoff}}})
 	if err != nil {
 		return 0, err

@@ -1,10 +1,11 @@
 package spectrum
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/big"
+
+	"github.com/convspectra/convspectra/internal/refusal"
 )
 
 // Limits on a request. Past them, functions return an error at once.
@@ -28,7 +29,7 @@ const (
 
 // ErrTooCostly is wrapped by the error returned, before any work is done, for a
 // request that would take more than about a minute.
-var ErrTooCostly = errors.New("too costly")
+var ErrTooCostly = refusal.ErrTooCostly
 
 // An Eigenvalue is one eigenvalue of a kernel's integral operator under the
 // uniform probability measure.

@@ -3,6 +3,8 @@ package spectrum
 import (
 	"math"
 	"slices"
+
+	"github.com/convspectra/convspectra/internal/gamma"
 )
 
 // A cusp is the term s^(2·power) of a kernel's expansions about the two ends of
@@ -34,7 +36,7 @@ func endpointSeries(cusps []cusp, zeta int, degrees []int, roundings float64) []
 		// The bound is the term without its factors near zero. A whole
 		// power adds nothing to the sum, yet shows whether it has settled.
 		size := math.Abs(c.plus) + math.Abs(c.minus)
-		bound := size * math.Exp(logRising(h, c.power)-logRising(2*h, c.power))
+		bound := size * math.Exp(gamma.LogRising(h, c.power)-gamma.LogRising(2*h, c.power))
 		term, k := bound, 0.0
 		for i, degree := range degrees {
 			for ; k < float64(degree); k++ {

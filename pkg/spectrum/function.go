@@ -7,35 +7,53 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
-// isotropic reports whether k is known to see unit pixels only through the sum
-// of their dot products.
-func isotropic(k kernel.Kernel) bool {
-	switch k.(type) {
-	case kernel.Laplace, kernel.GPK, kernel.NTK, kernel.BiasNTK, kernel.Step, kernel.PowerLaw, kernel.DotFunc:
-		return true
+func symmetryOf(k kernel.Kernel) kernel.Symmetry {
+	if s, ok := capability.Of[kernel.Symmetric](k); ok {
+		return s.Symmetry()
 	}
-	return false
+	return kernel.Asymmetric
+}
+
+// profileOf returns k as a function of the angle, if a formula for it is known.
+func profileOf(k kernel.Kernel) (profile, bool) {
+	if net, ok := capability.Of[kernel.ArcCosine](k); ok {
+		l := net.Layers()
+		return relu{depth: l.Depth, tangent: l.Tangent, bias: l.Bias}, l.Reach == 0
+	}
+	return laplaceOf(k)
+}
+
+func laplaceOf(k kernel.Kernel) (laplace, bool) {
+	e, ok := capability.Of[kernel.Exponential](k)
+	if !ok {
+		return laplace{}, false
+	}
+	sigma, alpha, distance := e.Decay()
+	return laplace{sigma, alpha}, distance == kernel.Euclidean
 }
 
 // dotFunction returns k as a function of the dot products of its pixels, for use
 // by one goroutine, with a rough cost of a call. A kernel that does not offer that form is
 // evaluated on vectors, after a test that nothing else matters to it.
 func dotFunction(k kernel.Kernel, zeta, pixels int) (f func(t []float64) float64, work float64, err error) {
-	if dot, ok := k.(kernel.DotProduct); ok && pixels == 1 {
+	dot, isDot := capability.Of[kernel.DotProduct](k)
+	if isDot && pixels == 1 {
 		return func(t []float64) float64 { return dot.At(t[0]) }, 50, nil
 	}
-	if _, ok := k.(kernel.MultiDotProduct); ok {
-		multi, err := kernel.AsMultiDot(k, pixels)
-		if err != nil {
+	if multi, ok := k.(kernel.MultiDotProduct); ok {
+		if multi, err = kernel.AsMultiDot(multi, pixels); err != nil {
 			return nil, 0, err
 		}
 		return multi.At, 50 * float64(pixels), nil
 	}
-	if isotropic(k) {
+	// These formulae hold in any dimension, so two channels will do.
+	_, known := profileOf(k)
+	if known = (known || isDot) && symmetryOf(k) == kernel.Isotropic; known {
 		zeta = 2
 	}
 	if err := memory.Check("a pair of points", 32*float64(zeta)*float64(pixels)); err != nil {
@@ -48,7 +66,7 @@ func dotFunction(k kernel.Kernel, zeta, pixels int) (f func(t []float64) float64
 		}
 		return k.Eval(x, y)
 	}
-	if !isotropic(k) {
+	if !known {
 		err = checkInvariance(k, f, zeta, pixels)
 	}
 	return f, 100 + 5*float64(len(x)), err

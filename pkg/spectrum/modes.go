@@ -2,15 +2,16 @@ package spectrum
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/convspectra/convspectra/internal/refusal"
 )
 
 // ErrUnknown is wrapped by the error returned for a valid kernel whose
 // spectrum on the requested domain this package cannot compute.
-var ErrUnknown = errors.New("spectrum not known")
+var ErrUnknown = refusal.ErrUnknown
 
 // A Mode is a set of eigenfunctions of a student kernel that share one
 // eigenvalue, with the part of a target function that lies along them.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/internal/gamma"
 	"github.com/convspectra/convspectra/pkg/series"
 )
 
@@ -27,32 +27,7 @@ func Monomial(zeta, k, n int) float64 {
 	case n == 0:
 		return 1
 	}
-	return math.Exp(logMonomial(float64(zeta), float64(k), float64(n-k)/2))
-}
-
-// logMonomial returns the logarithm of Monomial for n = k + 2s, where s need not
-// be whole. The duplication formula splits n! in two, and the factors are paired
-// so that no large logarithms cancel.
-func logMonomial(zeta, k, s float64) float64 {
-	h, mid := (zeta-1)/2, s+(k+1)/2
-	if mid < h {
-		return logRising(s+1, k/2) + logRising(0.5, mid-0.5) - logRising(zeta/2, k+s)
-	}
-	return logRising(s+1, k/2) + logRising(0.5, h) - logRising(mid, k/2+h)
-}
-
-// logRising returns log(Γ(x+a)/Γ(x)) for x > 0 and a ≥ 0. Unlike a difference
-// of two values of math.Lgamma, it stays accurate when x is far larger than a.
-func logRising(x, a float64) float64 {
-	ratio := 1.0
-	for ; x < 16; x++ {
-		ratio *= x / (x + a)
-	}
-	stirling := func(x float64) float64 {
-		y := 1 / (x * x)
-		return (1.0/12 - y*(1.0/360-y*(1.0/1260-y*(1.0/1680-y/1188)))) / x
-	}
-	return math.Log(ratio) + (x-0.5)*math.Log1p(a/x) - a + a*math.Log(x+a) + stirling(x+a) - stirling(x)
+	return math.Exp(gamma.LogMonomial(float64(zeta), float64(k), float64(n-k)/2))
 }
 
 // FromSeries returns the eigenvalue at the multi-index k of the kernel Σ b_n tⁿ,
@@ -85,38 +60,4 @@ func FromSeries(b series.Series, zeta int, k ...int) float64 {
 		sum += term
 	}
 	return sum
-}
-
-// powerLawEigenvalue sums n^(−ν)·Monomial(zeta, k, n) over every n. Most of the sum
-// lies near n = k²/ζ and it converges like a power, so only the first terms are
-// added. The rest are an integral, by the midpoint form of the Euler–Maclaurin formula.
-func powerLawEigenvalue(g kernel.PowerLaw, zeta, k int) estimate {
-	const direct = 1000
-	z, degree := float64(zeta), float64(k)
-	term := func(s float64) float64 {
-		if degree+s == 0 {
-			return g.Constant
-		}
-		return math.Exp(logMonomial(z, degree, s) - g.Nu*math.Log(degree+2*s))
-	}
-	var sum float64
-	for s := direct - 1.0; s >= 0; s-- {
-		sum += term(s)
-	}
-	slope := term(direct) - term(direct-1)
-	third := term(direct+1) - term(direct-2) - 3*slope
-	sum += slope/24 - 17*third/5760
-
-	// In y = log(s − direct + ½) the integrand falls exponentially on both
-	// sides of one peak, which suits the trapezoidal rule.
-	decay := g.Nu + (z-3)/2
-	step := 0.3 / math.Sqrt(min(decay, 1e4)+8)
-	var halves [2]float64
-	for i := range int((60 + 40/decay) / step) {
-		s := math.Exp(float64(i)*step - 32)
-		halves[i%2] += step * s * term(direct-0.5+s)
-	}
-	sum += halves[0] + halves[1]
-	rounding := epsilon * (64 + 32*degree + 4*math.Abs(math.Log(sum+underflow))) * sum
-	return estimate{sum, math.Abs(halves[0]-halves[1]) + math.Abs(third)/1000 + rounding + underflow}
 }

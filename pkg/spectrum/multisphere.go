@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/convspectra/convspectra/internal/window"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
@@ -17,7 +18,7 @@ import (
 // padded with zeros. The eigenfunctions are products of spherical harmonics.
 // Multi-indices share their work, so ask for all at once.
 //
-// k may be a kernel.CGPK or CNTK with any head, a kernel.Local or Conv, a
+// k may be [kernel.Windowed], as CGPK, CNTK, Local and Conv are, a
 // kernel.MultiDotProduct, or any other kernel that depends on the pixels' dot
 // products alone. Its Shape may be left zero, and must be given for an image.
 // The error wraps [ErrUnknown] if harmonics are not k's eigenfunctions, as for
@@ -50,7 +51,7 @@ func Multisphere(ctx context.Context, k kernel.Kernel, zeta, pixels int, indices
 	if err != nil {
 		return nil, err
 	}
-	group := m.invariance()
+	group := m.Invariance()
 	eigenvalues := make([]Eigenvalue, len(indices))
 	for i, e := range estimates {
 		if err := ctx.Err(); err != nil {
@@ -97,12 +98,12 @@ func mapKey(lists ...[]int) string {
 // cycles returns, for each shift in g that maps f to itself, the degree on each of
 // the shift's cycles. The products of harmonics that the shift leaves alone are
 // those with one harmonic a cycle.
-func (f frequency) cycles(g shiftGroup) (fixed [][]int) {
+func (f frequency) cycles(g window.Shifts) (fixed [][]int) {
 	if len(f.support) == 0 {
-		return make([][]int, g.order())
+		return make([][]int, g.Order())
 	}
-	for _, perm := range g.stabilizer(f.support) {
-		if fixing([][]int{perm}, f.degrees) == 0 {
+	for _, perm := range g.Stabilizer(f.support) {
+		if window.Fixing([][]int{perm}, f.degrees) == 0 {
 			continue
 		}
 		var degrees []int
@@ -125,7 +126,7 @@ func (f frequency) cycles(g shiftGroup) (fixed [][]int) {
 
 // orbits counts, by Burnside's lemma, the functions that g leaves alone among
 // those of frequency f and its shifts.
-func (f frequency) orbits(g shiftGroup, zeta int) *big.Int {
+func (f frequency) orbits(g window.Shifts, zeta int) *big.Int {
 	sum, fixed := new(big.Int), f.cycles(g)
 	for _, degrees := range fixed {
 		sum.Add(sum, sphere.ExactCount(zeta, degrees...))
@@ -134,26 +135,26 @@ func (f frequency) orbits(g shiftGroup, zeta int) *big.Int {
 }
 
 // share is orbits divided equally among the distinct shifts of f.
-func (f frequency) share(g shiftGroup, zeta int) float64 {
+func (f frequency) share(g window.Shifts, zeta int) float64 {
 	var sum float64
 	for _, degrees := range f.cycles(g) {
 		sum += sphere.Count(zeta, degrees...)
 	}
-	return sum / float64(g.order())
+	return sum / float64(g.Order())
 }
 
 // defaultSpare is the work that one request may spend on improving first answers.
 const defaultSpare = maxWork / 10
 
 // A multiKernel is a kernel on the multisphere, taken apart into the windows that
-// it averages over and the kernel on one window. Its windowing has a coordinate
+// it averages over and the kernel on one window. Its grid has a coordinate
 // for each pixel.
 type multiKernel struct {
-	windowing
-	patchKernel
+	window.Grid
+	windowSolver
 	zeta  int
 	spare float64             // for solve
-	known map[string]estimate // eigenvalues of the patch kernel
+	known map[string]estimate // eigenvalues of the constituent
 }
 
 // eigenvalues returns for each frequency the mean, over the windows, of the patch
@@ -162,7 +163,7 @@ type multiKernel struct {
 func (m *multiKernel) eigenvalues(ctx context.Context, frequencies []frequency) ([]estimate, error) {
 	var work float64
 	for _, f := range frequencies {
-		work += float64(min(m.count(), m.patch())) * (300 + 100*float64(len(f.support)))
+		work += float64(min(m.Count(), m.Size())) * (300 + 100*float64(len(f.support)))
 	}
 	job := fmt.Sprintf("moving %d multi-indices across the receptive field", len(frequencies))
 	if err := checkWork(4*work, job, "ask for fewer"); err != nil {
@@ -187,7 +188,7 @@ func (m *multiKernel) eigenvalues(ctx context.Context, frequencies []frequency) 
 			estimates[i] = estimates[i].plus(m.known[mapKey(view.support, view.degrees)])
 		}
 		if len(f.support) > 0 {
-			estimates[i] = estimates[i].scaled(1 / float64(m.count()))
+			estimates[i] = estimates[i].scaled(1 / float64(m.Count()))
 		}
 	}
 	return estimates, nil
@@ -211,35 +212,26 @@ func (m *multiKernel) unsolved(ctx context.Context, frequencies []frequency) (wa
 }
 
 // views returns f as seen through each window that holds it, in the canonical form
-// of the patch kernel's symmetry. The constant looks the same through all, and comes once.
+// of the constituent's symmetry. The constant looks the same through all, and comes once.
 func (m *multiKernel) views(f frequency) []frequency {
 	if len(f.support) == 0 {
 		return []frequency{f}
 	}
-	places, _ := m.placements(f.support)
+	places, _ := m.Placements(f.support)
 	views := make([]frequency, len(places))
 	for i, place := range places {
-		views[i] = m.symmetry.canonical(frequency{place, f.degrees}, m.patch())
+		views[i] = canonical(m.symmetry, frequency{place, f.degrees}, m.Size())
 	}
 	return views
 }
 
-// A symmetry is the set of rearrangements of its pixels that a patch kernel ignores.
-type symmetry int
-
-const (
-	asymmetric symmetry = iota
-	reversible
-	exchangeable
-)
-
 // canonical returns one and the same member of each class of frequencies that s makes equivalent.
-func (s symmetry) canonical(f frequency, pixels int) frequency {
-	if s == exchangeable {
+func canonical(s kernel.Symmetry, f frequency, pixels int) frequency {
+	if s >= kernel.Exchangeable {
 		return frequency{Degrees(0, len(f.support)-1), slices.Sorted(slices.Values(f.degrees))}
 	}
 	f = f.sorted()
-	if s == reversible {
+	if s == kernel.Reversible {
 		g := frequency{degrees: f.degrees}
 		for _, pixel := range f.support {
 			g.support = append(g.support, pixels-1-pixel)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
@@ -15,7 +16,8 @@ import (
 // are the spherical harmonics. Degrees share their work, so ask for all at once.
 //
 // The kernels kernel.GPK, NTK, BiasNTK, Laplace and PowerLaw have methods that
-// keep the relative error small at any degree. Any other kernel must depend on
+// keep the relative error small at any degree, and a [kernel.SphereSpectrum] of
+// your own is taken at its word. Any other kernel must depend on
 // the dot product alone, and is integrated numerically up to degree 4096, with
 // an absolute error near rounding. For one that does not, the error wraps [ErrUnknown].
 func Sphere(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) ([]Eigenvalue, error) {
@@ -56,18 +58,11 @@ func onSphere(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) ([]
 	}
 	distinct := slices.Compact(slices.Sorted(slices.Values(degrees)))
 	var found []estimate
-	switch k := k.(type) {
-	case kernel.GPK:
-		found, err = fromProfile(ctx, relu{depth: k.Depth}, zeta, distinct)
-	case kernel.NTK:
-		found, err = fromProfile(ctx, relu{depth: k.Depth, tangent: true}, zeta, distinct)
-	case kernel.BiasNTK:
-		found, err = fromProfile(ctx, relu{depth: 1, tangent: true, bias: true}, zeta, distinct)
-	case kernel.Laplace:
-		found, err = fromProfile(ctx, laplace{k.Sigma, k.Alpha}, zeta, distinct)
-	case kernel.PowerLaw:
-		found, err = fromPowerLaw(ctx, k, zeta, distinct)
-	default:
+	if closed, ok := capability.Of[kernel.SphereSpectrum](k); ok {
+		found, err = fromClosedForm(ctx, closed, zeta, distinct)
+	} else if p, ok := profileOf(k); ok {
+		found, err = fromProfile(ctx, p, zeta, distinct)
+	} else {
 		found, err = fromFunction(ctx, k, zeta, distinct)
 	}
 	if err != nil {
@@ -98,7 +93,7 @@ type profile interface {
 
 // fromProfile returns the eigenvalues of increasing degrees. It tries the
 // endpoint series, which is cheapest, then Rodrigues' formula as far as that is
-// affordable, and plain quadrature on whatever gap a deep or narrow kernel
+// checkCutoffCost, and plain quadrature on whatever gap a deep or narrow kernel
 // leaves between the two.
 func fromProfile(ctx context.Context, p profile, zeta int, degrees []int) ([]estimate, error) {
 	const (
@@ -114,8 +109,8 @@ func fromProfile(ctx context.Context, p profile, zeta int, degrees []int) ([]est
 		}
 		found = endpointSeries(cusps, zeta, degrees, p.roundings())
 	}
-	// wanting returns the degrees up to limit whose relative error exceeds tol.
-	wanting := func(limit int, tol float64) (open []int) {
+	// unsettled returns the degrees up to limit whose relative error exceeds tol.
+	unsettled := func(limit int, tol float64) (open []int) {
 		for i, k := range degrees {
 			if p.vanishes(k) {
 				found[i] = estimate{}
@@ -137,7 +132,7 @@ func fromProfile(ctx context.Context, p profile, zeta int, degrees []int) ([]est
 	}
 	// The eigenvalues of each parity decrease, which bounds those out of reach.
 	ceiling := [2]float64{p.at(newAngle(0)), p.at(newAngle(0))}
-	if open := wanting(maxDegree, 5e-13); len(open) > 0 {
+	if open := unsettled(maxDegree, 5e-13); len(open) > 0 {
 		size := min(order, open[len(open)-1]) + 1
 		v := averager{zeta: zeta, size: size, functions: p.coefficients, finest: p.scale(), tolerance: 5e-14}
 		low, err := rodrigues(ctx, v, size, p.roundings())
@@ -151,11 +146,11 @@ func fromProfile(ctx context.Context, p profile, zeta int, degrees []int) ([]est
 			}
 		}
 	}
-	for _, k := range wanting(maxDegree, 1) {
+	for _, k := range unsettled(maxDegree, 1) {
 		improve(k, estimate{0, ceiling[k%2]})
 	}
 
-	open := slices.DeleteFunc(wanting(maxQuadratureDegree, 1e-9), func(k int) bool {
+	open := slices.DeleteFunc(unsettled(maxQuadratureDegree, 1e-9), func(k int) bool {
 		i, _ := slices.BinarySearch(degrees, k)
 		return found[i].err < epsilon*math.Exp(-sphere.LogCount(zeta, k)/2)*ceiling[k%2]
 	})
@@ -171,7 +166,8 @@ func fromProfile(ctx context.Context, p profile, zeta int, degrees []int) ([]est
 	return found, nil
 }
 
-func fromPowerLaw(ctx context.Context, g kernel.PowerLaw, zeta int, degrees []int) ([]estimate, error) {
+// fromClosedForm allows for an eigenvalue as costly as that of a kernel.PowerLaw.
+func fromClosedForm(ctx context.Context, g kernel.SphereSpectrum, zeta int, degrees []int) ([]estimate, error) {
 	work := float64(len(degrees)) * (2e5 + 2e4*math.Sqrt(float64(min(zeta, 2e4))))
 	if err := checkWork(work, fmt.Sprintf("summing %d series", len(degrees)), "ask for fewer degrees"); err != nil {
 		return nil, err
@@ -181,7 +177,11 @@ func fromPowerLaw(ctx context.Context, g kernel.PowerLaw, zeta int, degrees []in
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		found[i] = powerLawEigenvalue(g, zeta, k)
+		value, bound := g.SphereEigenvalue(zeta, k)
+		if !(math.Abs(value) <= math.MaxFloat64 && bound >= 0) {
+			return nil, fmt.Errorf("spectrum: the kernel gives the eigenvalue %v ± %v at degree %d", value, bound, k)
+		}
+		found[i] = estimate{value, bound}
 	}
 	return found, nil
 }

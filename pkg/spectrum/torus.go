@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/big"
 
+	"github.com/convspectra/convspectra/internal/torus"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -17,7 +17,7 @@ const maxWaveNumber = 1 << 26
 // on the torus [0, 1)ᵈ. A wave vector has one integer, of either sign, for
 // each of the d values of an input.
 //
-// k is a periodic constituent, or a [kernel.Local] or [kernel.Conv] over one.
+// k is a periodic constituent, or a [kernel.Windowed] kernel over one.
 // By itself a constituent is the fully connected kernel, and its eigenvalues
 // are its Fourier coefficients λ(n). With N patches the eigenvalue is
 //
@@ -33,7 +33,7 @@ const maxWaveNumber = 1 << 26
 // only one. Other wave vectors, −n among them, may have the same eigenvalue:
 // [TorusModes] gathers them.
 //
-// The coefficients of [kernel.Periodic] and [kernel.Fourier] are closed forms.
+// The coefficients of [kernel.Periodic] and of a [kernel.FourierSeries] are closed forms.
 // Those of [kernel.Chordal] are integrals of Bessel functions, with about ten
 // correct digits at any frequency, for α = 2 and from 0.02 to 1.999. Any other
 // constituent must depend on x − y alone, with period 1. It is sampled on a grid
@@ -58,87 +58,64 @@ func Torus(ctx context.Context, k kernel.Kernel, waves [][]int) ([]Eigenvalue, e
 			}
 		}
 	}
-	w, err := newWindowing(k, dim)
+	t, err := torusKernel(k, dim)
 	if err != nil {
 		return nil, err
 	}
-	c, err := newCoefficients(ctx, w.constituent, w.patch(), fineStep)
+	found, err := torus.Eigenvalues(ctx, t, waves)
 	if err != nil {
 		return nil, err
 	}
-	t := torusKernel{w, c}
-	out := make([]Eigenvalue, len(waves))
-	for i, n := range waves {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if out[i], err = t.wave(n); err != nil {
-			return nil, err
-		}
-		if v := out[i].Value; math.IsInf(v, 0) || math.IsNaN(v) {
-			return nil, fmt.Errorf("spectrum: the eigenvalue of %v is out of the range of float64", n)
-		}
+	out := make([]Eigenvalue, len(found))
+	for i, e := range found {
+		out[i] = Eigenvalue{e.Value, e.Error, big.NewInt(int64(e.Multiplicity))}
 	}
 	return out, nil
 }
 
-// torusKernel is a kernel taken apart into its windows and the Fourier
-// coefficients of its constituent.
-type torusKernel struct {
-	windowing
-	coefficients
+// TorusModes returns the whole spectrum of student on the torus [0, 1)ᵈ, for
+// d = dim, with the power in each mode of a Gaussian target whose covariance is
+// teacher. The kernels are those that [Torus] takes, with patches of up to 16
+// values. They may differ in constituent, filter, stride and weight sharing;
+// what the student cannot express is counted as unlearnable.
+//
+// When both constituents are [kernel.Chordal] or [kernel.Periodic], the list
+// is exact in its upper part (the first 2000 modes or more), and goes on in
+// narrow bands of fractional multiplicity. It serves up to 10³⁰ samples. It
+// keeps the trace to about 1e-7 for patches of up to 3 values and 1e-3 for
+// larger ones, and the power beyond any rank to about 1%. A student with α = 2
+// has the exact part only. A constituent so rough (α well below 0.1) or so
+// narrow that the bands miss its trace is refused.
+//
+// With any other constituent the list holds about half a million wave vectors
+// at most, those in a box around 0. The spectrum of [kernel.Fourier]
+// constituents that fit in it is complete, and exact to rounding error.
+func TorusModes(ctx context.Context, teacher, student kernel.Kernel, dim int) (Modes, error) {
+	t, err := torusKernel(teacher, dim)
+	if err != nil {
+		return Modes{}, fmt.Errorf("teacher: %w", err)
+	}
+	s, err := torusKernel(student, dim)
+	if err != nil {
+		return Modes{}, fmt.Errorf("student: %w", err)
+	}
+	found, err := torus.Modes(ctx, t, s)
+	if err != nil {
+		return Modes{}, err
+	}
+	m := Modes{List: make([]Mode, len(found.List)), Tail: found.Tail, Unlearnable: found.Unlearnable}
+	for i, mode := range found.List {
+		m.List[i] = Mode(mode)
+	}
+	if err := m.Validate(); err != nil {
+		return Modes{}, fmt.Errorf("spectrum: the spectrum is out of the range of float64: %w", err)
+	}
+	return m, nil
 }
 
-// constant returns the eigenvalue of the constant function, or 0 if it is negative.
-func (t torusKernel) constant() float64 {
-	v, _ := t.at(make([]int, t.patch()))
-	return max(v, 0)
-}
-
-// wave returns the eigenvalue of the wave vector n.
-func (t torusKernel) wave(n []int) (Eigenvalue, error) {
-	var support, values []int
-	for i, v := range n {
-		if v != 0 {
-			support, values = append(support, i), append(values, v)
-		}
+func torusKernel(k kernel.Kernel, dim int) (t torus.Kernel, err error) {
+	if t.Grid, t.Constituent, err = windowsOf(k, dim); err == nil {
+		t.Constituent, err = kernel.Resolve(t.Constituent, t.Size())
 	}
-	e := Eigenvalue{Multiplicity: big.NewInt(1)}
-	if len(support) == 0 {
-		e.Value, e.Error = t.at(make([]int, t.patch()))
-		return e, nil
-	}
-	places, _ := t.placements(support)
-	for _, v := range values {
-		if len(places) > 0 && max(v, -v) > t.reach {
-			return e, fmt.Errorf("spectrum: the wave number %d is out of reach: a constituent of %d values that has to be sampled is resolved up to %d",
-				v, t.patch(), t.reach)
-		}
-	}
-	e.Value, e.Error = t.eigenvalue(places, values)
-	g, ok := t.shifts()
-	whole := g.period == [2]int{t.rows.side, t.cols.side}
-	if ok && !t.shared && (whole || len(places) > 0) {
-		e.Multiplicity.SetInt64(int64(g.order() / fixing(g.stabilizer(support), values)))
-	}
-	return e, nil
-}
-
-// eigenvalue returns Λ, and a bound on its error, for the wave vector whose
-// non-zero values sit at the given places in the patches that hold them all.
-func (t torusKernel) eigenvalue(places [][]int, values []int) (value, bound float64) {
-	n := make([]int, t.patch())
-	for _, place := range places {
-		clear(n)
-		for i, p := range place {
-			n[p] = values[i]
-		}
-		v, b := t.at(n)
-		value, bound = value+v, bound+b
-	}
-	count := float64(t.count())
-	if bound > 0 { // an eigenvalue that underflows is not an exact zero
-		bound = bound/count + math.SmallestNonzeroFloat64
-	}
-	return value / count, bound
+	return t, err
 }

@@ -30,16 +30,16 @@ func overPatches(t *testing.T, spec string, shape kernel.Shape, c func(patch int
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, err := newWindowing(k, dim)
+	w, _, err := windowsOf(k, dim)
 	if err != nil {
 		t.Fatal(err)
 	}
 	switch k := k.(type) {
 	case kernel.Local:
-		k.Constituent = c(w.patch())
+		k.Constituent = c(w.Size())
 		return k
 	case kernel.Conv:
-		k.Constituent = c(w.patch())
+		k.Constituent = c(w.Size())
 		return k
 	}
 	return c(dim)
@@ -48,7 +48,7 @@ func overPatches(t *testing.T, spec string, shape kernel.Shape, c func(patch int
 func TestTorusModesAgainstReference(t *testing.T) {
 	for _, r := range readTorusReference(t).Grids {
 		k := overPatches(t, fmt.Sprintf("%s:s=%d", r.Arch, r.S), kernel.Shape{}, func(s int) kernel.Kernel {
-			c, _ := kernel.NewFourier(s, r.Nmax, func(n []int) float64 { return periodicCoefficient(0.25, s, waveLength(n)) })
+			c, _ := kernel.NewFourier(s, r.Nmax, func(n []int) float64 { return torusOf(t, kernel.Periodic{Sigma: 0.25}, n)[0].Value })
 			return c
 		}, r.D)
 		m := torusModesOf(t, k, k, r.D)
@@ -145,7 +145,7 @@ func TestTorusShellsAgainstBox(t *testing.T) {
 	for _, c := range torusCases {
 		whole := func(int) kernel.Kernel { return kernel.Periodic{Sigma: 0.3} }
 		cut := func(s int) kernel.Kernel {
-			c, _ := kernel.NewFourier(s, 4, func(n []int) float64 { return periodicCoefficient(0.3, s, waveLength(n)) })
+			c, _ := kernel.NewFourier(s, 4, func(n []int) float64 { return torusOf(t, kernel.Periodic{Sigma: 0.3}, n)[0].Value })
 			return c
 		}
 		modes := func(constituent func(int) kernel.Kernel) Modes {

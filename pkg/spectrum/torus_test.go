@@ -18,7 +18,6 @@ type torusReference struct {
 		N            []int
 		Values       []float64
 	}
-	Bessel   [][3]float64
 	Periodic []struct {
 		S      int
 		Values []float64
@@ -49,29 +48,6 @@ func torusOf(t *testing.T, k kernel.Kernel, waves ...[]int) []Eigenvalue {
 		t.Fatal(err)
 	}
 	return e
-}
-
-func TestScaledBessel(t *testing.T) {
-	for _, r := range readTorusReference(t).Bessel {
-		if got := scaledBessel(r[0], r[1]); !(math.Abs(got-r[2]) <= 1e-12*r[2]) {
-			t.Errorf("n = %g, x = %g: got %g, want %g", r[0], r[1], got, r[2])
-		}
-	}
-}
-
-func TestStableRuleHasTheRightLaplaceTransform(t *testing.T) {
-	for _, beta := range []float64{0.01, 0.25, 0.5, 0.75, 0.99, 1} {
-		logs, weights := stableRule(beta, fineStep, 20)
-		for _, a := range []float64{1e-4, 0.3, 1, 5} {
-			var got float64
-			for i, l := range logs {
-				got += weights[i] * math.Exp(-a*math.Exp(l))
-			}
-			if want := math.Exp(-math.Pow(a, beta)); !(math.Abs(got-want) < 1e-12) {
-				t.Errorf("β = %g, a = %g: got %.15g, want %.15g", beta, a, got, want)
-			}
-		}
-	}
 }
 
 func TestChordalOnTheCircle(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
+	"github.com/convspectra/convspectra/internal/window"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
@@ -20,7 +21,7 @@ import (
 // [Cutoff] chooses a degree that serves a given number of samples.
 func SphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, cutoff int) (Modes, error) {
 	return pairModes(ctx, teacher, student, cutoff, func(k kernel.Kernel) (*multiKernel, error) {
-		return newSphereKernel(k, zeta)
+		return newWholeKernel(k, zeta, 1)
 	})
 }
 
@@ -38,14 +39,6 @@ func MultisphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta,
 	return pairModes(ctx, teacher, student, cutoff, func(k kernel.Kernel) (*multiKernel, error) {
 		return newMultiKernel(k, zeta, pixels)
 	})
-}
-
-func newSphereKernel(k kernel.Kernel, zeta int) (*multiKernel, error) {
-	if err := checkZeta(zeta); err != nil {
-		return nil, err
-	}
-	p, err := newPatchKernel(k, zeta, 1)
-	return &multiKernel{oneWindow(1), p, zeta, defaultSpare, map[string]estimate{}}, err
 }
 
 func pairModes(ctx context.Context, teacher, student kernel.Kernel, cutoff int, open func(kernel.Kernel) (*multiKernel, error)) (Modes, error) {
@@ -69,12 +62,12 @@ func pairModes(ctx context.Context, teacher, student kernel.Kernel, cutoff int, 
 // wholeSpectrum returns the modes of a pair of kernels, and the student's largest
 // eigenvalue at the last two total degrees.
 func wholeSpectrum(ctx context.Context, teacher, student *multiKernel, cutoff int) (modes Modes, edge float64, err error) {
-	own := student.invariance()
-	joint, ok := own.join(teacher.invariance())
+	own := student.Invariance()
+	joint, ok := own.Join(teacher.Invariance())
 	if !ok {
 		return Modes{}, 0, fmt.Errorf("%w for a teacher and a student that pool over unrelated shifts", ErrUnknown)
 	}
-	frequencies, weights, err := student.enumerate(cutoff, student.uniform() && teacher.uniform() && teacher.cols.side == student.cols.side)
+	frequencies, weights, err := student.enumerate(cutoff, student.uniform() && teacher.uniform() && teacher.Cols.Side == student.Cols.Side)
 	if err != nil {
 		return Modes{}, 0, err
 	}
@@ -140,14 +133,14 @@ func spread(degrees []int) float64 {
 	return product
 }
 
-// sprawling reports whether m is integrated over so many unlike pixels that each
+// wideAsymmetric reports whether m is integrated over so many unlike pixels that each
 // further active one multiplies the work of a spectrum by ten or more.
-func (m *multiKernel) sprawling() bool {
-	return m.cost != nil && m.symmetry != exchangeable && len(m.field) > 5
+func (m *multiKernel) wideAsymmetric() bool {
+	return m.cost != nil && m.symmetry < kernel.Exchangeable && len(m.field) > 5
 }
 
 // uniform reports whether m has a window at every pixel.
-func (m *multiKernel) uniform() bool { return m.count() == m.rows.side*m.cols.side }
+func (m *multiKernel) uniform() bool { return m.Count() == m.Rows.Side*m.Cols.Side }
 
 // enumerate lists the frequencies up to a total degree that lie within a window.
 // One that several windows hold comes once for each, with weights that sum to 1.
@@ -157,7 +150,7 @@ func (m *multiKernel) enumerate(cutoff int, alike bool) (frequencies []frequency
 	if len(m.field) == 0 {
 		return frequencies, weights, nil
 	}
-	windows := m.count()
+	windows := m.Count()
 	if alike {
 		windows = 1
 	}
@@ -168,16 +161,16 @@ func (m *multiKernel) enumerate(cutoff int, alike bool) (frequencies []frequency
 	}
 	wide := len(m.field) > narrowField // its list is short, and the solver soon sees it
 	if !wide {
-		if err := m.affordable(cutoff); err != nil {
+		if err := m.checkCutoffCost(cutoff); err != nil {
 			return nil, nil, err
 		}
 	}
 	widest := 4 * float64(cutoff)
-	if m.sprawling() {
+	if m.wideAsymmetric() {
 		widest /= 2
 	}
 	for id := range windows {
-		pixels := m.window(id)
+		pixels := m.Window(id)
 		for index := range sphere.Indices(len(m.field), cutoff) {
 			f := newFrequency(index)
 			if len(f.support) == 0 || wide && spread(f.degrees) > widest {
@@ -187,21 +180,21 @@ func (m *multiKernel) enumerate(cutoff int, alike bool) (frequencies []frequency
 				f.support[i] = pixels[m.field[j]]
 			}
 			frequencies = append(frequencies, f)
-			weights = append(weights, float64(m.count()/windows)/float64(m.holding(f)))
+			weights = append(weights, float64(m.Count()/windows)/float64(m.windowsHolding(f)))
 		}
 	}
 	return frequencies, weights, nil
 }
 
-// affordable refuses a cutoff whose costliest frequencies are too costly, before the
+// checkCutoffCost refuses a cutoff whose costliest frequencies are too costly, before the
 // rest are listed. A solver weighs a job first, and then stops at a finished context.
-func (m *multiKernel) affordable(cutoff int) error {
+func (m *multiKernel) checkCutoffCost(cutoff int) error {
 	active := min(len(m.field), cutoff)
 	var costliest []frequency
 	for i := range active {
 		f := frequency{m.field[:active], slices.Repeat([]int{1}, active)}
 		f.degrees[i] += cutoff - active
-		costliest = append(costliest, m.symmetry.canonical(f, m.patch()))
+		costliest = append(costliest, canonical(m.symmetry, f, m.Size()))
 	}
 	finished, cancel := context.WithCancel(context.Background())
 	cancel()
@@ -211,9 +204,9 @@ func (m *multiKernel) affordable(cutoff int) error {
 	return nil
 }
 
-// holding returns the number of windows whose receptive field holds f.
-func (m *multiKernel) holding(f frequency) (windows int) {
-	places, _ := m.placements(f.support)
+// windowsHolding returns the number of windows whose receptive field holds f.
+func (m *multiKernel) windowsHolding(f frequency) (windows int) {
+	places, _ := m.Placements(f.support)
 	for _, place := range places {
 		if !slices.ContainsFunc(place, func(p int) bool { _, ok := slices.BinarySearch(m.field, p); return !ok }) {
 			windows++
@@ -225,14 +218,14 @@ func (m *multiKernel) holding(f frequency) (windows int) {
 // trace returns the mean of K(x, x). Pooling over n shifts divides it by n, apart
 // from the frequencies that some shift maps to themselves, which are added up to the cutoff.
 func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
-	group := m.invariance()
-	order := float64(group.order())
+	group := m.Invariance()
+	order := float64(group.Order())
 	if order == 1 {
 		return m.diagonal, nil
 	}
 	// A window that holds such a frequency reaches half way round an axis.
-	reaches := func(a windowAxis) bool { return a.count > 1 && 2*a.filter > a.period() }
-	if !reaches(m.rows) && !reaches(m.cols) {
+	reaches := func(a window.Axis) bool { return a.Count > 1 && 2*a.Size > a.Period() }
+	if !reaches(m.Rows) && !reaches(m.Cols) {
 		cutoff = 0
 	}
 	all, allWeights, err := m.enumerate(cutoff, true)

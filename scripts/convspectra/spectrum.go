@@ -87,8 +87,8 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 		}
 		return usagef("%s with %s: %w", s.Kernel, where, err) // there is no data to blame
 	}
-	if reach := receptiveField(k); s.Dim == nil && s.Shape == "" && reach > dim {
-		c.logf("note: the receptive field has %d pixels and the input %d, the length of the multi-index; --dim %[1]d would hold it", reach, dim)
+	if net, ok := k.(kernel.ArcCosine); ok && s.Dim == nil && s.Shape == "" && net.Layers().Reach > dim {
+		c.logf("note: the receptive field has %d pixels and the input %d, the length of the multi-index; --dim %[1]d would hold it", net.Layers().Reach, dim)
 	}
 
 	r := result{header: []string{"k", "eigenvalue", "multiplicity", "error"}}
@@ -140,17 +140,6 @@ func (s *spectrumCommand) sizes(shape kernel.Shape, frequencies [][]int) (zeta, 
 		return 0, 0, usagef("%d wave vectors of length %d are more than %d numbers", len(frequencies), dim, maxFrequencyValues)
 	}
 	return zeta, dim, nil
-}
-
-// receptiveField returns the length of a deep kernel's receptive field, and 0 for other kernels.
-func receptiveField(k kernel.Kernel) int {
-	if tangent, ok := k.(kernel.CNTK); ok {
-		k = kernel.CGPK(tangent)
-	}
-	if net, ok := k.(kernel.CGPK); ok {
-		return net.First + (net.Depth-1)*(net.Filter-1)
-	}
-	return 0
 }
 
 // parseFrequencies reads multi-indices between commas. Their entries lie between

@@ -70,19 +70,19 @@ var mutants = []mutant{
 		`gradient[i] *= 1`,
 	},
 	{
-		"laplace-transform-constant", "pkg/spectrum/torus_coefficients.go", "locality/04-overlapping-patches",
+		"laplace-transform-constant", "internal/torus/coefficients.go", "locality/04-overlapping-patches",
 		`math.Gamma(float64(s+1)/2) * math.Pow(2*math.SqrtPi`,
 		`math.Gamma(float64(s+2)/2) * math.Pow(2*math.SqrtPi`,
 	},
 	{
-		"laplace-transform-scale", "pkg/spectrum/torus_coefficients.go", "locality/04-overlapping-patches",
+		"laplace-transform-scale", "internal/torus/coefficients.go", "locality/04-overlapping-patches",
 		`x0: 1 / (2 * math.Pi`,
 		`x0: 1 / (4 * math.Pi`,
 	},
 	{
-		"mode-multiplicity", "pkg/spectrum/torus_modes.go", "locality/05-exponents",
-		`along = joint / float64(p.joint.order())`,
-		`along = joint / float64(p.own.order())`,
+		"mode-multiplicity", "internal/torus/modes.go", "locality/05-exponents",
+		`along = joint / float64(p.joint.Order())`,
+		`along = joint / float64(p.own.Order())`,
 	},
 	{
 		"replica-variance", "pkg/curve/replica.go", "locality/01-ridge-regression",
@@ -95,9 +95,9 @@ var mutants = []mutant{
 		`mode.Power * missed`,
 	},
 	{
-		"ridge-without-p", "pkg/curve/nested.go", "locality/06-decaying-ridge",
-		`float64(p) * n.ridge.At(float64(p))`,
-		`n.ridge.At(float64(p))`,
+		"ridge-without-p", "pkg/regress/factorization.go", "locality/06-decaying-ridge",
+		`shift := float64(points) * ridge`,
+		`shift := ridge`,
 	},
 	{
 		"ridge-decay", "pkg/curve/ridge.go", "locality/06-decaying-ridge",
@@ -120,9 +120,9 @@ var mutants = []mutant{
 		`errs[z] -= weight * cross[z]`,
 	},
 	{
-		"explained-variance", "pkg/curve/averaged.go", "locality/07-convolutional-teacher",
-		`errs[z] -= v * v`,
-		`errs[z] -= 0.999 * v * v`,
+		"explained-variance", "pkg/regress/nested.go", "locality/07-convolutional-teacher",
+		`variance[j] -= v * row[j]`,
+		`variance[j] -= 0.999 * v * row[j]`,
 	},
 	{
 		"sphere-exponent", "pkg/paper/declare.go", "locality/08-local-teacher-and-sphere",
@@ -160,12 +160,12 @@ var mutants = []mutant{
 		`return n * (n - 1)`,
 	},
 	{
-		"ntk-bias", "pkg/kernel/plan_patch.go", "locality/02-finite-networks",
+		"ntk-bias", "pkg/kernel/plan_sums.go", "locality/02-finite-networks",
 		`term, bias = vector.Dot, 1`,
 		`term, bias = vector.Dot, 0`,
 	},
 	{
-		"chord-length", "pkg/kernel/plan_patch.go", "00-start-here",
+		"chord-length", "pkg/kernel/plan_sums.go", "00-start-here",
 		`sin/(2*math.Pi), cos/(2*math.Pi)`,
 		`sin/math.Pi, cos/math.Pi`,
 	},
@@ -190,13 +190,13 @@ var mutants = []mutant{
 		`e.weight = 2 / math.Pi`,
 	},
 	{
-		"monomial-degree", "pkg/spectrum/monomial.go", "spectra/04-factorizable",
-		`g.Nu*math.Log(degree+2*s)`,
-		`g.Nu*math.Log(degree+s)`,
+		"monomial-degree", "pkg/kernel/powerlaw.go", "spectra/04-factorizable",
+		`k.Nu*math.Log(d+2*s)`,
+		`k.Nu*math.Log(d+s)`,
 	},
 	{
 		"trace-mean", "pkg/spectrum/multisphere.go", "spectra/09-trace-and-gap",
-		`scaled(1 / float64(m.count()))`,
+		`scaled(1 / float64(m.Count()))`,
 		`scaled(1)`,
 	},
 	{
@@ -206,7 +206,7 @@ var mutants = []mutant{
 	},
 	{
 		"pooled-share", "pkg/spectrum/multisphere.go", "explore/01-pooling",
-		`return sum / float64(g.order())`,
+		`return sum / float64(g.Order())`,
 		`return sum`,
 	},
 }

@@ -1,4 +1,4 @@
-package spectrum
+package torus
 
 import (
 	"cmp"
@@ -7,6 +7,9 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"github.com/convspectra/convspectra/internal/refusal"
+	"github.com/convspectra/convspectra/internal/window"
 )
 
 // Limits of the box of wave vectors: their number, once those that differ by
@@ -20,10 +23,10 @@ const (
 // tallyBox visits every wave vector whose entries are at most some bound, and
 // takes the remainders from the traces. It assumes no symmetry of the
 // constituents.
-func (p *torusPair) tallyBox(ctx context.Context, t *modeTally) error {
-	if patch := max(p.teacher.patch(), p.student.patch()); patch > maxBoxPatch {
+func (p *pair) tallyBox(ctx context.Context, t *modeTally) error {
+	if patch := max(p.teacher.Size(), p.student.Size()); patch > maxBoxPatch {
 		return fmt.Errorf("spectrum: %w: even the wave numbers −1, 0 and 1 make 3^%d wave vectors in a patch; "+
-			"the limit is %d values a patch, and %d for the chordal and periodic constituents", ErrTooCostly, patch, maxBoxPatch, maxTorusPatch)
+			"the limit is %d values a patch, and %d for the chordal and periodic constituents", refusal.ErrTooCostly, patch, maxBoxPatch, maxPatch)
 	}
 	// Supports that sit alike in their patches have the same eigenvalues.
 	var supports []waveSupport
@@ -54,8 +57,8 @@ func (p *torusPair) tallyBox(ctx context.Context, t *modeTally) error {
 				return err
 			}
 			eigenvalue, power := student.add(s.student, values, copies[i]), teacher.add(s.teacher, values, copies[i])
-			along, outside := p.shares(float64(fixing(s.target, values)), float64(fixing(s.joint, values)))
-			t.add(eigenvalue, copies[i]*float64(fixing(s.own, values)), copies[i]*along*power)
+			along, outside := p.shares(float64(window.Fixing(s.target, values)), float64(window.Fixing(s.joint, values)))
+			t.add(eigenvalue, copies[i]*float64(window.Fixing(s.own, values)), copies[i]*along*power)
 			t.unlearnable += copies[i] * outside * power
 		}
 	}
@@ -63,15 +66,15 @@ func (p *torusPair) tallyBox(ctx context.Context, t *modeTally) error {
 		return err
 	}
 	// Beyond the box, the few wave vectors that a shift fixes are neglected.
-	t.tail += student.remainder(bound) / float64(p.own.order())
-	t.unlearnable += teacher.remainder(bound) / float64(p.target.order())
+	t.tail += student.remainder(bound) / float64(p.own.Order())
+	t.unlearnable += teacher.remainder(bound) / float64(p.target.Order())
 	return nil
 }
 
 // boxBound returns the largest wave number in the box.
-func (p *torusPair) boxBound(supports []waveSupport) (int, error) {
+func (p *pair) boxBound(supports []waveSupport) (int, error) {
 	var want int
-	for _, k := range []torusKernel{p.teacher, p.student} {
+	for _, k := range []expanded{p.teacher, p.student} {
 		if k.cutoff < math.MaxInt {
 			want = max(want, k.cutoff)
 		} else {
@@ -88,7 +91,7 @@ func (p *torusPair) boxBound(supports []waveSupport) (int, error) {
 	bound := sort.Search(want, func(i int) bool { return waves(i+1) > maxBoxWaves })
 	if bound == 0 && want > 0 {
 		return 0, fmt.Errorf("spectrum: %w: even the wave numbers −1, 0 and 1 make %.3g wave vectors here, and the limit is %d; "+
-			"the chordal and periodic constituents go further", ErrTooCostly, waves(1), maxBoxWaves)
+			"the chordal and periodic constituents go further", refusal.ErrTooCostly, waves(1), maxBoxWaves)
 	}
 	return bound, nil
 }
@@ -113,7 +116,7 @@ func nextWave(values []int, bound int) bool {
 
 // boxSum adds up a kernel's eigenvalues over the plane waves in the box.
 type boxSum struct {
-	kernel torusKernel
+	kernel expanded
 	role   string
 	sum    float64
 	err    error

@@ -1,4 +1,4 @@
-package spectrum
+package torus
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/dsp/fourier"
 
+	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -35,7 +36,7 @@ func sampleCoefficients(ctx context.Context, c kernel.Kernel, dim int) (*sampled
 	}
 	if dim >= len(sampledSides) {
 		return nil, fmt.Errorf("spectrum: %w: sampling a constituent of %d values takes 8^%d evaluations or more, and the limit is %d values; "+
-			"the chordal, periodic and Fourier constituents need no sampling", ErrTooCostly, dim, dim, len(sampledSides)-1)
+			"the chordal, periodic and Fourier constituents need no sampling", refusal.ErrTooCostly, dim, dim, len(sampledSides)-1)
 	}
 	side := sampledSides[dim]
 	grid := make([]complex128, int(math.Pow(float64(side), float64(dim))))
@@ -126,7 +127,7 @@ func checkPeriodic(c kernel.Kernel, dim int) error {
 		for _, got := range []float64{c.Eval(x, y), c.Eval(y, x)} {
 			if math.Abs(got-want) > 1e-7*scale {
 				return fmt.Errorf("%w on the torus: the constituent must be a symmetric function of x − y with period 1, "+
-					"as c=chordal and c=periodic are", ErrUnknown)
+					"as c=chordal and c=periodic are", refusal.ErrUnknown)
 			}
 		}
 	}

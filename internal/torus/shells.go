@@ -1,4 +1,4 @@
-package spectrum
+package torus
 
 import (
 	"context"
@@ -31,14 +31,14 @@ const (
 type waveFamily struct{ free, repeat, teacher, student int }
 
 // familyWeights counts the pairs of a support and a shift that give a family,
-// for each of the three groups of a torusPair.
+// for each of the three groups of a pair.
 type familyWeights struct{ target, own, joint float64 }
 
 // tallyShells sums over all of the lattice, for constituents whose coefficients
 // ignore the order and the signs of a wave vector's entries. The eigenvalue is
 // then the coefficient times the fraction of patches that hold the support,
 // and the sum splits into a few families, each a lattice of its own.
-func (p *torusPair) tallyShells(ctx context.Context, t *modeTally) error {
+func (p *pair) tallyShells(ctx context.Context, t *modeTally) error {
 	var families []waveFamily
 	weights := map[waveFamily]*familyWeights{}
 	err := p.eachSupport(ctx, func(s waveSupport) {
@@ -80,8 +80,8 @@ func (p *torusPair) tallyShells(ctx context.Context, t *modeTally) error {
 		w := weights[f]
 		along, outside := p.shares(w.target, w.joint)
 		for _, s := range lattices[key] {
-			eigenvalue := s.student * float64(f.student) / float64(p.student.count())
-			power := s.count * s.teacher * float64(f.teacher) / float64(p.teacher.count())
+			eigenvalue := s.student * float64(f.student) / float64(p.student.Count())
+			power := s.count * s.teacher * float64(f.teacher) / float64(p.teacher.Count())
 			if f.repeat == 1 {
 				sums[0], sums[1] = sums[0]+w.target*power, sums[1]+w.own*s.count*eigenvalue
 			}
@@ -89,15 +89,15 @@ func (p *torusPair) tallyShells(ctx context.Context, t *modeTally) error {
 			if s.listed {
 				t.add(eigenvalue, w.own*s.count, along*power)
 			} else {
-				t.tail += eigenvalue * s.count * w.own / float64(p.own.order())
+				t.tail += eigenvalue * s.count * w.own / float64(p.own.Order())
 				t.unlearnable += along * power
 			}
 		}
 	}
-	for i, k := range []torusKernel{p.teacher, p.student} {
+	for i, k := range []expanded{p.teacher, p.student} {
 		if origin := k.origin(); !(math.Abs(sums[i]-origin) <= 0.005*origin) {
 			return fmt.Errorf("spectrum: %v is too rough or too narrow for its spectrum to be summed: the eigenvalues add up to %.4g, and the trace is %.4g",
-				k.constituent, sums[i], origin)
+				k.Constituent, sums[i], origin)
 		}
 	}
 	return nil
@@ -112,15 +112,15 @@ type waveShell struct {
 // shells covers the wave vectors made of free non-zero numbers, each written
 // repeat times: the short ones exactly, and the rest by quadrature in the
 // logarithm of their length.
-func (p *torusPair) shells(free, repeat int) []waveShell {
+func (p *pair) shells(free, repeat int) []waveShell {
 	size := free * repeat
 	var shells []waveShell
-	add := func(count float64, listed bool, coefficient func(torusKernel) float64) {
+	add := func(count float64, listed bool, coefficient func(expanded) float64) {
 		s := waveShell{count: count, listed: listed}
-		if size <= p.teacher.patch() {
+		if size <= p.teacher.Size() {
 			s.teacher = coefficient(p.teacher)
 		}
-		if size <= p.student.patch() {
+		if size <= p.student.Size() {
 			s.student = coefficient(p.student)
 		}
 		shells = append(shells, s)
@@ -131,8 +131,8 @@ func (p *torusPair) shells(free, repeat int) []waveShell {
 	for _, pattern := range patterns {
 		count := arrangements(pattern)
 		total += count
-		add(count, true, func(k torusKernel) float64 {
-			n := make([]int, k.patch())
+		add(count, true, func(k expanded) float64 {
+			n := make([]int, k.Size())
 			copy(n, slices.Sorted(slices.Values(slices.Repeat(pattern, repeat))))
 			v, _ := k.at(n)
 			return v
@@ -150,13 +150,13 @@ func (p *torusPair) shells(free, repeat int) []waveShell {
 		for _, node := range []float64{0.5 - 0.5/math.Sqrt(3), 0.5 + 0.5/math.Sqrt(3)} {
 			r := math.Exp(u + node*width)
 			_, density := smoothCount(free, r)
-			add(density*width/2, listed, func(k torusKernel) float64 { return k.far(r*math.Sqrt(float64(repeat)), free) })
+			add(density*width/2, listed, func(k expanded) float64 { return k.far(r*math.Sqrt(float64(repeat)), free) })
 		}
 		u += width
 	}
-	dim := float64(max(p.student.patch(), size))
+	dim := float64(max(p.student.Size(), size))
 	width := 0.25 / dim
-	if p.teacher.patch() < p.student.patch() {
+	if p.teacher.Size() < p.student.Size() {
 		// The teacher's power lies in some bands and the student's modes in
 		// others, so a tail sum moves in steps as large as a band.
 		width = min(width, 0.02)

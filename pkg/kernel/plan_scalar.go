@@ -2,24 +2,22 @@ package kernel
 
 import "context"
 
-// patchwise is the plan that follows the definition: it cuts out the patches and
+// scalarPlan is the plan that follows the definition: it cuts out the patches and
 // calls the constituent on each pair. It serves any constituent, one lane wide.
-type patchwise struct {
+type scalarPlan struct {
 	tiling
 	constituent Kernel
 }
 
-func newPatchwise(k Local, allPairs bool) *patchwise {
-	return &patchwise{newTiling(k, allPairs), k.Constituent}
+func newScalarPlan(k Local, allPairs bool) *scalarPlan {
+	return &scalarPlan{newTiling(k, allPairs), k.Constituent}
 }
 
-func (p *patchwise) patchLen() int { return p.down.size * p.across.size * p.shape.Channels }
+func (p *scalarPlan) layout() layout { return layout{panel: p.patches() * p.patchLen()} }
 
-func (p *patchwise) layout() layout { return layout{panel: p.patches() * p.patchLen()} }
+func (p *scalarPlan) evaluator(int) evaluator { return p }
 
-func (p *patchwise) evaluator(int) evaluator { return p }
-
-func (p *patchwise) pack(panel []float64, inputs [][]float64) {
+func (p *scalarPlan) pack(panel []float64, inputs [][]float64) {
 	for patch := range p.patches() {
 		top, left := patch/p.across.count*p.down.stride, patch%p.across.count*p.across.stride
 		for i := range p.down.size {
@@ -30,7 +28,7 @@ func (p *patchwise) pack(panel []float64, inputs [][]float64) {
 	}
 }
 
-func (p *patchwise) eval(ctx context.Context, dst, x, y []float64) {
+func (p *scalarPlan) eval(ctx context.Context, dst, x, y []float64) {
 	n := p.patchLen()
 	var sum float64
 	for i := 0; i < len(x); i += n {

@@ -7,7 +7,7 @@ import (
 	"github.com/convspectra/convspectra/internal/vector"
 )
 
-// patchPlan is the vector plan of a local or convolutional kernel whose
+// sumPlan is the vector plan of a local or convolutional kernel whose
 // constituent depends on two patches through a sum over their pixels: a squared
 // distance or a dot product.
 //
@@ -15,7 +15,7 @@ import (
 // So for each offset it forms a plane of pixel terms once, and sums windows of it
 // down and then across. A panel holds one unwrapped plane a channel and, for
 // BiasNTK, the variance of each patch.
-type patchPlan struct {
+type sumPlan struct {
 	tiling
 	channels int     // planes in a panel
 	laplace  Laplace // the profile, unless ntk
@@ -25,8 +25,8 @@ type patchPlan struct {
 
 // newPatchPlan returns the fastest plan for the constituent of k.
 func newPatchPlan(k Local, allPairs bool) plan {
-	p := &patchPlan{tiling: newTiling(k, allPairs), channels: k.Shape.Channels}
-	switch c := k.Constituent.(type) {
+	p := &sumPlan{tiling: newTiling(k, allPairs), channels: k.Shape.Channels}
+	switch c := concrete(k.Constituent, p.patchLen()).(type) {
 	case Laplace:
 		p.laplace = c
 	case Chordal:
@@ -34,18 +34,18 @@ func newPatchPlan(k Local, allPairs bool) plan {
 	case BiasNTK:
 		p.ntk = true
 	default:
-		return &patchwise{p.tiling, c}
+		return &scalarPlan{p.tiling, c}
 	}
 	return p
 }
 
-func (p *patchPlan) plane() int { return len(p.down.pixels) * len(p.across.pixels) }
+func (p *sumPlan) plane() int { return len(p.down.pixels) * len(p.across.pixels) }
 
 // batch is the most pairs of patches that wait for the constituent, unless one
 // offset has more. Batches spare the short diagonals of a small input a call each.
 const batch = 48
 
-func (p *patchPlan) layout() layout {
+func (p *sumPlan) layout() layout {
 	l := layout{panel: p.channels * p.plane(), plane: p.plane(), scratch: p.plane() + 3*max(batch, p.patches())}
 	if p.ntk {
 		l.panel += p.patches()
@@ -53,24 +53,24 @@ func (p *patchPlan) layout() layout {
 	return l
 }
 
-type patchEvaluator struct {
-	*patchPlan
+type sumEvaluator struct {
+	*sumPlan
 	lanes  int
 	pixels []float64 // the pixel terms of one offset
 	sums   []float64 // a batch of their window sums
 	t, ab  []float64 // for BiasNTK, beside sums
 }
 
-func (p *patchPlan) evaluator(lanes int) evaluator {
+func (p *sumPlan) evaluator(lanes int) evaluator {
 	n := max(batch, p.patches()) * lanes
-	e := &patchEvaluator{patchPlan: p, lanes: lanes, pixels: make([]float64, p.plane()*lanes), sums: make([]float64, n)}
+	e := &sumEvaluator{sumPlan: p, lanes: lanes, pixels: make([]float64, p.plane()*lanes), sums: make([]float64, n)}
 	if p.ntk {
 		e.t, e.ab = make([]float64, n), make([]float64, n)
 	}
 	return e
 }
 
-func (e *patchEvaluator) pack(panel []float64, inputs [][]float64) {
+func (e *sumEvaluator) pack(panel []float64, inputs [][]float64) {
 	step := e.plane() * e.lanes
 	for l, x := range inputs {
 		at := l
@@ -94,11 +94,11 @@ func (e *patchEvaluator) pack(panel []float64, inputs [][]float64) {
 	}
 }
 
-func (e *patchEvaluator) variances(panel []float64) []float64 {
+func (e *sumEvaluator) variances(panel []float64) []float64 {
 	return panel[e.channels*e.plane()*e.lanes:]
 }
 
-func (e *patchEvaluator) eval(ctx context.Context, dst, x, y []float64) {
+func (e *sumEvaluator) eval(ctx context.Context, dst, x, y []float64) {
 	clear(dst)
 	var down, across int // the largest offsets, in patches
 	if e.allPairs {
@@ -141,7 +141,7 @@ func (e *patchEvaluator) eval(ctx context.Context, dst, x, y []float64) {
 
 // windows writes the squared distances, or the dot products with their bias, of
 // the rows×cols patches that start at x and y.
-func (e *patchEvaluator) windows(dst, x, y []float64, rows, cols int) {
+func (e *sumEvaluator) windows(dst, x, y []float64, rows, cols int) {
 	term, bias := vector.SquaredDistance, 0.0
 	if e.ntk {
 		term, bias = vector.Dot, 1
@@ -169,7 +169,7 @@ func (e *patchEvaluator) windows(dst, x, y []float64, rows, cols int) {
 }
 
 // finish applies the constituent to the first n window sums, and adds them to dst.
-func (e *patchEvaluator) finish(dst []float64, n int) {
+func (e *sumEvaluator) finish(dst []float64, n int) {
 	v := e.sums[:n]
 	switch {
 	case e.ntk:

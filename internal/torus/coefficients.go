@@ -1,4 +1,4 @@
-package spectrum
+package torus
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -46,28 +47,37 @@ type coefficients struct {
 func newCoefficients(ctx context.Context, c kernel.Kernel, dim int, step float64) (coefficients, error) {
 	out := coefficients{reach: math.MaxInt, cutoff: math.MaxInt}
 	out.origin = func() float64 { return c.Eval(make([]float64, dim), make([]float64, dim)) }
-	switch c := c.(type) {
-	case kernel.Periodic:
-		out.far = func(r float64, _ int) float64 { return periodicCoefficient(c.Sigma, dim, r) }
+	if series, ok := capability.Of[kernel.FourierSeries](c); ok {
+		var own int
+		if own, out.cutoff = series.Dims(); own != dim {
+			return out, fmt.Errorf("spectrum: the constituent's Fourier series has %d variables, and a patch has %d values", own, dim)
+		}
 		out.at = func(n []int) (value, bound float64) {
-			value = periodicCoefficient(c.Sigma, dim, waveLength(n))
+			value = series.Coefficient(n)
+			return value, float64(dim) * 0x1p-52 * math.Abs(value)
+		}
+		return out, nil
+	}
+	sigma, alpha, distance := 0.0, 0.0, kernel.Euclidean
+	if e, ok := capability.Of[kernel.Exponential](c); ok {
+		sigma, alpha, distance = e.Decay()
+	}
+	switch {
+	case distance == kernel.AllImages && alpha == 1:
+		out.far = func(r float64, _ int) float64 { return periodicCoefficient(sigma, dim, r) }
+		out.at = func(n []int) (value, bound float64) {
+			value = periodicCoefficient(sigma, dim, waveLength(n))
 			return value, float64(dim+4)*0x1p-50*value + math.SmallestNonzeroFloat64
 		}
-	case kernel.Chordal:
-		if c.Alpha != 2 && (c.Alpha < 0.02 || c.Alpha > 1.999) {
-			return out, fmt.Errorf("spectrum: the chordal kernel's coefficients need alpha from 0.02 to 1.999, or 2, not %g", c.Alpha)
+	case distance == kernel.Chords:
+		if alpha != 2 && !(alpha >= 0.02 && alpha <= 1.999) {
+			return out, fmt.Errorf("spectrum: the chordal kernel's coefficients need alpha from 0.02 to 1.999, or 2, not %g", alpha)
 		}
-		if c.Sigma < 1e-12 || c.Sigma > 1e12 {
-			return out, fmt.Errorf("spectrum: the chordal kernel's coefficients need sigma from 1e-12 to 1e12, not %g", c.Sigma)
+		if !(sigma >= 1e-12 && sigma <= 1e12) {
+			return out, fmt.Errorf("spectrum: the chordal kernel's coefficients need sigma from 1e-12 to 1e12, not %g", sigma)
 		}
-		m := newChordalMixture(c, dim, step)
-		out.at, out.far, out.analytic = m.at, m.far, c.Alpha == 2
-	case kernel.Fourier:
-		_, out.cutoff = c.Dims()
-		out.at = func(n []int) (value, bound float64) {
-			value = c.Coefficient(n)
-			return value, float64(dim) * 0x1p-52 * value
-		}
+		m := newChordalMixture(sigma, alpha, dim, step)
+		out.at, out.far, out.analytic = m.at, m.far, alpha == 2
 	default:
 		s, err := sampleCoefficients(ctx, c, dim)
 		if err != nil {
@@ -114,11 +124,11 @@ type chordalMixture struct {
 	terms      []float64
 }
 
-func newChordalMixture(c kernel.Chordal, dim int, step float64) *chordalMixture {
-	m := &chordalMixture{dim: dim, x0: 1 / (2 * math.Pi * math.Pi * c.Sigma * c.Sigma), bessel: map[int][]float64{}}
+func newChordalMixture(sigma, alpha float64, dim int, step float64) *chordalMixture {
+	m := &chordalMixture{dim: dim, x0: 1 / (2 * math.Pi * math.Pi * sigma * sigma), bessel: map[int][]float64{}}
 	// Past its peak near x = |n|², the summand falls as x^−(dim+α)/2.
-	m.margin = math.Exp(1 + 72/(float64(dim)+c.Alpha))
-	m.x, m.weights = stableRule(c.Alpha/2, step, math.Log(m.margin*(1+maxRadius*maxRadius/m.x0)))
+	m.margin = math.Exp(1 + 72/(float64(dim)+alpha))
+	m.x, m.weights = stableRule(alpha/2, step, math.Log(m.margin*(1+maxRadius*maxRadius/m.x0)))
 	for i, t := range m.x {
 		m.x[i] = m.x0 * math.Exp(t)
 	}

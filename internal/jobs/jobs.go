@@ -1,0 +1,193 @@
+// Package jobs runs independent pieces of work whose results may be stored. It takes
+// what a store already holds, divides the rest among shards and processors, refuses
+// what would not fit in memory, and reports progress.
+package jobs
+
+import (
+	"context"
+	"hash/fnv"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/parallel"
+)
+
+// sideBySideBytes bounds the memory of jobs that run at the same time.
+const sideBySideBytes = 3 << 30
+
+// A Batch is Count jobs of one size. Each has Outputs results of type R, which share
+// work but are stored apart.
+type Batch[R any] struct {
+	Count, Outputs int
+
+	What     string  // one job, in messages
+	Bytes    float64 // bounds the memory of one job
+	Work     int     // is proportional to the time of one result
+	Threaded bool    // a job's linear algebra gains from threads
+
+	// Key is called only if there is a store.
+	Key func(job, output int) Key
+	// Check vets a stored result.
+	Check func(R) error
+	// Compute uses that many processors, and calls emit for each wanted output as soon
+	// as it is known. Several jobs may be computed at once.
+	Compute func(ctx context.Context, job, workers int, wanted []int, emit func(output int, result R) error) error
+}
+
+// Options say where and how jobs run.
+type Options struct {
+	Store *Store // may be nil
+
+	// If Shards is positive, only share number Shard of the jobs is run. They are dealt
+	// in turn, from a place that depends on Name, so that over many runs with a few
+	// large jobs each, the same shards do not get them all.
+	Shard, Shards int
+	Name          string
+
+	Workers  int                   // at least 1
+	Progress func(done, total int) // may be nil; calls do not overlap
+}
+
+// A job is one of a batch, with the outputs that the store lacks.
+type job[R any] struct {
+	*Batch[R]
+	number  int
+	results []R
+	wanted  []int
+}
+
+type runner[R any] struct {
+	Options
+
+	mutex       sync.Mutex
+	done, total int
+}
+
+// Run runs the batches in order, and returns the results by batch, job and output.
+// Those of another shard's job are nil.
+func Run[R any](ctx context.Context, o Options, batches []Batch[R]) ([][][]R, error) {
+	r := &runner[R]{Options: o}
+	results, pending, err := r.plan(ctx, batches)
+	if err != nil {
+		return nil, err
+	}
+	// Refuse, before any work, what could not be finished or kept.
+	for i, b := range batches {
+		if len(pending[i]) > 0 {
+			if err := memory.Check(b.What, b.Bytes); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if o.Store != nil && r.total != 0 {
+		if err := o.Store.create(); err != nil {
+			return nil, err
+		}
+	}
+	r.advance(0)
+	for _, jobs := range pending {
+		if err := r.runBatch(ctx, jobs); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// plan loads this shard's stored results, and lists by batch the jobs that lack some.
+func (r *runner[R]) plan(ctx context.Context, batches []Batch[R]) (results [][][]R, pending [][]job[R], err error) {
+	start := fnv.New32a()
+	_, _ = start.Write([]byte(r.Name)) // a hash does not fail
+	turn := uint64(start.Sum32())
+	results, pending = make([][][]R, len(batches)), make([][]job[R], len(batches))
+	for i := range batches {
+		b := &batches[i]
+		results[i] = make([][]R, b.Count)
+		for number := range b.Count {
+			if err := ctx.Err(); err != nil {
+				return nil, nil, err
+			}
+			if turn++; r.Shards > 0 && turn%uint64(r.Shards) != uint64(r.Shard) {
+				continue
+			}
+			j := job[R]{Batch: b, number: number, results: make([]R, b.Outputs)}
+			for output := range b.Outputs {
+				found := false
+				if r.Store != nil {
+					if j.results[output], found, err = load(r.Store, b.Key(number, output), b.Check); err != nil {
+						return nil, nil, err
+					}
+				}
+				if !found {
+					j.wanted = append(j.wanted, output)
+					r.total += b.Work
+				}
+			}
+			if results[i][number] = j.results; len(j.wanted) > 0 {
+				pending[i] = append(pending[i], j)
+			}
+		}
+	}
+	return results, pending, nil
+}
+
+// runBatch runs as many jobs side by side as processors and memory allow, which
+// wastes less than threads within a job do. Those left over at the end share out
+// the processors, so that none stands idle.
+func (r *runner[R]) runBatch(ctx context.Context, jobs []job[R]) error {
+	for len(jobs) > 0 {
+		bytes, width := jobs[0].Bytes, min(r.Workers, len(jobs))
+		for width > 1 && (float64(width)*bytes > sideBySideBytes || memory.Check("jobs", 2*float64(width)*bytes) != nil) {
+			width--
+		}
+		n := len(jobs) / width * width
+		if err := r.runSideBySide(ctx, jobs[:n], width); err != nil {
+			return err
+		}
+		jobs = jobs[n:]
+	}
+	return nil
+}
+
+func (r *runner[R]) runSideBySide(ctx context.Context, jobs []job[R], width int) error {
+	workers := r.Workers / width
+	threads := workers
+	if width > 1 || !jobs[0].Threaded {
+		threads = 1 // threaded calls into OpenBLAS would wait for one another
+	}
+	defer linalg.LimitThreads(threads)()
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(width)
+	for _, j := range jobs {
+		if groupCtx.Err() != nil {
+			break
+		}
+		group.Go(func() (err error) {
+			defer parallel.Recover(&err, j.What)
+			return j.Compute(groupCtx, j.number, workers, j.wanted, func(output int, result R) error {
+				if r.Store != nil {
+					if err := save(r.Store, j.Key(j.number, output), result); err != nil {
+						return err
+					}
+				}
+				j.results[output] = result
+				r.advance(j.Work)
+				return nil
+			})
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+func (r *runner[R]) advance(work int) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.done += work; r.Progress != nil && r.total > 0 {
+		r.Progress(r.done, r.total)
+	}
+}

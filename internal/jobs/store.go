@@ -1,0 +1,174 @@
+package jobs
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/convspectra/convspectra/internal/atomicfile"
+)
+
+const maxRecordBytes = 16 << 20
+
+// A Format is a kind of stored result.
+type Format struct {
+	Owner   string // the package that messages begin with
+	Noun    string // what messages call a result; the files say "convspectra" before it
+	Version int
+	Files   *regexp.Regexp // matches the names of its files
+}
+
+// A Key identifies one result: by the name of its file, and by every parameter
+// that it depends on.
+type Key struct {
+	File       string
+	Definition map[string]string
+}
+
+// A Store is a folder with a JSON file for each result. A file appears whole or not
+// at all, and is used only if its format, version, definition and checksum are right.
+type Store struct {
+	Format
+	Dir string
+	// Warn is told of a damaged file, whose result is then computed again. If it is
+	// nil, such a file is an error.
+	Warn func(error)
+}
+
+// A record is the content of a file.
+type record[R any] struct {
+	Format     string            `json:"format"`
+	Version    int               `json:"version"`
+	Definition map[string]string `json:"definition"`
+	Result     R                 `json:"result"`
+	// Checksum is the SHA-256 of the record's compact JSON without this field.
+	Checksum string `json:"sha256,omitempty"`
+}
+
+func (f Format) name() string { return "convspectra " + f.Noun }
+
+func (r record[R]) checksum() (string, error) {
+	r.Checksum = ""
+	text, err := json.Marshal(r)
+	return fmt.Sprintf("%x", sha256.Sum256(text)), err
+}
+
+func encode[R any](f Format, definition map[string]string, result R) (text []byte, err error) {
+	r := record[R]{Format: f.name(), Version: f.Version, Definition: definition, Result: result}
+	if r.Checksum, err = r.checksum(); err != nil {
+		return nil, err
+	}
+	text, err = json.MarshalIndent(r, "", " ")
+	return append(text, '\n'), err
+}
+
+// decode returns the result in text, if it is intact and has that definition.
+func decode[R any](f Format, text []byte, definition map[string]string) (none R, _ error) {
+	var r record[R]
+	err := json.Unmarshal(text, &r)
+	var syntax *json.SyntaxError
+	switch {
+	case len(bytes.TrimSpace(text)) == 0, errors.As(err, &syntax) && syntax.Offset >= int64(len(text)):
+		return none, errors.New("it is truncated")
+	case r.Format != f.name():
+		return none, fmt.Errorf("it is not a %s", f.Noun)
+	case r.Version != f.Version:
+		return none, fmt.Errorf("it has format version %d, and this program reads version %d", r.Version, f.Version)
+	}
+	if sum, errSum := r.checksum(); err != nil || errSum != nil || sum != r.Checksum {
+		return none, errors.New("its content does not match its checksum")
+	}
+	if !maps.Equal(r.Definition, definition) {
+		return none, fmt.Errorf("it holds a %s with other parameters", f.Noun)
+	}
+	return r.Result, nil
+}
+
+// load returns a stored result, if there is one that passes check.
+func load[R any](s *Store, k Key, check func(R) error) (result R, found bool, err error) {
+	path := filepath.Join(s.Dir, k.File)
+	text, err := readRecord(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return result, false, nil
+	}
+	if err != nil {
+		return result, false, fmt.Errorf("%s: cannot read the store: %w", s.Owner, err)
+	}
+	if result, err = decode[R](s.Format, text, k.Definition); err == nil {
+		if err = check(result); err == nil {
+			return result, true, nil
+		}
+	}
+	err = fmt.Errorf("%s: cannot use %s: %w", s.Owner, path, err)
+	if s.Warn == nil {
+		return result, false, err
+	}
+	s.Warn(fmt.Errorf("%w; the %s will be computed again", err, s.Noun))
+	return result, false, nil
+}
+
+func readRecord(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	return io.ReadAll(io.LimitReader(f, maxRecordBytes))
+}
+
+func save[R any](s *Store, k Key, result R) error {
+	text, err := encode(s.Format, k.Definition, result)
+	if err == nil {
+		err = atomicfile.Write(filepath.Join(s.Dir, k.File), func(w io.Writer) error {
+			_, err := w.Write(text)
+			return err
+		})
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w; the %ss already in the store are safe", s.Owner, err, s.Noun)
+	}
+	return nil
+}
+
+// create makes the folder, and sees that it can be written to.
+func (s *Store) create() error {
+	err := os.MkdirAll(s.Dir, 0o777)
+	if err == nil {
+		err = atomicfile.Check(filepath.Join(s.Dir, s.Noun+"s"))
+	}
+	if err != nil {
+		return fmt.Errorf("%s: cannot use the store: %w", s.Owner, err)
+	}
+	return nil
+}
+
+// WarnOfForeignFiles reports the files whose names are not the format's. Hidden
+// files are passed over: they may be results that other processes are writing.
+func (s *Store) WarnOfForeignFiles() error {
+	entries, err := os.ReadDir(s.Dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: cannot read the store: %w", s.Owner, err)
+	}
+	var foreign []string
+	for _, entry := range entries {
+		if name := entry.Name(); !s.Files.MatchString(name) && name[0] != '.' {
+			foreign = append(foreign, name)
+		}
+	}
+	if n := len(foreign); n > 5 {
+		foreign = append(foreign[:5], fmt.Sprintf("and %d more", n-5))
+	}
+	if len(foreign) > 0 && s.Warn != nil {
+		s.Warn(fmt.Errorf("%s: ignoring what is not a %s in %s: %s", s.Owner, s.Noun, s.Dir, strings.Join(foreign, ", ")))
+	}
+	return nil
+}

@@ -1,0 +1,27 @@
+package jobs
+
+import (
+	"reflect"
+	"testing"
+)
+
+func FuzzStoreRecord(f *testing.F) {
+	type result struct {
+		Error []float64 `json:"error"`
+	}
+	format := Format{Noun: "trial", Version: 1}
+	definition := map[string]string{"seed": "1"}
+	want := result{Error: []float64{0.5, 0.25}}
+	text, err := encode(format, definition, want)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(text)
+	f.Add(text[:40])
+	f.Add([]byte(`{"format":"convspectra trial","version":1,"result":{"error":[1e999]}}`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if got, err := decode[result](format, text, definition); err == nil && !reflect.DeepEqual(got, want) {
+			t.Errorf("accepted %+v", got)
+		}
+	})
+}

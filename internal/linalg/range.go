@@ -1,0 +1,56 @@
+package linalg
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Range is a positive semi-definite matrix restricted to its numerical range.
+type Range struct {
+	Values  []float64  // the eigenvalues that rounding cannot account for, largest first
+	Vectors *mat.Dense // their eigenvectors, in columns; nil for the zero matrix
+}
+
+// NewRange decomposes a, treating eigenvalues below n·ε of the largest as zero.
+// It returns an error if a has a clearly negative eigenvalue.
+func NewRange(a mat.Symmetric) (Range, error) {
+	values, vectors, err := Eigen(a)
+	if err != nil {
+		return Range{}, err
+	}
+	n := len(values)
+	// Arc-cosine kernels keep only half their digits near a cosine of 1, so
+	// a sound Gram matrix can be indefinite by about √ε.
+	if least := values[n-1]; least < -1e-7*math.Abs(values[0]) {
+		return Range{}, fmt.Errorf("the matrix is not positive semi-definite: its eigenvalues run from %.3g to %.3g", least, values[0])
+	}
+	// A negative eigenvalue shows how large the rounding errors are.
+	floor := max(float64(n)*epsilon*values[0], -2*values[n-1])
+	rank := 0
+	for rank < n && values[rank] > floor {
+		rank++
+	}
+	if rank == 0 {
+		return Range{}, nil
+	}
+	return Range{Values: values[:rank], Vectors: vectors.Slice(0, n, 0, rank).(*mat.Dense)}, nil
+}
+
+// Apply returns f(a)·b, where f acts on the eigenvalues in the range and the
+// null space goes to zero: the pseudo-inverse for f(λ) = 1/λ.
+func (r Range) Apply(f func(float64) float64, b mat.Matrix) *mat.Dense {
+	if r.Vectors == nil {
+		n, m := b.Dims()
+		return mat.NewDense(n, m, nil)
+	}
+	c := Product(r.Vectors.T(), b)
+	for i, value := range r.Values {
+		scale, row := f(value), c.RawRowView(i)
+		for j := range row {
+			row[j] *= scale
+		}
+	}
+	return Product(r.Vectors, c)
+}

@@ -1,0 +1,35 @@
+// Package parallel holds what the packages that start goroutines share.
+package parallel
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+)
+
+type workersKey struct{}
+
+// WithWorkers returns a context whose work is to use n goroutines.
+func WithWorkers(ctx context.Context, n int) context.Context {
+	return context.WithValue(ctx, workersKey{}, n)
+}
+
+// Workers returns the number given to [WithWorkers], and by default GOMAXPROCS.
+func Workers(ctx context.Context) int {
+	if n, ok := ctx.Value(workersKey{}).(int); ok {
+		return n
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// Recover turns a panic in what into an error, when deferred. A goroutine that
+// calls a user's code needs it, since the user cannot recover there.
+func Recover(err *error, what string) {
+	switch cause := recover().(type) {
+	case nil:
+	case error:
+		*err = fmt.Errorf("%s panicked: %w", what, cause)
+	default:
+		*err = fmt.Errorf("%s panicked: %v", what, cause)
+	}
+}

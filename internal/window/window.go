@@ -1,0 +1,137 @@
+// Package window is the geometry of a filter that slides over a signal or an
+// image: where its windows lie, which of them hold a pixel, and which shifts
+// permute them.
+//
+// Coordinates are numbered by row, column and channel, in an input and in a
+// window alike. A signal is an image of one row.
+package window
+
+import "slices"
+
+// Padding says what a window sees past the edge. The values are those of kernel.Padding.
+type Padding int
+
+// The paddings.
+const (
+	Circular Padding = iota // windows start at their own pixel, and wrap around
+	None                    // only the windows that fit are kept
+	Zero                    // windows are centred, and may reach outside
+)
+
+// Lead returns the number of pixels that a window of this size sees before its own.
+func (p Padding) Lead(size int) int {
+	if p == Zero {
+		return size / 2
+	}
+	return 0
+}
+
+// Outside is the position of a pixel in the zero padding.
+const Outside = -1
+
+// An Axis has Count windows of Size pixels, at 0, Stride, 2·Stride and so on.
+type Axis struct {
+	Side, Size, Stride, Count int
+	Pad                       Padding
+}
+
+// NewAxis lays windows along side pixels. A side of 0 is the height of a signal:
+// one pixel, in one window.
+func NewAxis(side, size, stride int, pad Padding) Axis {
+	if side == 0 {
+		return Axis{1, 1, 1, 1, pad}
+	}
+	last := side - 1
+	if pad == None {
+		last = side - size
+	}
+	return Axis{side, size, stride, last/stride + 1, pad}
+}
+
+// At returns the position of pixel i of window w, or [Outside].
+func (a Axis) At(w, i int) int {
+	p := w*a.Stride + i - a.Pad.Lead(a.Size)
+	if a.Pad == Zero && (p < 0 || p >= a.Side) {
+		return Outside
+	}
+	return p % a.Side
+}
+
+// offset is the inverse of At. It is Size or more if window w does not hold p.
+func (a Axis) offset(w, p int) int { return (p - w*a.Stride + a.Side) % a.Side }
+
+// covering returns the windows that hold position p, in an order that shifting p
+// does not change.
+func (a Axis) covering(p int) (windows []int) {
+	if a.Count == 1 { // spares a fully connected kernel the loop
+		if p < a.Size {
+			return []int{0}
+		}
+		return nil
+	}
+	for offset := range a.Size {
+		if start := (p - offset + a.Side) % a.Side; start%a.Stride == 0 && start/a.Stride < a.Count {
+			windows = append(windows, start/a.Stride)
+		}
+	}
+	return windows
+}
+
+// A Grid is the windows on an input, numbered row by row.
+type Grid struct {
+	Rows, Cols Axis
+	Channels   int
+	// Pooled says that each window of one input meets every window of the other.
+	Pooled bool
+}
+
+// Count returns the number of windows.
+func (g Grid) Count() int { return g.Rows.Count * g.Cols.Count }
+
+// Size returns the number of values in a window.
+func (g Grid) Size() int { return g.Rows.Size * g.Cols.Size * g.Channels }
+
+// Window returns the coordinates in window number id, without those that are outside.
+func (g Grid) Window(id int) []int {
+	coords := make([]int, 0, g.Size())
+	for i := range g.Rows.Size {
+		for j := range g.Cols.Size {
+			row, col := g.Rows.At(id/g.Cols.Count, i), g.Cols.At(id%g.Cols.Count, j)
+			for c := 0; c < g.Channels && row != Outside && col != Outside; c++ {
+				coords = append(coords, (row*g.Cols.Side+col)*g.Channels+c)
+			}
+		}
+	}
+	return coords
+}
+
+// locate splits the number of a coordinate.
+func (g Grid) locate(i int) (row, col, channel int) {
+	pixel := i / g.Channels
+	return pixel / g.Cols.Side, pixel % g.Cols.Side, i % g.Channels
+}
+
+// Placements finds the windows that hold all of a non-empty set of coordinates. It
+// returns where the coordinates sit in each, and the lowest number among those
+// windows. The windows must fit the input, and have no zero padding.
+func (g Grid) Placements(support []int) (places [][]int, first int) {
+	first = g.Count()
+	row, col, _ := g.locate(support[0])
+	columns := g.Cols.covering(col)
+	place := make([]int, len(support))
+	for _, wr := range g.Rows.covering(row) {
+	windows:
+		for _, wc := range columns {
+			for i, coord := range support {
+				r, c, channel := g.locate(coord)
+				r, c = g.Rows.offset(wr, r), g.Cols.offset(wc, c)
+				if r >= g.Rows.Size || c >= g.Cols.Size {
+					continue windows
+				}
+				place[i] = (r*g.Cols.Size+c)*g.Channels + channel
+			}
+			places, first = append(places, slices.Clone(place)), min(first, wr*g.Cols.Count+wc)
+		}
+	}
+	return places, first
+}

@@ -1,0 +1,99 @@
+package kernel
+
+import "cmp"
+
+// The interfaces in this file tell package spectrum of a formula that gives a
+// kernel's eigenvalues better than its values do.
+
+// A SphereSpectrum is a kernel that knows its eigenvalues on a sphere.
+type SphereSpectrum interface {
+	Kernel
+	// SphereEigenvalue returns the eigenvalue of that degree, for the uniform probability
+	// measure on the unit sphere in zeta dimensions, and a bound on its error.
+	SphereEigenvalue(zeta, degree int) (value, bound float64)
+}
+
+// A FourierSeries is a periodic kernel that knows its Fourier coefficients, as [Fourier] does.
+type FourierSeries interface {
+	Kernel
+	// Dims returns the number of values in an input, and the wave number beyond which
+	// every coefficient vanishes: math.MaxInt if there is none.
+	Dims() (dim, cutoff int)
+	// Coefficient returns the coefficient of exp(2πi n·(x−y)), right to rounding error.
+	Coefficient(n []int) float64
+}
+
+// A Product is a multi-dot-product kernel with a factor for each pixel, as [Factorizable] is.
+type Product interface {
+	MultiDotProduct
+	// Factors returns them in order. A nil factor is 1.
+	Factors() []DotProduct
+}
+
+// An Exponential kernel is exp(−(r/σ)^α) of a distance r.
+type Exponential interface {
+	Kernel
+	// Decay returns σ and α, with no zero for a default, and how r is measured.
+	Decay() (sigma, alpha float64, r Distance)
+}
+
+// A Distance is the way in which an [Exponential] kernel measures r.
+type Distance int
+
+// The distances of [Laplace], [Chordal] and [Periodic].
+const (
+	Euclidean Distance = iota
+	Chords
+	AllImages // the kernel is summed over the periodic images, and α is 1
+)
+
+// Decay returns σ, α and [Euclidean].
+func (k Laplace) Decay() (sigma, alpha float64, r Distance) {
+	return cmp.Or(k.Sigma, 1), cmp.Or(k.Alpha, 1), Euclidean
+}
+
+// Decay returns σ, α and [Chords].
+func (k Chordal) Decay() (sigma, alpha float64, r Distance) {
+	return cmp.Or(k.Sigma, 1), cmp.Or(k.Alpha, 1), Chords
+}
+
+// Decay returns σ, 1 and [AllImages].
+func (k Periodic) Decay() (sigma, alpha float64, r Distance) { return cmp.Or(k.Sigma, 1), 1, AllImages }
+
+// An ArcCosine kernel is that of an infinitely wide ReLU network.
+type ArcCosine interface {
+	Kernel
+	Layers() Layers
+}
+
+// Layers sum up the network of an [ArcCosine] kernel.
+type Layers struct {
+	Depth   int
+	Tangent bool // the kernel is the NTK, and not the covariance
+	Bias    bool // the input has a constant added, as in [BiasNTK]
+
+	// The rest are zero for a fully connected network.
+	Reach int // the side of one output's receptive field, before it wraps or is cut off
+	Head  Head
+	Pad   Padding
+}
+
+// Layers sums up the network.
+func (BiasNTK) Layers() Layers { return Layers{Depth: 1, Tangent: true, Bias: true} }
+
+// Layers sums up the network.
+func (k GPK) Layers() Layers { return Layers{Depth: k.Depth} }
+
+// Layers sums up the network.
+func (k NTK) Layers() Layers { return Layers{Depth: k.Depth, Tangent: true} }
+
+// Layers sums up the network.
+func (k CGPK) Layers() Layers { return k.layers(false) }
+
+// Layers sums up the network.
+func (k CNTK) Layers() Layers { return CGPK(k).layers(true) }
+
+func (k CGPK) layers(tangent bool) Layers {
+	k, _ = k.resolve(anyDim)
+	return Layers{Depth: k.Depth, Tangent: tangent, Reach: k.reach(), Head: k.Head, Pad: k.Pad}
+}

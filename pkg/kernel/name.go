@@ -1,0 +1,108 @@
+package kernel
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/convspectra/convspectra/internal/capability"
+)
+
+// Name returns a text that tells a resolved kernel from any other, by which stored
+// results are known: its spec, and whatever defines it that a spec leaves out.
+//
+// A kernel from another package needs a String method that names all its
+// parameters. A bare function has no name, and nor has a kernel that holds one.
+func Name(k Kernel) (string, error) {
+	// Stored files depend on every character of these names.
+	if n, ok := capability.Of[named](k); ok {
+		return n.name()
+	}
+	s, ok := k.(fmt.Stringer)
+	switch {
+	case !ok:
+		return "", fmt.Errorf("kernel: a store cannot tell one %T from another: use a kernel whose String method names all its parameters", k)
+	case builtIn(reflect.TypeOf(k)):
+		return s.String(), nil
+	}
+	// The type keeps a wrapper apart from the kernel whose String it inherits.
+	return fmt.Sprintf("%T %s", k, s), nil
+}
+
+// A named kernel has no spec, or one that leaves something out.
+type named interface {
+	name() (string, error)
+}
+
+func (k Local) name() (string, error) { return patchName(k, k) }
+func (k Conv) name() (string, error)  { return patchName(k, Local(k)) }
+func (k CGPK) name() (string, error)  { return fmt.Sprintf("%v on %v", k, k.Shape), nil }
+func (k CNTK) name() (string, error)  { return fmt.Sprintf("%v on %v", k, k.Shape), nil }
+func (Step) name() (string, error)    { return "step", nil }
+
+func patchName(k Kernel, patches Local) (string, error) {
+	name := fmt.Sprintf("%v on %v", k, patches.Shape)
+	if c, _ := constituentSpec(patches.Constituent); c != customConstituent {
+		return name, nil
+	}
+	inner, err := Name(patches.Constituent)
+	return name + " of " + inner, err
+}
+
+func (k PowerLaw) name() (string, error) {
+	return fmt.Sprintf("powerlaw:constant=%v,nu=%v", k.Constant, k.Nu), nil
+}
+
+func (k Fourier) name() (string, error) {
+	if k.table == nil {
+		return k.String(), nil
+	}
+	return fmt.Sprintf("%v %x", k, digest(k.table.values)), nil
+}
+
+func (k polynomial) name() (string, error) {
+	var values []float64
+	for _, b := range k.b.All {
+		values = append(values, b)
+	}
+	return fmt.Sprintf("polynomial%v %x", k.b.Orders(), digest(values)), nil
+}
+
+func digest(values []float64) []byte {
+	hash := sha256.New()
+	for _, v := range values {
+		_, _ = fmt.Fprintln(hash, v) // a hash does not fail
+	}
+	return hash.Sum(nil)
+}
+
+func (k Factorizable) name() (string, error) { return composite("factorizable", k...) }
+
+func (k Hierarchical) name() (string, error) {
+	return composite[Kernel](fmt.Sprintf("hierarchical:depth=%d,stride=%d", k.Depth, k.stride()), k.Leaf, k.Node)
+}
+
+func (k widened) name() (string, error) {
+	return composite(fmt.Sprintf("widened:pixels=%d", k.pixels), k.inner)
+}
+
+func (net *wiring) name() (string, error) {
+	return composite("unit-pixels", net.network.withTangent(net.tangent))
+}
+
+// composite names a kernel that is made of parts, any of which may be nil.
+func composite[K Kernel](head string, parts ...K) (string, error) {
+	names := make([]string, len(parts))
+	for i, part := range parts {
+		if Kernel(part) == nil {
+			continue
+		}
+		name, err := Name(part)
+		if err != nil {
+			return "", err
+		}
+		names[i] = fmt.Sprintf("%q", name)
+	}
+	return head + "(" + strings.Join(names, ",") + ")", nil
+}

@@ -1,0 +1,176 @@
+package regress
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/finite"
+	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/memory"
+)
+
+// A Factorization is that of A = K + PλI, for a Gram matrix K of P points. It is
+// computed once and queried often, and is safe for concurrent use.
+//
+// It holds A's Cholesky factor or, if A is singular, its eigenvectors. A counts as
+// singular if it has no factor, or if its least eigenvalue is below ε times its
+// trace, which is the size of the rounding errors in A.
+type Factorization struct {
+	points int
+	factor *mat.TriDense // U, with A = UᵀU; nil if A is singular
+	matrix *mat.SymDense // A, if it is singular
+	eigen  func() (linalg.Range, error)
+}
+
+// Factorize factorises gram with the ridge λ ≥ 0. It leaves gram unchanged, and
+// refuses one that has a clearly negative eigenvalue.
+func Factorize(gram mat.Symmetric, ridge float64) (*Factorization, error) {
+	if err := checkMatrix(gram); err != nil {
+		return nil, err
+	}
+	return FactorizeFunc(func() (*mat.SymDense, error) {
+		memory.Reclaim(gram.SymmetricDim())
+		return linalg.Clone(gram), nil
+	}, ridge)
+}
+
+// FactorizeFunc is [Factorize] in half the memory: it takes over the matrix that
+// gram returns. It calls gram a second time, for the same values, only if the
+// matrix proves singular.
+func FactorizeFunc(gram func() (*mat.SymDense, error), ridge float64) (*Factorization, error) {
+	a, err := withRidge(gram, ridge)
+	if err != nil {
+		return nil, err
+	}
+	const epsilon = 0x1p-52
+	rounding := epsilon * a.Trace()
+	u, err := linalg.Cholesky(a)
+	if err == nil && linalg.LeastEigenvalue(u) > rounding {
+		return fromFactor(u), nil
+	}
+	if singular := new(linalg.SingularError); err != nil && !errors.As(err, &singular) {
+		return nil, fmt.Errorf("regress: %w", err)
+	}
+	if a, err = withRidge(gram, ridge); err != nil {
+		return nil, err
+	}
+	r, err := linalg.NewRange(a)
+	if err != nil {
+		return nil, fmt.Errorf("regress: %w", err)
+	}
+	return &Factorization{points: a.SymmetricDim(), matrix: a, eigen: func() (linalg.Range, error) { return r, nil }}, nil
+}
+
+func withRidge(gram func() (*mat.SymDense, error), ridge float64) (*mat.SymDense, error) {
+	a, err := gram()
+	if err != nil {
+		return nil, err
+	}
+	if a == nil || a.IsEmpty() {
+		return nil, errNoPoints
+	}
+	points := a.SymmetricDim()
+	if err := checkRidge(points, ridge); err != nil {
+		return nil, err
+	}
+	shift := float64(points) * ridge
+	for i := range points {
+		a.SetSym(i, i, a.At(i, i)+shift)
+	}
+	return a, nil
+}
+
+func fromFactor(u *mat.TriDense) *Factorization {
+	points, _ := u.Dims()
+	return &Factorization{points: points, factor: u, eigen: sync.OnceValues(func() (linalg.Range, error) {
+		if err := memory.Check(fmt.Sprintf("the eigenvectors for %d points", points), 4*8*float64(points)*float64(points)); err != nil {
+			return linalg.Range{}, err
+		}
+		a := mat.NewSymDense(points, nil)
+		linalg.RankK(a, 1, u.T(), 0)
+		values, vectors, err := linalg.Eigen(a)
+		least := linalg.LeastEigenvalue(u)
+		for i, v := range values {
+			if v <= 0 { // by rounding alone, since A has a factor
+				values[i] = least
+			}
+		}
+		return linalg.Range{Values: values, Vectors: vectors}, err
+	})}
+}
+
+// Rank returns the numerical rank of A.
+func (f *Factorization) Rank() int {
+	if f.factor != nil {
+		return f.points
+	}
+	r, _ := f.eigen() // It is already known.
+	return len(r.Values)
+}
+
+// Singular reports whether A has no inverse, to working precision.
+func (f *Factorization) Singular() bool { return f.Rank() < f.points }
+
+// Leading returns the factorisation of A's first p rows and columns, which belong
+// to the first p points. Their diagonal keeps the Pλ of the whole. It costs nothing
+// unless A is singular.
+func (f *Factorization) Leading(p int) (*Factorization, error) {
+	switch {
+	case p < 1 || p > f.points:
+		return nil, fmt.Errorf("regress: cannot take the first %d of %d points", p, f.points)
+	case p == f.points:
+		return f, nil
+	case f.factor == nil:
+		return Factorize(f.matrix.SliceSym(0, p), 0)
+	}
+	return fromFactor(linalg.Leading(f.factor, p)), nil
+}
+
+// Solve returns A⁻¹·y, with the pseudo-inverse if A is singular.
+func (f *Factorization) Solve(y mat.Matrix) (*mat.Dense, error) {
+	return f.apply(y, func(v float64) float64 { return 1 / v }, func(x *mat.Dense) {
+		linalg.Solve(f.factor, true, x)
+		linalg.Solve(f.factor, false, x)
+	})
+}
+
+// Root returns R·y for a matrix R with R·Rᵀ = A, which gives white noise the
+// covariance A. For a singular A that is the symmetric root, which does not depend
+// on the back end's choice of eigenvectors.
+func (f *Factorization) Root(y mat.Matrix) (*mat.Dense, error) {
+	return f.apply(y, math.Sqrt, func(x *mat.Dense) { linalg.TransposeMul(f.factor, x) })
+}
+
+// Filter returns g(A)·y, where g acts on A's positive eigenvalues and the null
+// space goes to zero. With g(a) = 1/a it is Solve, and with (1 − exp(−ta/P))/a it
+// gives the weights of gradient flow at time t. The first call may cost an
+// eigendecomposition, which later ones share.
+func (f *Factorization) Filter(g func(eigenvalue float64) float64, y mat.Matrix) (*mat.Dense, error) {
+	return f.apply(y, g, nil)
+}
+
+// apply returns g(A)·y, or lets byFactor overwrite a copy of y, if there are both
+// that function and a factor.
+func (f *Factorization) apply(y mat.Matrix, g func(float64) float64, byFactor func(*mat.Dense)) (x *mat.Dense, err error) {
+	if err := checkTargets(f.points, y, 0); err != nil {
+		return nil, err
+	}
+	if f.factor != nil && byFactor != nil {
+		x = mat.DenseCopyOf(y)
+		byFactor(x)
+	} else {
+		r, err := f.eigen()
+		if err != nil {
+			return nil, fmt.Errorf("regress: %w", err)
+		}
+		x = r.Apply(g, y)
+	}
+	if err := finite.Check("the weights", x); err != nil {
+		return nil, fmt.Errorf("regress: the targets are too large for this kernel: %w", err)
+	}
+	return x, nil
+}

@@ -1,0 +1,199 @@
+package spectrum
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/convspectra/convspectra/internal/capability"
+	"github.com/convspectra/convspectra/internal/window"
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+// A windowSolver finds the eigenvalues of a kernel on the pixels of one window.
+type windowSolver struct {
+	// solve returns the eigenvalues of distinct, canonical frequencies. It may
+	// spend about spare work on improving a first answer.
+	solve func(ctx context.Context, frequencies []frequency, spare float64) ([]estimate, error)
+	// cost returns the work of solve's first answer. It is nil for the methods
+	// whose work does not explode with the number of active pixels.
+	cost     func(frequencies []frequency) float64
+	symmetry kernel.Symmetry
+	field    []int   // the pixels that it depends on
+	diagonal float64 // its value on equal inputs
+}
+
+// newMultiKernel takes k apart, and picks the method for the kernel on one window.
+func newMultiKernel(k kernel.Kernel, zeta, pixels int) (*multiKernel, error) {
+	if err := checkZeta(zeta); err != nil {
+		return nil, err
+	}
+	if pixels < 1 || pixels > maxPixels {
+		return nil, fmt.Errorf("spectrum: %d pixels; a multisphere has from 1 to %d", pixels, maxPixels)
+	}
+	// Windows are laid out with the kernel's own channels, of which one stands for zeta.
+	channels := 1
+	if shaped, ok := capability.Of[kernel.Shaped](k); ok {
+		shape := shaped.InputShape()
+		if channels = max(shape.Channels, 1); channels > 1 && channels != zeta {
+			return nil, fmt.Errorf("spectrum: the kernel's shape %v has %d channels, and zeta is %d", shape, channels, zeta)
+		}
+	}
+	if _, ok := capability.Of[kernel.Windowed](k); !ok {
+		return newWholeKernel(k, zeta, pixels)
+	}
+	grid, constituent, err := windowsOf(k, pixels*channels)
+	if err != nil {
+		return nil, err
+	}
+	grid.Channels = 1
+	m := &multiKernel{Grid: grid, zeta: zeta, spare: defaultSpare, known: map[string]estimate{}}
+	_, deep := capability.Of[kernel.ArcCosine](k)
+	if net, ok := capability.Of[kernel.ArcCosine](constituent); deep && ok && net.Layers().Reach > 0 {
+		m.windowSolver, err = newNetworkSolver(net, zeta, m.Size())
+	} else {
+		m.windowSolver, err = newWindowSolver(constituent, zeta, m.Size())
+	}
+	return m, err
+}
+
+// newWholeKernel is for a kernel that is applied to all the pixels at once.
+func newWholeKernel(k kernel.Kernel, zeta, pixels int) (*multiKernel, error) {
+	if err := checkZeta(zeta); err != nil {
+		return nil, err
+	}
+	grid := newGrid(kernel.Windows{Input: kernel.Shape{Width: pixels, Channels: 1}, Patch: kernel.Shape{Width: pixels}, Stride: pixels})
+	s, err := newWindowSolver(k, zeta, pixels)
+	return &multiKernel{grid, s, zeta, defaultSpare, map[string]estimate{}}, err
+}
+
+// windowsOf returns the windows of k on inputs of dim values, and its constituent.
+func windowsOf(k kernel.Kernel, dim int) (window.Grid, kernel.Kernel, error) {
+	w, err := kernel.WindowsOf(k, dim)
+	if err != nil {
+		return window.Grid{}, nil, err
+	}
+	g := newGrid(w)
+	if _, ok := g.Shifts(); g.Pooled && !ok {
+		return g, nil, fmt.Errorf("%w for a convolutional kernel whose patches overlap but do not go evenly round the input: "+
+			"use circular padding and a stride that divides the side", ErrUnknown)
+	}
+	return g, w.Constituent, nil
+}
+
+func newGrid(w kernel.Windows) window.Grid {
+	return window.Grid{
+		Rows:     window.NewAxis(w.Input.Height, w.Patch.Height, w.Stride, window.Padding(w.Pad)),
+		Cols:     window.NewAxis(w.Input.Width, w.Patch.Width, w.Stride, window.Padding(w.Pad)),
+		Channels: w.Input.Channels,
+		Pooled:   w.Pooled,
+	}
+}
+
+// newNetworkSolver is for a convolutional network, which it reads on pixels of zeta channels.
+func newNetworkSolver(k kernel.ArcCosine, zeta, pixels int) (windowSolver, error) {
+	layers, symmetry := k.Layers(), symmetryOf(k)
+	if layers.Head == kernel.GAP {
+		return windowSolver{}, fmt.Errorf("%w for the gap head with zero padding, which no shift leaves unchanged", ErrUnknown)
+	}
+	if layers.Depth == 2 && symmetry == kernel.Exchangeable {
+		top, diagonal := mixture{zeta: zeta, pixels: pixels, tangent: layers.Tangent}, 1.0
+		if layers.Tangent {
+			diagonal = 3
+		}
+		return windowSolver{solve: top.solve, symmetry: symmetry, field: Degrees(0, pixels-1), diagonal: diagonal}, nil
+	}
+	call := func(field int) float64 { return 45 * float64(layers.Depth) * float64(field+1) / 2 }
+	// Wiring a large network takes seconds, so its cheapest integral is weighed first.
+	if layers.Pad == kernel.Circular || layers.Head == kernel.Trace {
+		job := fmt.Sprintf("integrating %d layers over a receptive field of %d pixels", layers.Depth, pixels)
+		least := latticeWork(pixels, latticeSizes[0]) + call(pixels)*latticeShifts*latticeSizes[0]
+		if err := checkWork(least, job, "use fewer layers or pixels"); err != nil {
+			return windowSolver{}, err
+		}
+	}
+	multi, err := kernel.AsMultiDot(k, pixels)
+	if err != nil {
+		return windowSolver{}, err
+	}
+	field := kernel.ReceptiveField(multi)
+	return newCubature(multi.At, zeta, pixels, field, call(len(field))).windowSolver(symmetry), nil
+}
+
+func newWindowSolver(k kernel.Kernel, zeta, pixels int) (_ windowSolver, err error) {
+	field, symmetry := Degrees(0, pixels-1), symmetryOf(k)
+	multi, pixelwise := k.(kernel.MultiDotProduct)
+	if !pixelwise {
+		k, err = kernel.Resolve(k, zeta*pixels)
+	} else if _, err = kernel.AsMultiDot(k, pixels); err == nil {
+		if field = kernel.ReceptiveField(multi); multi.Pixels() < pixels {
+			symmetry = kernel.Asymmetric
+		}
+	}
+	if err != nil {
+		return windowSolver{}, err
+	}
+	f, work, err := dotFunction(k, zeta, pixels)
+	if err != nil {
+		return windowSolver{}, err
+	}
+	s := newCubature(f, zeta, pixels, field, work).windowSolver(symmetry)
+	if factors := factorsOf(k, pixels); factors != nil {
+		s.cost = nil
+		s.solve = func(ctx context.Context, frequencies []frequency, _ float64) ([]estimate, error) {
+			return fromFactors(ctx, factors, zeta, frequencies)
+		}
+	}
+	return s, nil
+}
+
+// factorsOf returns a kernel for each pixel, if k is known to be their product.
+func factorsOf(k kernel.Kernel, pixels int) (factors []kernel.Kernel) {
+	if product, ok := capability.Of[kernel.Product](k); ok {
+		for _, factor := range product.Factors() {
+			if _, own := capability.Of[kernel.DotProduct](factor); !own && factor != nil {
+				factor = kernel.DotFunc(factor.At) // a product calls At, whatever a wrapper's Eval does
+			}
+			factors = append(factors, factor)
+		}
+		return factors
+	}
+	if l, ok := laplaceOf(k); ok && l.alpha == 2 {
+		return slices.Repeat([]kernel.Kernel{kernel.Laplace{Sigma: l.sigma, Alpha: 2}}, pixels)
+	}
+	if _, pixelwise := k.(kernel.MultiDotProduct); pixels == 1 && !pixelwise {
+		return []kernel.Kernel{k}
+	}
+	return nil
+}
+
+// fromFactors multiplies the eigenvalues of each pixel's kernel (Geifman et al.,
+// Theorem B.2). A nil or missing factor is 1.
+func fromFactors(ctx context.Context, factors []kernel.Kernel, zeta int, frequencies []frequency) ([]estimate, error) {
+	products := slices.Repeat([]estimate{{value: 1}}, len(frequencies))
+	degrees := make([]int, len(frequencies))
+	for i, f := range frequencies {
+		if slices.ContainsFunc(f.support, func(p int) bool { return p >= len(factors) || factors[p] == nil }) {
+			products[i] = estimate{}
+		}
+	}
+	for pixel, factor := range factors {
+		if factor == nil {
+			continue
+		}
+		for i, f := range frequencies {
+			degrees[i] = 0
+			if j, active := slices.BinarySearch(f.support, pixel); active {
+				degrees[i] = f.degrees[j]
+			}
+		}
+		found, err := onSphere(ctx, factor, zeta, degrees)
+		if err != nil {
+			return nil, err
+		}
+		for i := range products {
+			products[i] = products[i].times(found[i])
+		}
+	}
+	return products, nil
+}
