@@ -50,18 +50,18 @@ func newPanel(source *Plot, tile vg.Rectangle) (*panel, error) {
 	return p, p.try(func() {
 		g, width := &p.plot, tile.Size().X-2*gap
 		p.note = wrap(source.omitted(), noteStyle, width)
-		if !source.foreign {
-			g.Title.Text = wrap(g.Title.Text, g.Title.TextStyle, width)
-			g.X.Width, g.Y.Width = 0, 0 // the backdrop draws the frame
-			// Gonum measures the space after the tick labels in one font, and draws it in another.
-			g.Y.Padding += g.Y.Tick.Label.Width(" ") - g.Y.Label.TextStyle.Width(" ")
-		}
 		for _, a := range []*axis{p.x, p.y} {
 			// Gonum makes room for a label at the mean of Min and Max, which is far from
 			// the middle of a logarithmic axis.
 			if style := &a.Label.TextStyle; a.Label.Position == draw.PosCenter {
 				style.Handler = floating{Handler: style.Handler}
 			}
+		}
+		if !source.foreign {
+			g.Title.Text = wrap(g.Title.Text, g.Title.TextStyle, width)
+			g.X.Width, g.Y.Width = 0, 0 // the backdrop draws the frame
+			// Gonum measures the space after the tick labels in one font, and draws it in another.
+			g.Y.Padding += g.Y.Tick.Label.Width(" ") - g.Y.Label.TextStyle.Width(" ")
 		}
 		if !source.foreign || source.series != nil {
 			p.legend = newLegend(g.Legend, source.series)

@@ -336,3 +336,17 @@ func TestAnyValuesCanBeDrawn(t *testing.T) {
 		}
 	})
 }
+
+func TestTicksMeetTheFrame(t *testing.T) {
+	for _, size := range []vg.Length{labelSize, 20} {
+		p := Linear("", "x", "y").XRange(0, 2).YRange(0, 2).XTicks([]int{1}).YTicks([]int{1})
+		p.Gonum().Y.Label.TextStyle.Font.Size = size
+		pixel, l := pixels(t, p.alone()), laidOut(t, p)
+		for _, out := range []vg.Length{0.6, tickLength - 0.6} {
+			x, y := pixel(snap(l.at(1, 0).Sub(vg.Point{Y: out}))), pixel(snap(l.at(0, 1).Sub(vg.Point{X: out})))
+			if !alike(x, gray) || !alike(y, gray) {
+				t.Errorf("label size %v: %v from the frame, the ticks have colours %v and %v", size, out, x, y)
+			}
+		}
+	}
+}
