@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -23,6 +24,9 @@ func Check(name string, m mat.Matrix) error {
 
 // Index returns the index of the first NaN or infinity in v, or -1.
 func Index(v []float64) int {
+	if math.Abs(floats.Sum(v)) <= math.MaxFloat64 { // the usual case, on vector code
+		return -1
+	}
 	for i, x := range v {
 		if !(math.Abs(x) <= math.MaxFloat64) {
 			return i

@@ -6,7 +6,10 @@ import (
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/finite"
 )
 
 // epsilon is the spacing of float64 values at 1.
@@ -54,16 +57,30 @@ func Cholesky(a *mat.SymDense) (*mat.TriDense, error) {
 // inverse iteration. The pivots alone can miss a singular matrix, when earlier
 // small pivots have magnified the rounding in a later one.
 func LeastEigenvalue(u *mat.TriDense) float64 {
-	n, _ := u.Dims()
-	v := mat.NewDense(n, 1, nil)
-	for i := range n {
-		v.Set(i, 0, math.Sin(float64(i+1)*float64(i+1)))
+	t := u.RawTriangular()
+	v := make([]float64, t.N)
+	for i := range v {
+		v[i] = math.Sin(float64(i+1) * float64(i+1))
 	}
-	Solve(u, true, v)
-	Solve(u, false, v)
-	v.Scale(1/v.Norm(2), v)
-	Solve(u, true, v)
-	norm := v.Norm(2)
+	// For one vector these loops are several times faster than Solve, which packs u.
+	row := func(i int) (pivot float64, rest []float64) {
+		return t.Data[i*t.Stride+i], t.Data[i*t.Stride+i+1 : i*t.Stride+t.N]
+	}
+	forward := func() {
+		for i := range v {
+			pivot, rest := row(i)
+			v[i] /= pivot
+			floats.AddScaled(v[i+1:], -v[i], rest)
+		}
+	}
+	forward()
+	for i := t.N - 1; i >= 0; i-- {
+		pivot, rest := row(i)
+		v[i] = (v[i] - floats.Dot(rest, v[i+1:])) / pivot
+	}
+	floats.Scale(1/floats.Norm(v, 2), v)
+	forward()
+	norm := floats.Norm(v, 2)
 	return 1 / (norm * norm)
 }
 
@@ -109,10 +126,8 @@ func Invert(u *mat.TriDense) {
 func checkFinite(a *mat.SymDense) error {
 	s := a.RawSymmetric()
 	for i := range s.N {
-		for j, v := range s.Data[i*s.Stride+i : i*s.Stride+s.N] {
-			if !(math.Abs(v) <= math.MaxFloat64) {
-				return fmt.Errorf("the matrix holds %v at row %d, column %d", v, i+1, i+j+1)
-			}
+		if j := finite.Index(s.Data[i*s.Stride+i : i*s.Stride+s.N]); j >= 0 {
+			return fmt.Errorf("the matrix holds %v at row %d, column %d", a.At(i, i+j), i+1, i+j+1)
 		}
 	}
 	return nil
