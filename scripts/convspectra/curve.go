@@ -15,11 +15,6 @@ import (
 	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
-func init() {
-	register("curve", "Measure a learning curve: the test error against the number of training points.",
-		func() command { return new(curveCommand) })
-}
-
 type curveCommand struct {
 	Teacher string   `placeholder:"SPEC" help:"The covariance of the Gaussian target."`
 	Student []string `required:"" sep:"none" placeholder:"SPEC" help:"The kernel that is fitted. Repeat the flag to compare several on the same points."`

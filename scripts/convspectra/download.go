@@ -6,10 +6,6 @@ import (
 	"github.com/convspectra/convspectra/pkg/dataset"
 )
 
-func init() {
-	register("download", "Download a data set, and check its SHA-256.", func() command { return new(downloadCommand) })
-}
-
 type downloadCommand struct {
 	Name string `arg:"" enum:"cifar10" help:"The data set: cifar10."`
 	Dir  string `arg:"" help:"The folder to put it in."`

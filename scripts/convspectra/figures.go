@@ -14,10 +14,6 @@ import (
 	"github.com/convspectra/convspectra/pkg/paper"
 )
 
-func init() {
-	register("figures", "Measure and draw the figures of Favero et al.", func() command { return new(figuresCommand) })
-}
-
 type figuresCommand struct {
 	Names  []string `arg:"" optional:"" name:"figure" help:"Any of 1, S1, S2, S3, S4, S5, S6 (default: all)."`
 	Scale  string   `default:"quick" enum:"quick,paper" help:"quick (P up to 1024) or paper (P up to 8192)."`

@@ -15,10 +15,6 @@ import (
 	"github.com/convspectra/convspectra/pkg/regress"
 )
 
-func init() {
-	register("fit", "Fit kernel ridge regression to one file, and predict another.", func() command { return new(fitCommand) })
-}
-
 type fitCommand struct {
 	Kernel       string     `required:"" placeholder:"SPEC" help:"The kernel, such as local:s=3,sigma=3 or cntk:depth=4,head=trace."`
 	Train        string     `required:"" placeholder:"FILE" help:"The training examples. The target is the last column, unless --target names others."`

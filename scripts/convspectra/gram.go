@@ -10,10 +10,6 @@ import (
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
-func init() {
-	register("gram", "Compute a kernel's matrix on the rows of one file, or between two.", func() command { return new(gramCommand) })
-}
-
 type gramCommand struct {
 	X string `arg:"" help:"The examples, one for each row of the matrix."`
 	Y string `arg:"" optional:"" help:"The examples for its columns (default: the same)."`

@@ -10,7 +10,7 @@ import (
 )
 
 func TestHelp(t *testing.T) {
-	for name := range subcommands {
+	for _, name := range []string{"curve", "download", "figures", "fit", "gram", "spectrum"} {
 		if o := invoke(t, "--help").expect(exitOK); !strings.Contains(o.stdout, name) {
 			t.Errorf("the help does not list %s", name)
 		}
@@ -46,13 +46,11 @@ func TestBadUsageListsTheChoices(t *testing.T) {
 
 type panicking struct{}
 
-func (panicking) run(context.Context, *console) error { panic("broken") }
+func (panicking) Write([]byte) (int, error) { panic("broken") }
 
 func TestPanicIsAnError(t *testing.T) {
-	register("panic", "", func() command { return new(panicking) })
-	defer delete(subcommands, "panic")
 	var stderr strings.Builder
-	if code := run(t.Context(), []string{"panic"}, nil, &stderr); code != exitFailure || strings.Count(stderr.String(), "\n") != 1 {
+	if code := run(t.Context(), []string{"--help"}, panicking{}, &stderr); code != exitFailure || strings.Count(stderr.String(), "\n") != 1 {
 		t.Errorf("got the status %d and %q", code, &stderr)
 	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,37 +14,31 @@ type command interface {
 	run(ctx context.Context, c *console) error
 }
 
-type subcommand struct {
-	help   string
-	create func() command
-}
+// A commandLine is the grammar that kong parses. Each subcommand is a [command].
+type commandLine struct {
+	Global globalFlags `embed:""`
 
-var subcommands = map[string]subcommand{}
-
-// register adds a subcommand. The file that defines one calls it from init.
-func register(name, help string, create func() command) {
-	subcommands[name] = subcommand{help, create}
+	Curve    curveCommand    `cmd:"" help:"Measure a learning curve: the test error against the number of training points."`
+	Download downloadCommand `cmd:"" help:"Download a data set, and check its SHA-256."`
+	Figures  figuresCommand  `cmd:"" help:"Measure and draw the figures of Favero et al."`
+	Fit      fitCommand      `cmd:"" help:"Fit kernel ridge regression to one file, and predict another."`
+	Gram     gramCommand     `cmd:"" help:"Compute a kernel's matrix on the rows of one file, or between two."`
+	Spectrum spectrumCommand `cmd:"" help:"Print a kernel's eigenvalues on a sphere, multisphere or torus."`
 }
 
 // parse fills in the flags of c and of the subcommand that args select. It
 // returns neither a command nor an error when it has printed the help.
 func parse(c *console, args []string) (command, error) {
 	printedHelp := false
-	options := []kong.Option{
+	var line commandLine
+	parser, err := kong.New(&line,
 		kong.Name("convspectra"),
 		kong.Description("Gram matrices, spectra, regression and learning curves of convolutional kernels."),
 		kong.Writers(c.stdout, c.stderr),
 		kong.Exit(func(int) { printedHelp = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.WithHyphenPrefixedParameters(true), // so that "--ridge -1" is parsed as a value
-	}
-	names := slices.Sorted(maps.Keys(subcommands))
-	commands := map[string]command{}
-	for _, name := range names {
-		commands[name] = subcommands[name].create()
-		options = append(options, kong.DynamicCommand(name, subcommands[name].help, "", commands[name]))
-	}
-	parser, err := kong.New(&c.globalFlags, options...)
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -62,10 +55,15 @@ func parse(c *console, args []string) (command, error) {
 	}
 	switch {
 	case err == nil && parsed.Selected() != nil:
-		return commands[parsed.Selected().Name], nil
+		c.globalFlags = line.Global
+		return parsed.Selected().Target.Addr().Interface().(command), nil
 	case parsed == nil || parsed.Selected() == nil:
 		if err == nil || strings.HasPrefix(err.Error(), "expected one of") {
 			err = errors.New("no command given")
+		}
+		var names []string
+		for _, node := range parser.Model.Children {
+			names = append(names, node.Name)
 		}
 		return nil, usagef("%w\nThe commands are %s. See convspectra --help.", err, strings.Join(names, ", "))
 	}

@@ -15,11 +15,6 @@ import (
 	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
-func init() {
-	register("spectrum", "Print a kernel's eigenvalues on a sphere, multisphere or torus.",
-		func() command { return new(spectrumCommand) })
-}
-
 type spectrumCommand struct {
 	Kernel string `required:"" placeholder:"SPEC" help:"The kernel, such as ntk:depth=3 or cntk:depth=2,q=3,head=gap."`
 	K      string `name:"k" required:"" placeholder:"LIST" help:"The frequencies, between commas: degrees (0,1,2), multi-indices or wave vectors (2:0:1), and ranges (0..1000, 0..4:0..4)."`
