@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,8 +23,6 @@ type globalFlags struct {
 type console struct {
 	globalFlags
 	stdout, stderr io.Writer
-	stopped        func() error // not nil after an interrupt
-	threadsGiven   bool         // whether --threads was given
 
 	mu  sync.Mutex // guards stderr and bar
 	bar *meter     // the progress on show, if any
@@ -40,13 +39,13 @@ func (c *console) logf(format string, args ...any) {
 // maxThreads is far above any one machine's processor count.
 const maxThreads = 4096
 
-// limitThreads gives Threads its default and holds the Go runtime to it.
+// limitThreads holds the Go runtime to --threads. Without the flag Threads is 0,
+// which the library takes for its default.
 func (c *console) limitThreads() (restore func(), err error) {
 	if c.Threads < 0 || c.Threads > maxThreads {
 		return nil, usagef("--threads is %d; it must lie between 1 and %d", c.Threads, maxThreads)
 	}
-	if c.threadsGiven = c.Threads > 0; !c.threadsGiven {
-		c.Threads = runtime.GOMAXPROCS(0)
+	if c.Threads == 0 {
 		return func() {}, nil
 	}
 	previous := runtime.GOMAXPROCS(c.processors())
@@ -70,11 +69,11 @@ func (c *console) startBackend() error {
 	} else if err != nil {
 		return err
 	}
-	if c.threadsGiven { // otherwise OpenBLAS follows its own environment variables
+	if c.Threads > 0 { // otherwise OpenBLAS follows its own environment variables
 		backend.SetThreads(c.processors())
 	}
 	if !c.Quiet {
-		c.logf("vector path: %s; linear algebra: %s%s; threads: %d", kernel.VectorPath(), backend.Name(), hint, c.Threads)
+		c.logf("vector path: %s; linear algebra: %s%s; threads: %d", kernel.VectorPath(), backend.Name(), hint, cmp.Or(c.Threads, runtime.GOMAXPROCS(0)))
 	}
 	return nil
 }

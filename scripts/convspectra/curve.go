@@ -102,7 +102,7 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 		return nil
 	}
 	report.summarise(c)
-	return out.write(report.result())
+	return out.write(ctx, report.result())
 }
 
 func (f *curveCommand) options(c *console) (o curve.Options, err error) {

@@ -125,7 +125,7 @@ func (p *dataProblem) measure(ctx context.Context, o curve.Options) ([]*curve.Cu
 			curves = append(curves, c)
 		}
 		if c != nil && p.forecasts[i] != nil {
-			p.judge(i, c, o.Ridge)
+			p.checkForecast(i, c, o.Ridge)
 		}
 	}
 	return curves, nil
@@ -162,9 +162,9 @@ func (p *dataProblem) predict(ctx context.Context, i int, o curve.Options) ([]fl
 	return predicted, nil
 }
 
-// judge says where student i's prediction can be trusted. The range rests on
+// checkForecast says where student i's prediction can be trusted. The range rests on
 // an assumption about the data, so it is held against the measured curve.
-func (p *dataProblem) judge(i int, measured *curve.Curve, ridge curve.Ridge) {
+func (p *dataProblem) checkForecast(i int, measured *curve.Curve, ridge curve.Ridge) {
 	const tolerance = 0.15
 	forecast := p.forecasts[i]
 	from, to := forecast.Trusted()

@@ -98,9 +98,9 @@ func (f *fitCommand) run(ctx context.Context, c *console) error {
 		c.logf("%s has no targets, so there is no test error", f.Test)
 	}
 	if f.Classify {
-		return out.write(classification(c, predicted, classes, test.Labels))
+		return out.write(ctx, classification(c, predicted, classes, test.Labels))
 	}
-	return out.write(regression(c, predicted, train.Targets, test.Y))
+	return out.write(ctx, regression(c, predicted, train.Targets, test.Y))
 }
 
 func (f *fitCommand) load(c *console) (train, test *dataset.Set, err error) {

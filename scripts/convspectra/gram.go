@@ -72,5 +72,5 @@ func (g *gramCommand) run(ctx context.Context, c *console) error {
 	}
 	rows, columns := m.Dims()
 	c.logf("%d×%d matrix of %v on %d inputs", rows, columns, k, x.X.RawMatrix().Cols)
-	return out.write(result{matrix: m})
+	return out.write(ctx, result{matrix: m})
 }

@@ -41,7 +41,7 @@ func main() {
 
 // run executes a command line and returns its exit status.
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	c := &console{stdout: stdout, stderr: stderr, stopped: ctx.Err}
+	c := &console{stdout: stdout, stderr: stderr}
 	err := execute(ctx, c, args)
 	switch {
 	case err == nil:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -76,29 +77,25 @@ func notNumber(text string) error {
 type output struct {
 	stdout       io.Writer
 	path, format string
-	stopped      func() error
 }
 
 // output checks the value of -o, so that no work is spent on a result that
 // cannot be saved. No path means CSV on standard output.
 func (c *console) output(path string, formats []string) (output, error) {
 	if path == "" || path == "-" {
-		return output{stdout: c.stdout, format: "csv", stopped: c.stopped}, nil
+		return output{stdout: c.stdout, format: "csv"}, nil
 	}
 	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
 	if !slices.Contains(formats, format) {
 		return output{}, usagef("-o %s: the extension picks the format, and must be one of .%s", path, strings.Join(formats, ", ."))
 	}
-	return output{path: path, format: format, stopped: c.stopped}, atomicfile.Check(path)
+	return output{path: path, format: format}, atomicfile.Check(path)
 }
 
 // write prints r, or saves it in a file that appears whole or not at all.
-func (o output) write(r result) error {
-	if o.path == "" {
-		return writeText(stoppable{o.stdout, o.stopped}, r, ',')
-	}
-	return atomicfile.Write(o.path, func(w io.Writer) error {
-		w = stoppable{w, o.stopped}
+func (o output) write(ctx context.Context, r result) error {
+	encode := func(w io.Writer) error {
+		w = stoppable{w, ctx.Err}
 		switch o.format {
 		case "csv":
 			return writeText(w, r, ',')
@@ -109,7 +106,11 @@ func (o output) write(r result) error {
 			return npy.Write(w, rows, columns, r.number)
 		}
 		return r.plot(w, o.format)
-	})
+	}
+	if o.path == "" {
+		return encode(o.stdout)
+	}
+	return atomicfile.Write(o.path, encode)
 }
 
 // A stoppable writer fails after an interrupt, since a large matrix takes long to write.

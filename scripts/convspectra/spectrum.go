@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/stat/combin"
+
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/spectrum"
 )
@@ -80,7 +82,7 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 		if ctx.Err() != nil || errors.Is(err, spectrum.ErrTooCostly) || errors.Is(err, spectrum.ErrUnknown) {
 			return err
 		}
-		return usagef("%s with %s: %w", s.Kernel, where, err) // there is no data to blame
+		return usagef("%s with %s: %w", s.Kernel, where, err) // all its inputs come from the flags
 	}
 	if net, ok := k.(kernel.ArcCosine); ok && s.Dim == nil && s.Shape == "" && net.Layers().Reach > dim {
 		c.logf("note: the receptive field has %d pixels and the input %d, the length of the multi-index; --dim %[1]d would hold it", net.Layers().Reach, dim)
@@ -101,7 +103,7 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 		title := fmt.Sprintf("%v (%s)", k, where)
 		return writeFigure(w, plotSpectrum(title, frequencies, eigenvalues, s.Domain == "torus"), format)
 	}
-	return out.write(r)
+	return out.write(ctx, r)
 }
 
 // sizes returns the channels of a pixel, and the number of pixels or, on the torus, of coordinates.
@@ -142,7 +144,7 @@ func (s *spectrumCommand) sizes(shape kernel.Shape, frequencies [][]int) (zeta, 
 func parseFrequencies(text string) (frequencies [][]int, err error) {
 	var size float64
 	for item := range strings.SplitSeq(text, ",") {
-		var first, last []int
+		var first, spans []int
 		count := 1.0
 		for entry := range strings.SplitSeq(item, ":") {
 			loText, hiText, isRange := strings.Cut(entry, "..")
@@ -157,16 +159,14 @@ func parseFrequencies(text string) (frequencies [][]int, err error) {
 			if hi < lo {
 				return nil, fmt.Errorf("the range %s is empty: put the lower end first", entry)
 			}
-			first, last, count = append(first, int(lo)), append(last, int(hi)), count*float64(hi-lo+1)
+			first, spans, count = append(first, int(lo)), append(spans, int(hi-lo+1)), count*float64(hi-lo+1)
 		}
 		if size += count * float64(len(first)); size > maxFrequencyValues {
 			return nil, fmt.Errorf("the frequencies come to %.3g numbers or more, and the limit is %d", size, maxFrequencyValues)
 		}
-		for n := range int(count) {
-			index := make([]int, len(first))
-			for i, lo := range slices.Backward(first) {
-				span := last[i] - lo + 1
-				index[i], n = lo+n%span, n/span
+		for _, index := range combin.Cartesian(spans) {
+			for i, lo := range first {
+				index[i] += lo
 			}
 			frequencies = append(frequencies, index)
 		}
