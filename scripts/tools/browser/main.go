@@ -65,13 +65,13 @@ func run(ctx context.Context, o options) error {
 	setUp, cancel := o.deadline(tab)
 	defer cancel()
 	fmt.Println("Starting scripts/lab")
-	l, err := startLab(setUp, root, temp)
+	url, stopLab, err := startLab(setUp, root, temp)
 	if err != nil {
 		return err
 	}
-	defer l.stop()
+	defer stopLab()
 	if err := chromedp.Do(setUp,
-		chromedp.Navigate(l.url),
+		chromedp.Navigate(url),
 		chromedp.Poll[chromedp.Void]("!!window.jupyterapp", chromedp.WithPollingTimeout(0)),
 		chromedp.Evaluate[chromedp.Void](steps),
 	); err != nil {

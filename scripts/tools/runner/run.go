@@ -61,11 +61,13 @@ func run(ctx context.Context, o options, stdout, stderr io.Writer) (err error) {
 
 	faults := failuresOf(jobs)
 	if len(o.Notebooks) == 0 && faults == nil {
-		faults = split(list.Covered(found))
+		faults = list.Covered(found)
 	}
 	switch {
 	case o.Update:
-		faults = append(faults, split(update(o.Root, jobs, list))...)
+		if err := update(o.Root, jobs, list); err != nil {
+			faults = append(faults, err)
+		}
 	case o.Check && faults == nil:
 		faults = check(o.Root, jobs, list)
 	}
@@ -110,11 +112,11 @@ func executeAll(ctx context.Context, o options, jobs []*job, list claims.List, s
 
 // evaluate tallies and lints an executed notebook.
 func (j *job) evaluate(o options, list claims.List) {
-	tally, err := claims.Count(j.notebook, j.name)
+	tally, faults := claims.Count(j.notebook, j.name)
 	j.tally = tally
 	// After a failed cell, verdicts are bound to be missing.
 	if j.failures == nil {
-		j.failures = split(err)
+		j.failures = faults
 		if tally.Failed > 0 {
 			j.failures = append(j.failures, errors.New(count(tally.Failed, "failed check")))
 		}

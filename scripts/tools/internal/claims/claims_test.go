@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -35,7 +36,8 @@ func TestCount(t *testing.T) {
 			}
 			n.Cells = append(n.Cells, cell)
 		}
-		tally, err := Count(n, "n")
+		tally, faults := Count(n, "n")
+		err := errors.Join(faults...)
 		got := string(CSV(tally.Claims))
 		if got != "id,verdict,checks,failed,notebook\n"+test.row+"\n" || !strings.Contains(fmt.Sprint(err), test.fault) {
 			t.Errorf("cells %q: got %q and %v; want %q and %q", test.cells, got, err, test.row, test.fault)
@@ -48,7 +50,7 @@ func TestCovered(t *testing.T) {
 	if err := list.Covered([]*Claim{{ID: "y"}, {ID: "x"}}); err != nil {
 		t.Error(err)
 	}
-	got := fmt.Sprint(list.Covered([]*Claim{{ID: "x", Notebook: "a"}, {ID: "x", Notebook: "b"}}))
+	got := fmt.Sprint(errors.Join(list.Covered([]*Claim{{ID: "x", Notebook: "a"}, {ID: "x", Notebook: "b"}})...))
 	if want := "x is claimed more than once: in a and b\nno notebook settles y"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

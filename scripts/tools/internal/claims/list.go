@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -52,14 +51,13 @@ func (l List) Sort(claims []*Claim) {
 	slices.SortStableFunc(claims, func(a, b *Claim) int { return l.index(a.ID) - l.index(b.ID) })
 }
 
-// Covered returns an error unless each statement is claimed in just one notebook.
-func (l List) Covered(claims []*Claim) error {
+// Covered returns no faults if each statement is claimed in just one notebook.
+func (l List) Covered(claims []*Claim) (faults []error) {
 	notebooks := map[string][]string{}
 	for _, c := range claims {
 		notebooks[c.ID] = append(notebooks[c.ID], c.Notebook)
 	}
 	var missing []string
-	var faults []error
 	for _, s := range l {
 		switch found := notebooks[s.ID]; {
 		case len(found) == 0:
@@ -71,5 +69,5 @@ func (l List) Covered(claims []*Claim) error {
 	if missing != nil {
 		faults = append(faults, fmt.Errorf("no notebook settles %s", strings.Join(missing, ", ")))
 	}
-	return errors.Join(faults...)
+	return faults
 }

@@ -2,7 +2,6 @@ package claims
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 
 	"github.com/convspectra/convspectra/scripts/tools/internal/ipynb"
@@ -33,9 +32,9 @@ type Tally struct {
 	Setting      string // The seed, vector path and back end, in words.
 }
 
-// Count tallies an executed notebook of the given name. The error lists where
+// Count tallies an executed notebook of the given name. The faults say where
 // the notebook breaks the rules for claims; the tally is good all the same.
-func Count(n *ipynb.Notebook, name string) (Tally, error) {
+func Count(n *ipynb.Notebook, name string) (tally Tally, faults []error) {
 	c := counter{name: name, claims: map[string]*Claim{}, cells: map[[3]string]int{}}
 	for i, cell := range n.Code() {
 		for _, o := range cell.Outputs {
@@ -54,7 +53,7 @@ func Count(n *ipynb.Notebook, name string) (Tally, error) {
 			c.faults = append(c.faults, fmt.Errorf("%s has checks but no verdict", claim.ID))
 		}
 	}
-	return c.Tally, errors.Join(c.faults...)
+	return c.Tally, c.faults
 }
 
 type counter struct {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-zeromq/zmq4"
 
+	"github.com/convspectra/convspectra/scripts/tools/internal/child"
 	"github.com/convspectra/convspectra/scripts/tools/internal/ipynb"
 )
 
@@ -25,7 +26,8 @@ type Kernel struct {
 	// Language is the kernel's language_info, for a notebook's metadata.
 	Language map[string]any
 
-	process      *process
+	process      *child.Process
+	temp         string
 	session      session
 	shell, iopub zmq4.Socket
 	messages     chan message
@@ -39,14 +41,19 @@ func Start(ctx context.Context, dir string, env ...string) (*Kernel, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("no answer in %v", startTimeout))
 	defer cancel()
 	s := session{id: rand.Text(), key: rand.Text()}
-	p, err := startProcess(ctx, dir, s.key, env)
+	temp, err := child.TempDir()
 	if err != nil {
+		return nil, fmt.Errorf("starting the kernel: %w", err)
+	}
+	p, err := startProcess(ctx, dir, temp, s.key, env)
+	if err != nil {
+		_ = os.RemoveAll(temp)
 		return nil, fmt.Errorf("starting the kernel: %w", err)
 	}
 	alive, disconnect := context.WithCancel(context.WithoutCancel(ctx))
 	quiet := zmq4.WithLogger(log.New(io.Discard, "", 0))
 	k := &Kernel{
-		process: p, session: s, disconnect: disconnect,
+		process: p, temp: temp, session: s, disconnect: disconnect,
 		shell:    zmq4.NewDealer(alive, quiet, zmq4.WithID(zmq4.SocketIdentity(s.id))),
 		iopub:    zmq4.NewSub(alive, quiet),
 		messages: make(chan message), broken: make(chan error, 2),
@@ -67,10 +74,11 @@ func Start(ctx context.Context, dir string, env ...string) (*Kernel, error) {
 	return k, nil
 }
 
-// Close ends the kernel and every process that it started.
+// Close ends the kernel and every process that it started, and removes their files.
 func (k *Kernel) Close() {
 	k.disconnect()
-	k.process.stop()
+	k.process.Kill()
+	_ = os.RemoveAll(k.temp)
 	_ = k.shell.Close() // Their other ends are gone.
 	_ = k.iopub.Close()
 }
@@ -78,7 +86,7 @@ func (k *Kernel) Close() {
 func (k *Kernel) connect(ctx context.Context) error {
 	// The heartbeat is the last socket that GoNB opens.
 	for {
-		if _, err := os.Stat(k.process.socket(heartbeatPort)); err == nil {
+		if _, err := os.Stat(k.socket(heartbeatPort)); err == nil {
 			break
 		}
 		select {
@@ -90,8 +98,8 @@ func (k *Kernel) connect(ctx context.Context) error {
 		}
 	}
 	return errors.Join(
-		k.shell.Dial("ipc://"+k.process.socket(shellPort)),
-		k.iopub.Dial("ipc://"+k.process.socket(iopubPort)),
+		k.shell.Dial("ipc://"+k.socket(shellPort)),
+		k.iopub.Dial("ipc://"+k.socket(iopubPort)),
 		k.iopub.SetOption(zmq4.OptionSubscribe, ""),
 	)
 }

@@ -21,14 +21,9 @@ const (
 	heartbeatPort
 )
 
-// A process is a running gonb, with a private folder for its sockets, its log
-// and all the temporary files of it and of its cells.
-type process struct {
-	*child.Process
-	temp string
-}
-
-func startProcess(ctx context.Context, dir, key string, env []string) (*process, error) {
+// startProcess starts gonb. Its sockets, its log and all the temporary files of
+// it and of its cells go into the private folder temp.
+func startProcess(ctx context.Context, dir, temp, key string, env []string) (*child.Process, error) {
 	program, err := exec.LookPath("gonb")
 	if err != nil {
 		return nil, fmt.Errorf("%w; scripts/run builds it and puts it on the path", err)
@@ -37,48 +32,29 @@ func startProcess(ctx context.Context, dir, key string, env []string) (*process,
 	if err != nil {
 		return nil, fmt.Errorf("go env GOROOT: %w", err)
 	}
-	temp, err := child.TempDir()
-	if err != nil {
-		return nil, err
-	}
-	p := &process{temp: temp}
-	if err := p.start(program, dir, key, strings.TrimSpace(string(goroot)), env); err != nil {
-		_ = os.RemoveAll(temp)
-		return nil, err
-	}
-	return p, nil
-}
-
-func (p *process) start(program, dir, key, goroot string, env []string) error {
 	// Unix sockets in a private folder cannot clash with another kernel's ports.
 	connection, err := json.Marshal(map[string]any{
-		"transport": "ipc", "ip": filepath.Join(p.temp, "socket"), "key": key, "signature_scheme": "hmac-sha256",
+		"transport": "ipc", "ip": filepath.Join(temp, "socket"), "key": key, "signature_scheme": "hmac-sha256",
 		"shell_port": shellPort, "iopub_port": iopubPort, "stdin_port": stdinPort,
 		"control_port": controlPort, "hb_port": heartbeatPort,
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	file := filepath.Join(p.temp, "kernel-0.json")
+	file := filepath.Join(temp, "kernel-0.json")
 	if err := os.WriteFile(file, connection, 0o600); err != nil {
-		return err
+		return nil, err
 	}
 	cmd := exec.Command(program, "--kernel", file, "--raw_error")
 	cmd.Dir = dir
 	// GoNB starts gopls if it is on the path, outside its own process group,
 	// and a headless run has no use for it. Start restores the path afterwards.
-	cmd.Env = append(cmd.Environ(), "TMPDIR="+p.temp, "PATH="+filepath.Join(goroot, "bin"))
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+temp, "PATH="+filepath.Join(strings.TrimSpace(string(goroot)), "bin"))
 	cmd.Env = append(cmd.Env, env...)
-	p.Process, err = child.Start(cmd, filepath.Join(p.temp, "log"))
-	return err
+	return child.Start(cmd, filepath.Join(temp, "log"))
 }
 
-func (p *process) socket(port int) string {
-	return fmt.Sprintf("%s-%d", filepath.Join(p.temp, "socket"), port)
-}
-
-// stop ends the kernel and all that it started, and removes their files.
-func (p *process) stop() {
-	p.Kill()
-	_ = os.RemoveAll(p.temp)
+// socket returns the path of one of the kernel's sockets.
+func (k *Kernel) socket(port int) string {
+	return fmt.Sprintf("%s-%d", filepath.Join(k.temp, "socket"), port)
 }
