@@ -81,22 +81,11 @@ func (c Checker) RelAll(label string, got, want []float64, tol float64) {
 func (c Checker) NearMatrix(label string, got, want mat.Matrix, tol float64) {
 	gr, gc := got.Dims()
 	wr, wc := want.Dims()
-	if gr != wr || gc != wc {
+	if gr != wr || gc != wc || gr*gc == 0 {
 		current.check(c, label, comparison{fault: fmt.Sprintf("a %d×%d matrix against a %d×%d one", gr, gc, wr, wc)})
 		return
 	}
-	c.NearAll(label, entries(got), entries(want), tol)
-}
-
-func entries(m mat.Matrix) []float64 {
-	rows, cols := m.Dims()
-	all := make([]float64, 0, rows*cols)
-	for i := range rows {
-		for j := range cols {
-			all = append(all, m.At(i, j))
-		}
-	}
-	return all
+	c.NearAll(label, mat.DenseCopyOf(got).RawMatrix().Data, mat.DenseCopyOf(want).RawMatrix().Data, tol)
 }
 
 // A comparison is a measurement set against an expectation, ready to be shown.

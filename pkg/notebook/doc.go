@@ -1,6 +1,6 @@
-// Package notebook is the voice of a GoNB cell: it shows figures, tables,
-// Markdown and progress, hands out seeded random streams, and settles claims
-// by checks. Outside a kernel the same calls print text.
+// Package notebook produces the output of a GoNB cell: it shows figures, tables,
+// Markdown and progress, provides seeded random streams, and settles claims by
+// checks. Outside a kernel the same calls print text.
 //
 // # Cells
 //
@@ -9,7 +9,7 @@
 // everything through this package and it stays in order. The first cell of a
 // notebook calls [Start].
 //
-// A cell has nobody to return an error to. A failed check, or an error given to
+// A cell cannot return an error. A failed check, or an error given to
 // [Must], prints its cause on standard error and ends the process with status
 // 1, which the kernel reports as a failed cell.
 //

@@ -69,7 +69,7 @@ type batch struct {
 }
 
 // gather sorts the series of the figures into batches, with real data first,
-// since a missing file should not come to light after the long simulations.
+// so that a missing file is reported before the long simulations.
 func gather(figures []*Figure) ([]*batch, error) {
 	var batches []*batch
 	for _, f := range figures {
@@ -132,9 +132,8 @@ func (b *batch) measure(ctx context.Context, o Options) error {
 // maxTopUps bounds the stages added to one curve. One or two are the rule.
 const maxTopUps = 12
 
-// simulate runs the plan, and then adds trials to each curve that chance has
-// left short of the precision. A shard cannot tell which those are, so they fall
-// to the last run.
+// simulate runs the plan, and then adds trials to each curve that falls short of
+// the precision. A shard has no curves, so the run without a shard adds them.
 func (b *batch) simulate(ctx context.Context, o Options) error {
 	c := curve.Options{
 		Sizes: b.plan.sizes, Stages: b.plan.stages, Seed: o.Seed,

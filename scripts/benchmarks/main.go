@@ -1,4 +1,4 @@
-// Bench prints the figures of docs/performance.md, each beside a baseline from
+// Benchmarks prints the figures of docs/performance.md, each beside a baseline from
 // the same run. Start it with scripts/bench, which sets up OpenBLAS and PyTorch.
 //
 // Every measurement runs in a process of its own, so that its threads, code
