@@ -9,7 +9,12 @@ import (
 
 // chooseColumns divides the columns into inputs and targets, and gives s their names.
 func (s *Set) chooseColumns(c table.Columns, o Options) (inputs, targets []int, err error) {
-	defer func() { s.Inputs, s.Targets = gatherLabels(c.Names, inputs), gatherLabels(c.Names, targets) }()
+	defer func() {
+		s.Inputs, s.Targets = gatherLabels(c.Names, inputs), gatherLabels(c.Names, targets)
+		for _, j := range targets {
+			s.TargetColumns = append(s.TargetColumns, j+1)
+		}
+	}()
 	if like := o.Like; like != nil && like.Inputs != nil && c.Names != nil && len(distinct(like.Inputs)) == len(like.Inputs) {
 		if slices.ContainsFunc(like.Inputs, func(name string) bool { return c.Named(name) != nil }) {
 			return s.matchColumns(c, o)

@@ -37,6 +37,6 @@ func readDigits(o Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Shape = kernel.Shape{Height: 8, Width: 8, Channels: 1}
+	s.Shape, s.TargetColumns = kernel.Shape{Height: 8, Width: 8, Channels: 1}, nil
 	return s, nil
 }

@@ -28,6 +28,9 @@ type Set struct {
 	Shape kernel.Shape
 	// Inputs and Targets name the columns of X and Y, if the file has a header.
 	Inputs, Targets []string
+	// TargetColumns numbers the targets' columns in the file of the inputs,
+	// from 1. It is nil if there are no targets, or if they came from elsewhere.
+	TargetColumns []int
 	// Notes says what the reader skipped or assumed, a sentence each.
 	Notes []string
 }

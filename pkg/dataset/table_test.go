@@ -38,6 +38,9 @@ func TestColumns(t *testing.T) {
 	if !slices.Equal(s.Targets, []string{"B", "a"}) || s.Labels != nil {
 		t.Errorf("got the targets %q and the labels %q", s.Targets, s.Labels)
 	}
+	if !slices.Equal(s.TargetColumns, []int{3, 2}) {
+		t.Errorf("got the target columns %v, want 3 and 2", s.TargetColumns)
+	}
 	wantRefusal(t, path, Options{Target: []string{"z"}}, `the columns are "ID", "a"`)
 	wantRefusal(t, path, Options{Target: []string{"0"}}, "no column")
 	wantRefusal(t, path, Options{Target: []string{"c"}}, "both named")

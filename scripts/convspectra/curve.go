@@ -32,9 +32,9 @@ type curveCommand struct {
 	Estimator  string   `enum:"averaged,sampled" default:"averaged" help:"Average over teachers in closed form (averaged), or draw one in each trial (sampled)."`
 	Predict    bool     `help:"Add the replica formula's prediction, where the spectrum is known."`
 
-	Store  string `placeholder:"DIR" help:"Keep finished trials in this folder, and reuse those already there."`
-	Shard  string `placeholder:"I/N" help:"Do share I of N (0 ≤ I < N), and write only to the store."`
-	Output string `short:"o" placeholder:"FILE" help:"Write a .csv, .tsv or .npy table, or a .png, .svg or .pdf plot."`
+	Store  string   `placeholder:"DIR" help:"Keep finished trials in this folder, and reuse those already there."`
+	Shard  string   `placeholder:"I/N" help:"Do share I of N (0 ≤ I < N), and write only to the store."`
+	Output []string `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv or .npy table, or a .png, .svg or .pdf plot."`
 
 	FromData dataFlags `embed:"" group:"Curves from data"`
 }
@@ -67,8 +67,8 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	if out.format == "npy" && len(f.Student) > 1 {
-		return usagef("-o %s: an .npy file cannot name several students: write a .csv or .tsv file", f.Output)
+	if out.npy() != "" && len(f.Student) > 1 {
+		return usagef("-o %s: an .npy file cannot name several students: write a .csv or .tsv file", out.npy())
 	}
 	problem, err := f.problem(c, &o)
 	if err != nil {

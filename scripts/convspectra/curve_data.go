@@ -46,7 +46,7 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 		return curveProblem{}, usagef("--predict gives the squared error, so it cannot go with --error-rate")
 	}
 	spectrumRows, err := optionalCount("--spectrum-rows", d.SpectrumRows)
-	if err = cmp.Or(err, d.Input.checkSpecs("--student", f.Student...), d.Input.checkTargets(d.Classify, d.Targets)); err != nil {
+	if err = cmp.Or(err, d.Input.checkSpecs("--student", f.Student...), d.Input.checkTargets(d.Targets)); err != nil {
 		return curveProblem{}, err
 	}
 

@@ -26,7 +26,7 @@ type fitCommand struct {
 	TestRows     rowRange   `placeholder:"N|FROM-TO" help:"Use only these test examples."`
 	TrainTargets string     `placeholder:"FILE" help:"The training targets, if they have a file of their own."`
 	TestTargets  string     `placeholder:"FILE" help:"The test targets, likewise."`
-	Output       string     `short:"o" placeholder:"FILE" help:"Write a .csv, .tsv or .npy file, not standard output."`
+	Output       []string   `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv or .npy file, not standard output."`
 	Input        inputFlags `embed:"" group:"Reading files"`
 }
 
@@ -58,7 +58,7 @@ func (f *fitCommand) run(ctx context.Context, c *console) error {
 	if err := f.Input.checkSpecs("--kernel", f.Kernel); err != nil {
 		return err
 	}
-	if err := f.Input.checkTargets(f.Classify, f.TrainTargets); err != nil {
+	if err := f.Input.checkTargets(f.TrainTargets); err != nil {
 		return err
 	}
 	out, err := c.output(f.Output, tableFormats)
@@ -77,7 +77,7 @@ func (f *fitCommand) run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	if word := slices.IndexFunc(classes, isWord); word >= 0 && out.format == "npy" {
+	if word := slices.IndexFunc(classes, isWord); word >= 0 && out.npy() != "" {
 		return notNumber(classes[word])
 	}
 	if err := c.startBackend(); err != nil {

@@ -169,11 +169,8 @@ func (f *inputFlags) standardize(path string, sets ...*dataset.Set) error {
 }
 
 // checkTargets validates the flags that say where the targets are.
-func (f *inputFlags) checkTargets(classify bool, targetFile string) error {
-	switch {
-	case classify && len(f.Target) > 1:
-		return usagef("--classify needs one column of labels, and --target names %d", len(f.Target))
-	case targetFile != "" && len(f.Target) > 0:
+func (f *inputFlags) checkTargets(targetFile string) error {
+	if targetFile != "" && len(f.Target) > 0 {
 		return usagef("the targets come from --target or from %s, not from both", targetFile)
 	}
 	return nil

@@ -79,17 +79,51 @@ type output struct {
 	path, format string
 }
 
-// output checks the value of -o, so that no work is spent on a result that
+// outputs are the destinations that -o names.
+type outputs []output
+
+// output checks the values of -o, so that no work is spent on a result that
 // cannot be saved. No path means CSV on standard output.
-func (c *console) output(path string, formats []string) (output, error) {
-	if path == "" || path == "-" {
-		return output{stdout: c.stdout, format: "csv"}, nil
+func (c *console) output(paths, formats []string) (outputs, error) {
+	if len(paths) == 0 {
+		paths = []string{"-"}
 	}
-	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
-	if !slices.Contains(formats, format) {
-		return output{}, usagef("-o %s: the extension picks the format, and must be one of .%s", path, strings.Join(formats, ", ."))
+	var all outputs
+	for _, path := range paths {
+		o := output{stdout: c.stdout, format: "csv"}
+		if path != "" && path != "-" {
+			o = output{path: path, format: strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))}
+			if !slices.Contains(formats, o.format) {
+				return nil, usagef("-o %s: the extension picks the format, and must be one of .%s", path, strings.Join(formats, ", ."))
+			}
+			if err := atomicfile.Check(path); err != nil {
+				return nil, err
+			}
+		}
+		if !slices.ContainsFunc(all, func(other output) bool { return other.path == o.path }) {
+			all = append(all, o)
+		}
 	}
-	return output{path: path, format: format}, atomicfile.Check(path)
+	return all, nil
+}
+
+// npy returns the path of an .npy file among the outputs, or "".
+func (all outputs) npy() string {
+	for _, o := range all {
+		if o.format == "npy" {
+			return o.path
+		}
+	}
+	return ""
+}
+
+// write sends r to every output. One that fails does not cost the others.
+func (all outputs) write(ctx context.Context, r result) error {
+	var errs []error
+	for _, o := range all {
+		errs = append(errs, o.write(ctx, r))
+	}
+	return errors.Join(errs...)
 }
 
 // write prints r, or saves it in a file that appears whole or not at all.

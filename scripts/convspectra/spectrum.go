@@ -18,13 +18,13 @@ import (
 )
 
 type spectrumCommand struct {
-	Kernel string `required:"" placeholder:"SPEC" help:"The kernel, such as ntk:depth=3 or cntk:depth=2,q=3,head=gap."`
-	K      string `name:"k" required:"" placeholder:"LIST" help:"The frequencies, between commas: degrees (0,1,2), multi-indices or wave vectors (2:0:1), and ranges (0..1000, 0..4:0..4)."`
-	Zeta   *int   `placeholder:"N" help:"The dimension of the space that each sphere lies in: a pixel's channels (default: 3)."`
-	Dim    *int   `placeholder:"D" help:"The number of pixels, or of the torus's coordinates (default: the length of the longest multi-index)."`
-	Domain string `enum:"sphere,multisphere,torus" default:"multisphere" help:"sphere, multisphere or torus. A multisphere of one pixel is a sphere."`
-	Shape  string `placeholder:"HxWxC" help:"The shape of an input, for an image. It takes the place of --dim and --zeta."`
-	Output string `short:"o" placeholder:"FILE" help:"Write a table (.csv, .tsv, .npy) or a plot (.png, .svg, .pdf)."`
+	Kernel string   `required:"" placeholder:"SPEC" help:"The kernel, such as ntk:depth=3 or cntk:depth=2,q=3,head=gap."`
+	K      string   `name:"k" required:"" placeholder:"LIST" help:"The frequencies, between commas: degrees (0,1,2), multi-indices or wave vectors (2:0:1), and ranges (0..1000, 0..4:0..4)."`
+	Zeta   *int     `placeholder:"N" help:"The dimension of the space that each sphere lies in: a pixel's channels (default: 3)."`
+	Dim    *int     `placeholder:"D" help:"The number of pixels, or of the torus's coordinates (default: the length of the longest multi-index)."`
+	Domain string   `enum:"sphere,multisphere,torus" default:"multisphere" help:"sphere, multisphere or torus. A multisphere of one pixel is a sphere."`
+	Shape  string   `placeholder:"HxWxC" help:"The shape of an input, for an image. It takes the place of --dim and --zeta."`
+	Output []string `short:"o" sep:"none" placeholder:"FILE" help:"Write a table (.csv, .tsv, .npy) or a plot (.png, .svg, .pdf)."`
 }
 
 func (*spectrumCommand) Help() string {
@@ -59,7 +59,7 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(frequencies, func(f []int) bool { return len(f) > 1 }); i >= 0 && out.format == "npy" {
+	if i := slices.IndexFunc(frequencies, func(f []int) bool { return len(f) > 1 }); i >= 0 && out.npy() != "" {
 		return notNumber(fmt.Sprint(frequencyCell(frequencies[i])))
 	}
 
