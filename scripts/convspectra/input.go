@@ -91,7 +91,7 @@ func (c *console) read(path string, o dataset.Options, targetsFlag string) (*dat
 		return nil, err
 	}
 	for _, note := range s.Notes {
-		c.logf("%s: %s", path, note)
+		c.logf("%s: %s", path, strings.ReplaceAll(note, "Options.Ignore", "--ignore"))
 	}
 	return s, nil
 }

@@ -38,6 +38,7 @@ func parse(c *console, args []string) (command, error) {
 		kong.Exit(func(int) { printedHelp = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.WithHyphenPrefixedParameters(true), // so that "--ridge -1" is parsed as a value
+		kong.PostBuild(recordFlags),
 	)
 	if err != nil {
 		return nil, err
@@ -56,6 +57,9 @@ func parse(c *console, args []string) (command, error) {
 	switch {
 	case err == nil && parsed.Selected() != nil:
 		c.globalFlags = line.Global
+		if err := c.checkRepeats(parsed.Flags()); err != nil {
+			return nil, err
+		}
 		return parsed.Selected().Target.Addr().Interface().(command), nil
 	case parsed == nil || parsed.Selected() == nil:
 		if err == nil || strings.HasPrefix(err.Error(), "expected one of") {
