@@ -1,7 +1,6 @@
 package table
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -25,29 +24,45 @@ func (c Columns) Name(j int) string {
 	return c.Names[j]
 }
 
-// Named returns the columns with the given name; failing that, those with that
-// name in another case.
-func (c Columns) Named(name string) []int {
-	var exact, folded []int
-	for j, have := range c.Names {
-		if have == name {
-			exact = append(exact, j)
-		} else if strings.EqualFold(norm.NFC.String(have), norm.NFC.String(name)) {
-			folded = append(folded, j)
+// ByName returns a function that finds, among some columns, those with a given
+// name; failing that, those with that name in another case. The caller must not
+// change what it returns.
+func (c Columns) ByName(among []int) func(name string) []int {
+	fold := func(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }
+	exact, folded := map[string][]int{}, map[string][]int{}
+	if c.Names != nil {
+		for _, j := range among {
+			name, key := c.Names[j], fold(c.Names[j])
+			exact[name], folded[key] = append(exact[name], j), append(folded[key], j)
 		}
 	}
-	if exact != nil {
-		return exact
+	return func(name string) []int {
+		if matches := exact[name]; matches != nil {
+			return matches
+		}
+		return folded[fold(name)]
 	}
-	return folded
+}
+
+// All returns every column, usable or not.
+func (c Columns) All() []int {
+	all := make([]int, c.Width)
+	for j := range all {
+		all[j] = j
+	}
+	return all
 }
 
 // Find resolves names and numbers to columns: 1 is the first, -1 the last usable one.
 func (c Columns) Find(keys []string) ([]int, error) {
+	if len(keys) == 0 {
+		return nil, nil
+	}
 	var found []int
+	named, given := c.ByName(c.All()), make([]bool, c.Width)
 	for _, key := range keys {
 		key = Trim(key)
-		matches := c.Named(key)
+		matches := named(key)
 		n, err := strconv.Atoi(key)
 		switch {
 		case len(matches) > 1:
@@ -63,10 +78,10 @@ func (c Columns) Find(keys []string) ([]int, error) {
 		default:
 			return nil, datafile.Errorf("there is no column %s: the columns are %s, numbered from 1 to %d", datafile.Quote(key), datafile.List(c.Names), c.Width)
 		}
-		if slices.Contains(found, n) {
+		if given[n] {
 			return nil, datafile.Errorf("%s is given twice", datafile.Column(n, c.Name(n)))
 		}
-		found = append(found, n)
+		found, given[n] = append(found, n), true
 	}
 	return found, nil
 }

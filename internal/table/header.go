@@ -24,7 +24,7 @@ func (t *Table) findHeader(rows []sampled, start int, o Options) (titles, data i
 	}
 	switch above := start - 1; {
 	case above >= 1 && t.Width > 1 && isHeader(above-1) && rows[above-1].line+1 == rows[above].line && !rows[above].comment && !rows[above-1].comment &&
-		len(rows[above].cells) <= len(rows[above-1].cells) && countNames(rows[above-1].cells) >= max(countNames(rows[above].cells), t.Width) && !slices.ContainsFunc(rows[above-1].cells, IsNumber):
+		len(rows[above].cells) <= len(rows[above-1].cells) && t.namesAll(rows[above-1], rows[above]) && !slices.ContainsFunc(rows[above-1].cells, IsNumber):
 		t.setNames(rows[above-1].cells)
 		t.notef("skipped row %d below the header: %s", rows[above].line, datafile.Quote(strings.Join(rows[above].cells, " ")))
 		return above - 1, start, nil
@@ -64,6 +64,16 @@ func (t *Table) findHeader(rows []sampled, start int, o Options) (titles, data i
 		return 0, 0, datafile.Errorf("%s is not a number, and other cells are: the row may be a header or broken data", datafile.Quote(first.cells[j])).At(first.line, j+1).See("Header", "Skip")
 	}
 	return start, start, nil
+}
+
+// namesAll reports whether upper names every column, and has no fewer names than
+// lower. A row index has neither a name nor a unit.
+func (t *Table) namesAll(upper, lower sampled) bool {
+	columns := t.Width
+	if upper.cell(0) == "" && isMissing(lower.cell(0)) {
+		columns--
+	}
+	return countNames(upper.cells) >= max(countNames(lower.cells), columns)
 }
 
 // countNames returns the number of different names among the cells.

@@ -76,8 +76,8 @@ func countFunc[T any](items []T, is func(T) bool) int {
 }
 
 // inferLayout finds the delimiter, the titles, the header and the first row of data.
-func (t *Table) inferLayout(text string, o Options) error {
-	s := scanner{rest: text, delimiter: o.Delimiter}
+func (t *Table) inferLayout(o Options) error {
+	s := scanner{rest: t.text, delimiter: o.Delimiter}
 	for s.line < o.Skip && !s.done() {
 		s.skipLine()
 	}
@@ -116,8 +116,15 @@ func (t *Table) inferLayout(text string, o Options) error {
 	t.body = rows[start].from
 	t.unused = make([]bool, t.Width)
 	for j := range t.unused {
-		t.unused[j] = t.Name(j) == "" && !slices.ContainsFunc(rows[start:], func(r sampled) bool { return !r.comment && r.cell(j) != "" })
+		t.unused[j] = t.Name(j) == ""
 	}
+	rows = slices.DeleteFunc(rows[start:], func(r sampled) bool { return r.comment })
+	for _, r := range rows {
+		for j, cell := range r.cells[:min(len(r.cells), t.Width)] {
+			t.unused[j] = t.unused[j] && cell == ""
+		}
+	}
+	t.indexes = t.findIndexes(rows)
 	return nil
 }
 
@@ -149,7 +156,7 @@ func (t *Table) measure(rows []sampled) {
 
 // tally counts the numbers and the words that r has in the numeric columns.
 func (t *Table) tally(r sampled) (numbers, words int) {
-	for j, numeric := range t.numeric {
+	for j, numeric := range t.numeric[:min(len(r.cells), len(t.numeric))] {
 		switch {
 		case numeric && IsNumber(r.cell(j)):
 			numbers++

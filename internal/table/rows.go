@@ -63,16 +63,16 @@ func moreData(s scanner) bool {
 }
 
 // checkRows counts the rows of data, and settles the decimal mark from the numeric columns.
-func (t *Table) checkRows(numeric []int) (rows int, notes []string, err error) {
+func (t *Table) checkRows(numeric []bool) (rows int, notes []string, err error) {
 	evidence := markEvidence{whole: make([]bool, t.Width+1), dotted: make([]bool, t.Width+1)}
 	totals, lastIsTotal := 0, (*place)(nil)
 	n, err := t.eachRow(func(r record) error {
 		rows++
-		for _, j := range numeric {
-			evidence.add(r.line, j+1, r.cell(j))
-		}
 		lastIsTotal = nil
 		for j, cell := range r.cells {
+			if numeric[j] {
+				evidence.add(r.line, j+1, cell)
+			}
 			if t.unused[j] && cell != "" {
 				return t.errorAt(r, j, datafile.Errorf("%s lies in a column that is empty above it", datafile.Quote(cell)))
 			}
@@ -119,6 +119,8 @@ func (t *Table) errorAt(r record, j int, e *datafile.Error) error {
 		if r.line == t.body.line+1 {
 			e = e.See("Skip")
 		}
+	} else if r.line == t.body.line+1 && t.Names == nil && len(r.cells) < t.Width && isWord(r.cell(j)) {
+		e = datafile.Errorf("%w, and the row has %s where the table has %d: it may be a title", e.Err, datafile.Count(len(r.cells), "cell"), t.Width).See("Skip")
 	}
 	return e.At(r.line, j+1)
 }

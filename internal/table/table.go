@@ -29,9 +29,11 @@ type Table struct {
 	// Notes says what was skipped or assumed, a sentence each.
 	Notes []string
 
+	text    string  // the whole file
 	body    scanner // at the first row of data
 	numeric []bool  // the columns that mostly hold numbers
 	unused  []bool  // the columns with no name, and no value in the sample
+	indexes []int   // the columns of row names, in order
 	mark    byte    // the decimal mark, or 0 until it is known
 }
 
@@ -41,22 +43,17 @@ func Open(data []byte, o Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{mark: o.Decimal}
-	if err := t.inferLayout(text, o); err != nil {
-		return nil, err
+	t := &Table{text: text, mark: o.Decimal}
+	if err := t.inferLayout(o); err != nil {
+		return nil, t.explain(err)
 	}
 	if note != "" {
 		t.Notes = append(t.Notes, note)
 	}
 	for j, unused := range t.unused {
-		switch {
-		case unused:
+		if unused {
 			t.notef("left out column %d, which is empty", j+1)
-		// pandas and R write their row names first, under an empty name, which
-		// pandas reads back as "Unnamed: 0".
-		case j == 0 && t.Names != nil && t.Width > 1 && (t.Names[0] == "" || t.Names[0] == "Unnamed: 0"):
-			t.notef("left out column 1, which has no name, as the row index")
-		default:
+		} else if _, index := slices.BinarySearch(t.indexes, j); !index {
 			t.Usable = append(t.Usable, j)
 		}
 	}
@@ -73,9 +70,9 @@ func (t *Table) CheckNumeric() error {
 	}
 	r, more := t.firstRow()
 	if !more {
-		return datafile.Errorf("it has a header, and no data")
+		return t.explain(datafile.Errorf("it has a header, and no data"))
 	}
-	return datafile.Errorf("no column holds numbers; the first row is %s", datafile.List(r.cells)).See("Delimiter")
+	return t.explain(datafile.Errorf("no column holds numbers; the first row is %s", datafile.List(r.cells)).See("Delimiter"))
 }
 
 func (t *Table) notef(format string, args ...any) {

@@ -19,20 +19,21 @@ type Values struct {
 
 // Read converts the given columns. With classify, a sole target may hold words.
 func (t *Table) Read(inputs, targets []int, classify bool) (*Values, error) {
-	numeric := slices.Clone(inputs)
+	numeric := make([]bool, t.Width)
+	for _, j := range inputs {
+		numeric[j] = true
+	}
 	for _, j := range targets {
-		if t.numeric[j] {
-			numeric = append(numeric, j)
-		}
+		numeric[j] = t.numeric[j]
 	}
 	rows, notes, err := t.checkRows(numeric)
 	if err != nil {
-		return nil, err
+		return nil, t.explain(err)
 	}
 	if err := datafile.CheckMemory(rows, len(inputs)+len(targets)); err != nil {
 		return nil, err
 	}
-	out := &Values{Notes: notes}
+	out := &Values{Notes: append(t.indexNotes(slices.Concat(inputs, targets)), notes...)}
 	if len(inputs) > 0 {
 		out.X = mat.NewDense(rows, len(inputs), nil)
 	}
@@ -52,6 +53,9 @@ func (t *Table) Read(inputs, targets []int, classify bool) (*Values, error) {
 			out.X.Set(i, k, v)
 		}
 		for k, j := range targets {
+			if classify && len(targets) > 1 && isWord(r.cell(j)) {
+				return t.errorAt(r, j, datafile.Errorf("class labels fill one column or are one-hot, and the targets fill %d and have the word %s", len(targets), datafile.Quote(r.cell(j))))
+			}
 			if fault := t.setTarget(out, i, k, r.cell(j), t.numeric[j], classify && len(targets) == 1); fault != nil {
 				return t.errorAt(r, j, fault)
 			}
@@ -62,7 +66,7 @@ func (t *Table) Read(inputs, targets []int, classify bool) (*Values, error) {
 		i++
 		return nil
 	})
-	return out, err
+	return out, t.explain(err)
 }
 
 // setTarget stores a cell as target k of example i. A class label may be a word,

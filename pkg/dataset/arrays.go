@@ -36,9 +36,9 @@ func readArrays(x, y *npy.Array, o Options) (*Set, error) {
 	case o.TargetFile != "":
 		err = s.readTargets(n, o)
 	case y != nil:
-		err = s.setTargets(y, n, nil, o.Classify)
+		err = s.setTargets(y, n, nil, o)
 	case targets != nil:
-		err = s.setTargets(x, n, targets, o.Classify)
+		err = s.setTargets(x, n, targets, o)
 	}
 	if err != nil {
 		return nil, err
@@ -49,8 +49,13 @@ func readArrays(x, y *npy.Array, o Options) (*Set, error) {
 		return nil, err
 	}
 	s.Y, s.Labels = gather(s.Y, rows), gatherLabels(s.Labels, rows)
-	s.X, err = x.Matrix(rows, inputs)
-	return s, err
+	if s.X, err = x.Matrix(rows, inputs); err != nil {
+		return nil, err
+	}
+	if len(x.Shape) <= 2 {
+		s.noteCounters(c, inputs, o)
+	}
+	return s, nil
 }
 
 // setShape takes the shape of an example from the axes after the first.
@@ -75,7 +80,7 @@ func (s *Set) setShape(axes []int) error {
 }
 
 // setTargets gives s the n targets in some columns of a, or in all.
-func (s *Set) setTargets(a *npy.Array, n int, columns []int, classify bool) (err error) {
+func (s *Set) setTargets(a *npy.Array, n int, columns []int, o Options) (err error) {
 	if err := checkTargetCount(a.Shape[0], n); err != nil {
 		return err
 	}
@@ -87,7 +92,7 @@ func (s *Set) setTargets(a *npy.Array, n int, columns []int, classify bool) (err
 		if s.Y, err = a.Matrix(span(0, n), columns); err != nil {
 			return err
 		}
-	case !classify || len(columns) > 1:
+	case !o.Classify || len(columns) > 1:
 		return datafile.Errorf("the targets are text, which can only be one column of class labels").See("Classify")
 	}
 	if len(columns) == 1 {
@@ -101,5 +106,5 @@ func (s *Set) setTargets(a *npy.Array, n int, columns []int, classify bool) (err
 			}
 		}
 	}
-	return nil
+	return s.labelOneHot(o)
 }

@@ -16,8 +16,9 @@ func (s *Set) chooseColumns(c table.Columns, o Options) (inputs, targets []int, 
 		}
 	}()
 	if like := o.Like; like != nil && like.Inputs != nil && c.Names != nil && len(distinct(like.Inputs)) == len(like.Inputs) {
-		if slices.ContainsFunc(like.Inputs, func(name string) bool { return c.Named(name) != nil }) {
-			return s.matchColumns(c, o)
+		named := c.ByName(c.All())
+		if slices.ContainsFunc(like.Inputs, func(name string) bool { return named(name) != nil }) {
+			return s.matchColumns(c, named, o)
 		}
 		s.notef("no column has the name of one in the training set, so they are matched by position")
 	}
@@ -43,24 +44,25 @@ func (s *Set) chooseColumns(c table.Columns, o Options) (inputs, targets []int, 
 }
 
 // matchColumns finds the training set's columns by their names.
-func (s *Set) matchColumns(c table.Columns, o Options) (inputs, targets []int, err error) {
+func (s *Set) matchColumns(c table.Columns, named func(string) []int, o Options) (inputs, targets []int, err error) {
 	for _, name := range o.Like.Inputs {
-		matches := c.Named(name)
+		matches := named(name)
 		if len(matches) != 1 {
 			return nil, nil, datafile.Errorf("the training set has the column %s, and here %d have that name", datafile.Quote(name), len(matches)).See("Header")
 		}
 		inputs = append(inputs, matches[0])
 	}
-	rest := without(c.Usable, inputs)
+	other := c.ByName(without(c.All(), inputs))
 	for _, name := range o.Like.Targets {
-		if matches := without(c.Named(name), inputs); len(matches) == 1 && o.TargetFile == "" {
+		if matches := other(name); len(matches) == 1 && o.TargetFile == "" {
 			targets = append(targets, matches[0])
 		}
 	}
-	for _, key := range o.Ignore {
-		rest = without(rest, c.Named(key))
+	accounted := slices.Concat(inputs, targets)
+	for _, key := range distinct(o.Ignore) {
+		accounted = append(accounted, named(key)...)
 	}
-	if rest = without(rest, targets); len(rest) > 0 {
+	if rest := without(c.Usable, accounted); len(rest) > 0 {
 		s.notef("left out the columns that the training set lacks: %s", datafile.List(gatherLabels(c.Names, rest)))
 	}
 	return inputs, targets, nil

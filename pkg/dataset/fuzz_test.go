@@ -34,6 +34,9 @@ func fuzzOptions(bits byte) Options {
 	if bits&32 != 0 {
 		o.Target = []string{"1"}
 	}
+	if bits&128 != 0 {
+		o.Target = append(o.Target, "-2", "-1")
+	}
 	if bits&64 != 0 {
 		o.Like = &Set{X: mat.NewDense(1, 2, nil), Inputs: []string{"width", "mass"}, Targets: []string{"kind"}}
 	}
@@ -41,9 +44,10 @@ func fuzzOptions(bits byte) Options {
 }
 
 func FuzzTable(f *testing.F) {
-	for _, bits := range []byte{0, 1, 2, 33, 65} {
+	for _, bits := range []byte{0, 1, 2, 33, 65, 129, 193} {
 		f.Add([]byte("width,mass,kind\n0.5,1250.25,cat\n-1.75,2,café\n"), bits)
 		f.Add([]byte(",0,1\n0,1.5,2\n1,3,4\n"), bits)
+		f.Add([]byte(",X,Unnamed: 0,id,a,b\n1,1,0,1,0,1\n2,2,1,2,1,0\n"), bits)
 	}
 	f.Fuzz(func(t *testing.T, data []byte, bits byte) {
 		o := fuzzOptions(bits)

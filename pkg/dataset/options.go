@@ -20,7 +20,9 @@ type Options struct {
 	TargetFile string
 	// Unlabelled says that no column is a target unless Target names it.
 	Unlabelled bool
-	// Classify says that the one target is a class label, and may be a word.
+	// Classify says that the target is a class label, and may be a word. Several
+	// targets must be one-hot: the label is then the name of the column that
+	// holds the 1 or, without a header, its number from 0.
 	Classify bool
 	// Ignore lists columns to leave out.
 	Ignore []string
@@ -82,8 +84,6 @@ func (o Options) check() error {
 		return datafile.Errorf("the decimal mark must be a point or a comma")
 	case o.TargetFile != "" && len(o.Target) > 0:
 		return datafile.Errorf("the targets come from columns or from a file, not from both")
-	case o.Classify && len(o.Target) > 1:
-		return datafile.Errorf("class labels fill one column, and %d are named", len(o.Target))
 	}
 	return nil
 }
@@ -96,11 +96,14 @@ func (o Options) pick(n int, labels []string) ([]int, error) {
 		if labels == nil {
 			return nil, datafile.Errorf("classes cannot be chosen without one column of labels").See("Target")
 		}
-		present, wanted := distinct(labels), map[string]bool{}
+		wanted := map[string]bool{} // has every label that is present
+		for _, label := range labels {
+			wanted[label] = false
+		}
 		for _, class := range o.Classes {
 			label := table.Label(class)
-			if !slices.Contains(present, label) {
-				return nil, datafile.Errorf("no example has the label %q; the labels are %s", class, datafile.List(present))
+			if _, present := wanted[label]; !present {
+				return nil, datafile.Errorf("no example has the label %q; the labels are %s", class, datafile.List(distinct(labels)))
 			}
 			wanted[label] = true
 		}

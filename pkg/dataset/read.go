@@ -83,8 +83,6 @@ func (s *Set) check(o Options) error {
 	switch {
 	case !labelled && !o.Unlabelled && o.Like == nil:
 		return datafile.Errorf("it holds inputs, and no targets").See("TargetFile")
-	case labelled && o.Classify && s.Labels == nil:
-		return datafile.Errorf("class labels fill one column, and the targets fill %d", s.Y.RawMatrix().Cols)
 	case o.Classify:
 		s.Notes = append(s.Notes, table.LabelNotes(s.Labels, s.Classes())...)
 	}
@@ -97,10 +95,8 @@ func (s *Set) check(o Options) error {
 	if known := (kernel.Shape{}); s.Shape != known && o.Like.Shape != known && s.Shape != o.Like.Shape {
 		return datafile.Errorf("its examples have the shape %v, and those of the training set %v", s.Shape, o.Like.Shape)
 	}
-	if s.Y != nil && o.Like.Y != nil {
-		if have, want := s.Y.RawMatrix().Cols, o.Like.Y.RawMatrix().Cols; have != want {
-			return datafile.Errorf("it has %s, and the training set has %d", datafile.Count(have, "target"), want)
-		}
+	if s.Y != nil && o.Like.Y != nil && !o.Classify {
+		return checkTargetWidth(s.Y.RawMatrix().Cols, o.Like.Y.RawMatrix().Cols)
 	}
 	return nil
 }

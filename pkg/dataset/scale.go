@@ -19,6 +19,11 @@ type Scaler struct {
 // variance 1. All the pixels of a channel are scaled alike, so a convolutional
 // kernel stays invariant to shifts. If channels is 0, each column is a channel
 // of its own, as suits a table. A constant channel is only centred.
+//
+// So is one that varies only by rounding, as 0.1+0.2 differs from 0.3: its n
+// values have a standard deviation of at most min(n, 64)·2⁻⁵² of their mean. Up
+// to 64 values that is scikit-learn's test. It is relative, so a channel of tiny
+// values is scaled as any other. Whole numbers below 2⁵² are taken to be exact.
 func NewScaler(x mat.Matrix, channels int) (*Scaler, error) {
 	rows, columns := x.Dims()
 	if channels == 0 {
@@ -42,10 +47,12 @@ func NewScaler(x mat.Matrix, channels int) (*Scaler, error) {
 	n := float64(rows * columns / channels)
 	first := mat.Row(nil, 0, x)
 	unit, shift := make([]float64, channels), make([]float64, channels)
+	inexact := make([]bool, channels)
 	s := &Scaler{Mean: make([]float64, channels), Scale: make([]float64, channels)}
 	each(func(c int, v float64) {
 		unit[c] = max(unit[c], math.Abs(v-first[c]))
 		shift[c] += (v - first[c]) / n
+		inexact[c] = inexact[c] || v != math.Trunc(v) || math.Abs(v) >= 1<<52
 	})
 	each(func(c int, v float64) {
 		if unit[c] > 0 {
@@ -58,8 +65,9 @@ func NewScaler(x mat.Matrix, channels int) (*Scaler, error) {
 		if math.IsNaN(s.Scale[c]) {
 			return nil, fmt.Errorf("dataset: the range of channel %d overflows a float64", c+1)
 		}
-		if s.Scale[c] == 0 {
-			s.Scale[c] = 1
+		if s.Scale[c] == 0 || inexact[c] && s.Scale[c] <= min(n, 64)*0x1p-52*math.Abs(s.Mean[c]) {
+			// The rounding of a huge value is itself large, and is scaled down to 2⁻²⁶.
+			s.Scale[c] = max(1, s.Scale[c]*0x1p26)
 		}
 	}
 	return s, nil

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/datafile"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -19,7 +20,8 @@ type Set struct {
 	// Y holds the targets, one column for each output. It is nil if there are
 	// none, or if they are words.
 	Y *mat.Dense
-	// Labels holds the target as text, when there is exactly one. Equal numbers
+	// Labels holds the target as text, when there is exactly one, or the class
+	// of one-hot targets that were read with [Options.Classify]. Equal numbers
 	// have equal labels: 1.0 and 1e0 are both "1".
 	Labels []string
 	// ClassNames gives the word for each label, where the source has them.
@@ -44,13 +46,25 @@ func (s *Set) Len() int {
 // Subset returns a copy of the given examples, counted from 0, in that order.
 // It panics if there are none or if one is out of range.
 func (s *Set) Subset(rows []int) *Set {
+	if len(rows) == 0 {
+		panic(fmt.Sprintf("dataset: Subset of no rows, from a set of %s", datafile.Count(s.Len(), "example")))
+	}
+	if low, high := slices.Min(rows), slices.Max(rows); low < 0 || high >= s.Len() {
+		panic(fmt.Sprintf("dataset: Subset of rows from %d to %d, and the set has the rows 0 to %d", low, high, s.Len()-1))
+	}
 	t := *s
 	t.X, t.Y, t.Labels = gather(s.X, rows), gather(s.Y, rows), gatherLabels(s.Labels, rows)
 	return &t
 }
 
 // Slice returns a copy of the examples from i up to, but not including, j.
-func (s *Set) Slice(i, j int) *Set { return s.Subset(span(i, j)) }
+// It panics unless 0 ≤ i < j ≤ s.Len().
+func (s *Set) Slice(i, j int) *Set {
+	if i < 0 || i >= j || j > s.Len() {
+		panic(fmt.Sprintf("dataset: Slice(%d, %d) is empty or out of range, in a set of %s", i, j, datafile.Count(s.Len(), "example")))
+	}
+	return s.Subset(span(i, j))
+}
 
 // Classes returns the distinct labels: numbers by value, then words in order.
 func (s *Set) Classes() []string { return distinct(s.Labels) }

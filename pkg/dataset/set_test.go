@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 )
 
 func TestDigits(t *testing.T) {
@@ -58,5 +59,63 @@ func TestScaler(t *testing.T) {
 	x.Set(1, 2, math.NaN())
 	if _, err := NewScaler(x, 0); err == nil || !strings.Contains(err.Error(), "row 2") {
 		t.Errorf("got the error %v for a NaN in row 2", err)
+	}
+}
+
+func TestScalerTellsRoundingFromSignal(t *testing.T) {
+	const n = 1000
+	next := func(v float64, i int) float64 { return math.Float64frombits(math.Float64bits(v) + uint64(i%3)) }
+	for name, c := range map[string]struct {
+		value  func(i int) float64
+		signal bool
+	}{
+		"rounded":               {func(i int) float64 { return next(0.3, i) }, false},
+		"rounded and negative":  {func(i int) float64 { return next(-1000.1, i) }, false},
+		"rounded and tiny":      {func(i int) float64 { return next(1e-20, i) }, false},
+		"rounded and huge":      {func(i int) float64 { return next(6e23, i) }, false},
+		"saved with 15 digits":  {func(i int) float64 { return []float64{1, 0.999999999999999, 1.00000000000001}[i%3] }, false},
+		"tiny":                  {func(i int) float64 { return 1e-20 * float64(i) }, true},
+		"a large offset":        {func(i int) float64 { return 1e12 + float64(i)/n }, true},
+		"whole, a large offset": {func(i int) float64 { return 1e15 + float64(i%2) }, true},
+	} {
+		// The channel lies beside another, in two pixels.
+		x := mat.NewDense(n/2, 4, nil)
+		for i := range n {
+			x.Set(i/2, i%2*2, float64(i))
+			x.Set(i/2, i%2*2+1, c.value(i))
+		}
+		for _, channels := range []int{2, 0} {
+			if channels == 0 {
+				x = mat.NewDense(n, 2, x.RawMatrix().Data)
+			}
+			s, err := NewScaler(x, channels)
+			if err != nil {
+				t.Fatal(err)
+			}
+			deviation := stat.PopStdDev(mat.Col(nil, 1, mat.NewDense(n, 2, s.Apply(x).RawMatrix().Data)), nil)
+			if c.signal && math.Abs(deviation-1) > 1e-9 || !c.signal && deviation > 0x1p-25 {
+				t.Errorf("%s, %d channels: the standard deviation became %g", name, channels, deviation)
+			}
+		}
+	}
+}
+
+func TestPanicsNameTheRange(t *testing.T) {
+	s := &Set{X: mat.NewDense(300, 1, nil)}
+	for phrase, call := range map[string]func(){
+		"Slice(0, 1200) is empty or out of range, in a set of 300 examples": func() { s.Slice(0, 1200) },
+		"Slice(-1, 2)": func() { s.Slice(-1, 2) },
+		"Slice(5, 5)":  func() { s.Slice(5, 5) },
+		"rows from 7 to 300, and the set has the rows 0 to 299": func() { s.Subset([]int{300, 7}) },
+		"no rows": func() { s.Subset(nil) },
+	} {
+		func() {
+			defer func() {
+				if got, _ := recover().(string); !strings.Contains(got, phrase) {
+					t.Errorf("got the panic %q, want %q", got, phrase)
+				}
+			}()
+			call()
+		}()
 	}
 }

@@ -2,8 +2,6 @@ package dataset
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/convspectra/convspectra/internal/datafile"
 	"github.com/convspectra/convspectra/internal/table"
@@ -34,13 +32,14 @@ func readTable(data []byte, o Options) (*Set, error) {
 		return nil, err
 	}
 	s.X, s.Y, s.Labels, s.Notes = v.X, v.Y, v.Labels, append(s.Notes, v.Notes...)
-	if len(s.Inputs) > 0 && slices.Contains([]string{"id", "index", "idx", "row", "no", "#"}, strings.ToLower(s.Inputs[0])) {
-		s.notef("the column %s is read as an input; ignore it if it only numbers the rows", datafile.Quote(s.Inputs[0]))
-	}
+	s.noteCounters(t.Columns, inputs, o)
 	if o.TargetFile != "" {
-		if err := s.readTargets(s.Len(), o); err != nil {
-			return nil, err
-		}
+		err = s.readTargets(s.Len(), o)
+	} else {
+		err = s.labelOneHot(o)
+	}
+	if err != nil {
+		return nil, err
 	}
 	rows, err := o.pick(s.Len(), s.Labels)
 	switch {
@@ -48,6 +47,9 @@ func readTable(data []byte, o Options) (*Set, error) {
 		return nil, err
 	case len(rows) == s.Len():
 		return s, nil
+	}
+	if err := datafile.CheckMemory(len(rows), len(inputs)+len(targets)); err != nil {
+		return nil, err
 	}
 	return s.Subset(rows), nil
 }

@@ -1,9 +1,12 @@
 package dataset
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/mat"
 )
 
 // The dialects of tables are tested in internal/table.
@@ -110,4 +113,88 @@ func TestRowsAndClasses(t *testing.T) {
 	wantRefusal(t, path, Options{Classify: true, Rows: 6}, "5 examples, and row 6")
 	wantRefusal(t, path, Options{Classify: true, Classes: []string{"d"}}, `the labels are "a", "b", "c"`)
 	wantRefusal(t, path, Options{Rows: -1}, "negative")
+}
+
+func TestSavedIndexesAreNoInputs(t *testing.T) {
+	for text, want := range map[string]string{
+		",Unnamed: 0,a,b,y\n0,5,1,2,3\n":                   "a b",
+		",Unnamed: 0.1,Unnamed: 0,a,b,y\n0,0,5,1,2,3\n":    "a b",
+		"Unnamed: 0.1,Unnamed: 0,a,b,y\n0,5,1,2,3\n":       "a b",
+		"a,Unnamed: 0_y,b,y,Unnamed: 0\n1,5,2,3,5\n":       "a b",
+		",Unnamed: 0,a,b,y\n-,-,-,-,-\n0,5,1,2,3\n":        "a b",
+		",Unnamed: 0,a,b,y\n,,cm,kg,s\n0,5,1,2,3\n":        "a b",
+		`"","X.1","X","a","b","y"` + "\n\"1\",4,9,1,2,3\n": "a b",
+		"...1,...2,a,b,y\n1,7,1,2,3\n":                     "a b",
+		",Size,Class\na,b,y\n1,2,3\n":                      "a b",
+		"X,b,y\n1,2,3\n":                                   "X b",
+		",X,Y,z\n1,1,2,3\n":                                "X Y",
+		",X,b,y\n0,1,2,3\n":                                "X b",
+		",X,b,y\n1,1,2,3\n2,1,4,5\n":                       "X b",
+		",X,b,y\n1,1,2,3\n2,2.5,4,5\n":                     "X b",
+		",a,X,y\n1,1,2,3\n":                                "a X",
+		"...1,...2,...3\n1,2,3\n":                          "...1 ...2",
+	} {
+		s := mustRead(t, tempFile(t, "t.csv", text), Options{Rows: 1})
+		if !slices.Equal(s.Inputs, strings.Fields(want)) || !slices.Equal(s.X.RawRowView(0), []float64{1, 2}) || s.Y.At(0, 0) != 3 {
+			t.Errorf("%q: got the inputs %q, want %s", text, s.Inputs, want)
+		}
+	}
+
+	path := tempFile(t, "t.csv", "a,Unnamed: 0,y\n1,5,3\n")
+	wantNote(t, mustRead(t, path, Options{}), `left out column 2 ("Unnamed: 0")`)
+	named := mustRead(t, path, Options{Target: []string{"Unnamed: 0"}})
+	wantMatrix(t, named.Y, 1, 5)
+	wantNote(t, named, "")
+	headless := mustRead(t, tempFile(t, "t.csv", "7,8\n"), Options{})
+	wantMatrix(t, mustRead(t, path, Options{Like: headless}).X, 1, 1)
+}
+
+func TestCountersGetANote(t *testing.T) {
+	for name, c := range map[string]struct {
+		header string
+		rows   int
+		value  func(i int) float64
+		note   string
+	}{
+		"in order":         {"a,sample,y\n", 6, func(i int) float64 { return float64(i + 1) }, `"sample" is read as an input`},
+		"shuffled":         {"", 20, func(i int) float64 { return float64(7 * i % 20) }, "column 2 is read as an input"},
+		"named, with gaps": {"a,Patient ID,y\n", 3, func(i int) float64 { return float64(i * i) }, "Options.Ignore"},
+		"too few":          {"", 5, func(i int) float64 { return float64(i) }, ""},
+		"gaps":             {"", 30, func(i int) float64 { return float64(2 * i) }, ""},
+		"repeats":          {"a,row,y\n", 30, func(i int) float64 { return float64(i / 2) }, ""},
+		"nitric oxide":     {"a,NO,y\n", 30, func(i int) float64 { return float64(i) + 0.5 }, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := c.header
+			for i := range c.rows {
+				text += fmt.Sprintf("0.5,%v,%d\n", c.value(i), i)
+			}
+			path := tempFile(t, "t.csv", text)
+			s := mustRead(t, path, Options{})
+			wantNote(t, s, c.note)
+			if _, inputs := s.X.Dims(); inputs != 2 {
+				t.Errorf("got %d inputs, want 2", inputs)
+			}
+			wantNote(t, mustRead(t, path, Options{Ignore: []string{"1"}}), "")
+		})
+	}
+	wantNote(t, mustRead(t, tempFile(t, "x.npy", npyOf(t, 2, 1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0)), unlabelled), "column 1 is read as an input")
+}
+
+// Matching these names in quadratic time would take minutes.
+func TestWideTable(t *testing.T) {
+	const n = 30000
+	names, cells := make([]string, n), make([]string, n)
+	for j := range n {
+		names[j], cells[j] = fmt.Sprint("gene", j), fmt.Sprint(j+1)
+	}
+	o := Options{Target: slices.Clone(names[:n/3]), Ignore: slices.Clone(names[2*n/3:])}
+	o.Like = mustRead(t, tempFile(t, "train.csv", strings.Join(names, ",")+"\n"+strings.Join(cells, ",")), o)
+	slices.Reverse(names)
+	slices.Reverse(cells)
+	test := mustRead(t, tempFile(t, "test.csv", strings.ToUpper(strings.Join(names, ","))+"\n"+strings.Join(cells, ",")), o)
+	if !mat.Equal(test.X, o.Like.X) || !mat.Equal(test.Y, o.Like.Y) || test.X.At(0, 0) != n/3+1 {
+		t.Error("the test set's columns differ from the training set's")
+	}
+	wantNote(t, test, "")
 }
