@@ -10,7 +10,7 @@ import (
 // pandas and R write their row names first, under an empty name. A table that
 // was read back and saved again has the old ones too, under a made-up name.
 var (
-	pandasIndex = regexp.MustCompile(`^Unnamed: 0(\.\d+)*(_[xy])?$`)
+	pandasIndex = regexp.MustCompile(`(?i)^Unnamed: 0(\.\d+)*(_[xy])?$`)
 	readrIndex  = regexp.MustCompile(`^\.\.\.\d+$`)
 	baseRIndex  = regexp.MustCompile(`^X(\.\d+)?$`)
 )
@@ -42,10 +42,10 @@ func (t *Table) findIndexes(rows []sampled) (columns []int) {
 func numbersRows(rows []sampled, j int) bool {
 	seen := map[string]bool{}
 	for _, r := range rows {
-		cell := r.cell(j)
-		if !IsNumber(cell) {
+		if !IsNumber(r.cell(j)) {
 			continue
 		}
+		cell := Label(r.cell(j))
 		if digitRun(cell) < len(cell) || cell[0] == '0' || seen[cell] {
 			return false
 		}

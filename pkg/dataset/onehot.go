@@ -27,7 +27,7 @@ func (s *Set) labelOneHot(o Options) error {
 	for i := range n {
 		row := s.Y.RawRowView(i)
 		hot := slices.Index(row, 1)
-		fault := ""
+		var fault string
 		switch other := slices.IndexFunc(row, func(v float64) bool { return v != 0 && v != 1 }); {
 		case other >= 0:
 			fault = "the value " + strconv.FormatFloat(row[other], 'g', -1, 64)

@@ -124,6 +124,8 @@ func TestSavedIndexesAreNoInputs(t *testing.T) {
 		",Unnamed: 0,a,b,y\n-,-,-,-,-\n0,5,1,2,3\n":        "a b",
 		",Unnamed: 0,a,b,y\n,,cm,kg,s\n0,5,1,2,3\n":        "a b",
 		`"","X.1","X","a","b","y"` + "\n\"1\",4,9,1,2,3\n": "a b",
+		",UNNAMED: 0,a,b,y\n0,5,1,2,3\n":                   "a b",
+		",X,a,b,y\n1.0,9.0,1,2,3\n":                        "a b",
 		"...1,...2,a,b,y\n1,7,1,2,3\n":                     "a b",
 		",Size,Class\na,b,y\n1,2,3\n":                      "a b",
 		"X,b,y\n1,2,3\n":                                   "X b",
