@@ -266,5 +266,13 @@ need_kernelspec() {
 	export JUPYTER_PATH=$root/scripts/tools/jupyter${JUPYTER_PATH:+:$JUPYTER_PATH}
 	export JUPYTER_CONFIG_PATH=$root/scripts/tools/jupyter
 	export JUPYTER_DATA_DIR=$state/data JUPYTER_CONFIG_DIR=$state/config
-	export JUPYTER_RUNTIME_DIR=$state/runtime IPYTHONDIR=$state/ipython
+	export IPYTHONDIR=$state/ipython
+	# Jupyter insists that its runtime files be private, which the checkout's file
+	# system may not allow: a Windows drive under WSL does not.
+	[ -z "${JUPYTER_RUNTIME_DIR:-}" ] || return 0
+	local runtime=${TMPDIR:-/tmp}/convspectra-jupyter-$UID
+	mkdir -m 700 "$runtime" 2>/dev/null || true
+	[[ -d $runtime && -O $runtime && ! -L $runtime ]] ||
+		die "$runtime is not a folder of yours; JUPYTER_RUNTIME_DIR names another"
+	export JUPYTER_RUNTIME_DIR=$runtime
 }

@@ -1,4 +1,4 @@
-// Package tools holds the tests of setup.sh.
+// Package tools holds the tests of the shell scripts.
 package tools
 
 import (
@@ -46,6 +46,10 @@ func TestSetUp(t *testing.T) {
 		{"no conda client", bare + `need_blas; echo "[$CONVSPECTRA_BLAS]"`, "[]", nil},
 		{"a conda client that fails", `micromamba() { false; }; need_blas 2>/dev/null; echo "[$CONVSPECTRA_BLAS]"`, "[]", nil},
 		{"no way to Jupyter", bare + `(need_jupyter) 2>&1 | grep -c -e 'micromamba, mamba or conda' -e python3-venv || true`, "2", nil},
+		{"Jupyter's runtime folder", `TMPDIR=$PWD; need_kernelspec; need_kernelspec; cd "$JUPYTER_RUNTIME_DIR"; [[ $PWD != "$tools"/* ]]; ls -ld . | cut -c1-10`,
+			"drwx------", []string{"JUPYTER_RUNTIME_DIR="}},
+		{"a link in its place", `TMPDIR=$PWD; ln -s . "convspectra-jupyter-$UID"; (need_kernelspec) 2>&1 | grep -c JUPYTER_RUNTIME_DIR || true`,
+			"1", []string{"JUPYTER_RUNTIME_DIR="}},
 		{"a part that fails midway", `part_a() { false; echo on; }; part_b() { echo b; }; bash -c "$(declare -f); set -e; run_parts 'a b'" 2>/dev/null || echo $?`, "b\n1", nil},
 	} {
 		t.Run(test.name, func(t *testing.T) {

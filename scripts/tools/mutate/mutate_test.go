@@ -51,7 +51,7 @@ func Square(x int) int { return x * x }
 
 func Unused() int { return 1 }
 `
-	toyCell = `!*go work init . "$(go -C "$GONB_DIR" list -m -f '{{.Dir}}')" %q
+	toyCell = `!*go work init . "$(GOWORK=off go -C "$GONB_DIR" list -m -f '{{.Dir}}')" %q
 %%noautoget
 import (
 	nb "github.com/convspectra/convspectra/pkg/notebook"

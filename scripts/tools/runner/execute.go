@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -34,7 +35,11 @@ func (j *job) execute(ctx context.Context, o options, env []string, progress fun
 		return
 	}
 	defer k.Close()
-	j.notebook.Metadata["language_info"] = k.Language
+	// GoNB names no lexer, and nbconvert would then colour the cells as Python.
+	language := map[string]any{}
+	maps.Copy(language, k.Language)
+	language["pygments_lexer"] = "go"
+	j.notebook.Metadata["language_info"] = language
 	if !inModule(j.path) {
 		// The first cell looks for the library from GONB_DIR.
 		if err := k.Setenv(ctx, "GONB_DIR", o.Root); err != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/convspectra/convspectra/scripts/tools/internal/ipynb"
 )
 
-// firstCell is that of every notebook, with only the one import.
+// firstCell is that of every notebook, but finds the library through the project's go.work.
 const firstCell = `!*rm -f go.work && go work init . "$(go -C "$GONB_DIR" list -m -f '{{.Dir}}')"
 %noautoget`
 

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/convspectra/convspectra/scripts/tools/internal/ipynb"
 )
 
 const (
@@ -65,7 +67,7 @@ func TestLifeOfANotebook(t *testing.T) {
 		t.Errorf("the stored notebook has a progress bar, or is not the executed one:\n%s", stored)
 	}
 	page := p.read("docs/claims.md")
-	contains(t, page, `| x/2 | A subject | corrected | It is $\vert{}x\vert{}$. | [good](../notebooks/part/good.ipynb) |`)
+	contains(t, page, `| x/2 | A subject | corrected | It is $`+"`\\vert{}x\\vert{}`"+`$. | [good](../notebooks/part/good.ipynb) |`)
 
 	p.Check, p.Update = true, false
 	p.passes()
@@ -105,6 +107,21 @@ func TestWarningsFailOnlyWhatWouldBeCommitted(t *testing.T) {
 	p.Update, p.Format = false, true
 	p.passes("formatted notebooks/untidy.ipynb")
 	contains(t, p.read("notebooks/untidy.ipynb"), "c := nb.Claim")
+}
+
+func TestWorkspaceAroundTheCheckout(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	tour, err := ipynb.Read("../../../notebooks/00-start-here.ipynb")
+	if err != nil {
+		t.Fatal(err)
+	}
+	setUp, _, _ := strings.Cut(string(tour.Code()[0].Source), "import")
+	p.write("go.work", "go 1.26.0\n\nuse .\nuse ./other\n")
+	p.write("other/go.mod", "module other\n")
+	p.write("toy/toy.go", "package toy\n\nfunc Play() {}\n")
+	p.notebook("a", setUp, "import \"project/toy\"\n\n%%\ntoy.Play()")
+	p.passes("1 notebook")
 }
 
 func TestNotebookOutsideTheCheckout(t *testing.T) {

@@ -59,14 +59,14 @@ func TestCovered(t *testing.T) {
 func TestPageHoldsNothingThatVaries(t *testing.T) {
 	list := List{{"favero/1", "One"}, {"favero/2", "Two"}}
 	page := func(checks int) string {
-		return string(list.Page([]*Claim{{ID: "favero/1", Verdict: "refuted", Finding: `|a| $\|x\|$ 5%`, Checks: checks, Notebook: "n/a.ipynb"}}))
+		return string(list.Page([]*Claim{{ID: "favero/1", Verdict: "refuted", Finding: `|a| $\|x\|\,y_*$ 5%`, Checks: checks, Notebook: "n/a.ipynb"}}))
 	}
 	if page(1) != page(2) {
 		t.Error("the page depends on the number of checks")
 	}
 	for _, want := range []string{
 		"## Favero", "weaker one holds. | 1 |", "| favero/2 | Two | unsettled |",
-		`| favero/1 | One | refuted | \|a\| $\Vert{}x\Vert{}$ 5% | [a](../n/a.ipynb) |`,
+		`| favero/1 | One | refuted | \|a\| $` + "`" + `\Vert{}x\Vert{}\,y_*` + "`" + `$ 5% | [a](../n/a.ipynb) |`,
 	} {
 		if !strings.Contains(page(1), want) {
 			t.Errorf("%q is missing from:\n%s", want, page(1))

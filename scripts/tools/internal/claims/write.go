@@ -78,14 +78,15 @@ func (l List) Page(claims []*Claim) []byte {
 	return fmt.Appendf(nil, introduction+"%s", count["holds"], count["corrected"], count["refuted"], tables.String())
 }
 
-// tableText keeps the bars in Markdown, and in its LaTeX, from ending a cell.
+// tableText keeps the bars in Markdown, and in its LaTeX, from ending a cell. It
+// writes mathematics as GitHub's $`…`$, which Markdown's escapes and emphasis leave alone.
 func tableText(markdown string) string {
 	parts := strings.Split(markdown, "$")
 	for i, part := range parts {
 		if i%2 == 0 {
 			parts[i] = strings.ReplaceAll(part, "|", `\|`)
 		} else {
-			parts[i] = strings.NewReplacer(`\|`, `\Vert{}`, "|", `\vert{}`).Replace(part)
+			parts[i] = "`" + strings.NewReplacer(`\|`, `\Vert{}`, "|", `\vert{}`).Replace(part) + "`"
 		}
 	}
 	return strings.Join(parts, "$")
