@@ -75,12 +75,20 @@ func Run[R any](ctx context.Context, o Options, batches []Batch[R]) ([][][]R, er
 		return nil, err
 	}
 	// Refuse, before any work, what could not be finished or kept.
+	var largest Batch[R]
+	count := 0
 	for i, b := range batches {
-		if len(pending[i]) > 0 {
-			if err := memory.Check(b.What, b.Bytes); err != nil {
-				return nil, err
-			}
+		count += len(pending[i])
+		if len(pending[i]) > 0 && b.Bytes > largest.Bytes {
+			largest = b
 		}
+	}
+	check := memory.Check
+	if count > 1 {
+		check = memory.Reserve
+	}
+	if err := check(largest.What, largest.Bytes); err != nil {
+		return nil, err
 	}
 	if o.Store != nil && r.total != 0 {
 		if err := o.Store.create(); err != nil {

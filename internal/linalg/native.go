@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -20,19 +21,23 @@ type native struct {
 	title                  string
 	gemm, syrk, trmm, trsm uintptr
 	dpotrf, dtrtri, dsyevd uintptr
-	getCount, setCount     uintptr // 0 outside OpenBLAS
+	setCount               uintptr // 0 outside OpenBLAS
+	setOpenMP              uintptr // 0 outside its OpenMP builds
+
+	count atomic.Int64  // the threads of one call
+	turns chan struct{} // if not nil, its capacity bounds count and the calls at a time
 }
 
 // open loads a library. It is never closed: its threads may outlive any use.
-func open(file string) (routines, error) {
+func open(file string, plan threadPlan) (routines, error) {
 	handle, err := load(file)
 	if err != nil {
 		return nil, err
 	}
 	lib := &native{
-		title:    filepath.Base(file),
-		getCount: symbol(handle, "openblas_get_num_threads"),
-		setCount: symbol(handle, "openblas_set_num_threads"),
+		title:     filepath.Base(file),
+		setCount:  symbol(handle, "openblas_set_num_threads"),
+		setOpenMP: symbol(handle, "omp_set_num_threads"),
 	}
 	for _, r := range []struct {
 		name    string
@@ -52,13 +57,34 @@ func open(file string) (routines, error) {
 			lib.title = words[0] + " " + words[1]
 		}
 	}
+	if plan.most > 0 {
+		lib.turns = make(chan struct{}, plan.most)
+		mapBuffers(handle, 2*plan.most-plan.threads)
+	}
+	lib.setThreads(plan.threads)
 	return lib, nil
+}
+
+// mapBuffers has OpenBLAS map n more buffers now, which it keeps for later calls.
+// Otherwise it would ask for them when the matrices have taken the room.
+func mapBuffers(handle uintptr, n int) {
+	take, release := symbol(handle, "blas_memory_alloc"), symbol(handle, "blas_memory_free")
+	if take == 0 || release == 0 {
+		return
+	}
+	buffers := make([]uintptr, n)
+	for i := range buffers {
+		buffers[i], _, _ = purego.SyscallN(take, 0)
+	}
+	for _, buffer := range buffers {
+		purego.SyscallN(release, buffer)
+	}
 }
 
 // call passes every argument by reference, followed by the hidden length of
 // each character argument. Integers are stored in 64 bits: on these
 // little-endian machines a library of either integer width reads them rightly.
-func call(routine uintptr, args ...any) {
+func (l *native) call(routine uintptr, args ...any) {
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	var words, lengths []uintptr
@@ -82,6 +108,17 @@ func call(routine uintptr, args ...any) {
 		pinner.Pin(p)
 		words = append(words, uintptr(p))
 	}
+	if l.turns != nil {
+		l.turns <- struct{}{}
+		defer func() { <-l.turns }()
+	}
+	if l.setOpenMP != 0 {
+		// OpenMP keeps a count for each calling thread, and before 0.3.34
+		// OpenBLAS heeds no other.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		purego.SyscallN(l.setOpenMP, uintptr(l.threads()))
+	}
 	purego.SyscallN(routine, append(words, lengths...)...)
 }
 
@@ -97,24 +134,24 @@ func otherSide(s blas.Side) rune      { return pick(s == blas.Left, 'R', 'L') }
 func otherTriangle(ul blas.Uplo) rune { return pick(ul == blas.Upper, 'L', 'U') }
 
 func (l *native) Dgemm(tA, tB blas.Transpose, m, n, k int, alpha float64, a []float64, lda int, b []float64, ldb int, beta float64, c []float64, ldc int) {
-	call(l.gemm, rune(tB), rune(tA), n, m, k, alpha, b, ldb, a, lda, beta, c, ldc)
+	l.call(l.gemm, rune(tB), rune(tA), n, m, k, alpha, b, ldb, a, lda, beta, c, ldc)
 }
 
 func (l *native) Dsyrk(ul blas.Uplo, t blas.Transpose, n, k int, alpha float64, a []float64, lda int, beta float64, c []float64, ldc int) {
-	call(l.syrk, otherTriangle(ul), pick(t == blas.NoTrans, 'T', 'N'), n, k, alpha, a, lda, beta, c, ldc)
+	l.call(l.syrk, otherTriangle(ul), pick(t == blas.NoTrans, 'T', 'N'), n, k, alpha, a, lda, beta, c, ldc)
 }
 
 func (l *native) Dtrmm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha float64, a []float64, lda int, b []float64, ldb int) {
-	call(l.trmm, otherSide(s), otherTriangle(ul), rune(tA), rune(d), n, m, alpha, a, lda, b, ldb)
+	l.call(l.trmm, otherSide(s), otherTriangle(ul), rune(tA), rune(d), n, m, alpha, a, lda, b, ldb)
 }
 
 func (l *native) Dtrsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha float64, a []float64, lda int, b []float64, ldb int) {
-	call(l.trsm, otherSide(s), otherTriangle(ul), rune(tA), rune(d), n, m, alpha, a, lda, b, ldb)
+	l.call(l.trsm, otherSide(s), otherTriangle(ul), rune(tA), rune(d), n, m, alpha, a, lda, b, ldb)
 }
 
 func (l *native) potrf(n int, a []float64, lda int) int {
 	info := []int{0}
-	call(l.dpotrf, 'L', n, a, lda, info)
+	l.call(l.dpotrf, 'L', n, a, lda, info)
 	if info[0] != 0 {
 		return max(int(int32(info[0]))-1, 0)
 	}
@@ -122,15 +159,15 @@ func (l *native) potrf(n int, a []float64, lda int) int {
 }
 
 func (l *native) trtri(n int, a []float64, lda int) {
-	call(l.dtrtri, 'L', 'N', n, a, lda, []int{0})
+	l.call(l.dtrtri, 'L', 'N', n, a, lda, []int{0})
 }
 
 func (l *native) syev(vectors bool, n int, a, w []float64) bool {
 	job, info := pick(vectors, 'V', 'N'), []int{0}
 	work, indices := []float64{0}, []int{0}
-	call(l.dsyevd, job, 'L', n, a, n, w, work, -1, indices, -1, info)
+	l.call(l.dsyevd, job, 'L', n, a, n, w, work, -1, indices, -1, info)
 	work, indices = make([]float64, max(int(work[0]), 1)), make([]int, max(indices[0], 1))
-	call(l.dsyevd, job, 'L', n, a, n, w, work, len(work), indices, len(indices), info)
+	l.call(l.dsyevd, job, 'L', n, a, n, w, work, len(work), indices, len(indices), info)
 	if vectors {
 		transpose(n, a)
 	}
@@ -153,15 +190,13 @@ func transpose(n int, a []float64) {
 
 func (l *native) name() string { return l.title }
 
-func (l *native) threads() int {
-	if l.getCount == 0 {
-		return 1
-	}
-	n, _, _ := purego.SyscallN(l.getCount)
-	return int(int32(n))
-}
+func (l *native) threads() int { return int(l.count.Load()) }
 
 func (l *native) setThreads(n int) {
+	if l.turns != nil {
+		n = min(n, cap(l.turns))
+	}
+	l.count.Store(int64(n))
 	if l.setCount != 0 {
 		purego.SyscallN(l.setCount, uintptr(n))
 	}

@@ -4,6 +4,6 @@ package linalg
 
 import "errors"
 
-func open(string) (routines, error) {
+func open(string, threadPlan) (routines, error) {
 	return nil, errors.New("this build cannot open native libraries")
 }

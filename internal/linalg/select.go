@@ -3,7 +3,10 @@ package linalg
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"sync"
+
+	"github.com/convspectra/convspectra/internal/memory"
 )
 
 // Variable is the environment variable that names the library to open at first
@@ -47,7 +50,12 @@ func openChecked(file string) (routines, error) {
 	if file == None {
 		return pure{}, nil
 	}
-	r, err := open(file)
+	plan, err := planThreads(min(runtime.GOMAXPROCS(0), runtime.NumCPU()), memory.Mappable())
+	if err != nil {
+		return nil, err
+	}
+	defer plan.announce()()
+	r, err := open(file, plan)
 	if err == nil {
 		err = selfTest(r)
 	}

@@ -3,45 +3,96 @@ package memory
 
 import (
 	"fmt"
+	"math"
 	"runtime"
 	"runtime/debug"
 )
 
 const (
 	// small is the size below which a job is not worth a look at the system.
-	small = 32 << 20
+	small = 8 << 20
 	// unknown is the limit assumed where the system does not tell.
 	unknown = 1 << 40
 )
 
 // Check returns an error if bytes exceeds the memory available: the least of
-// what the system has free, what the process's control group and address-space
-// limit allow, and GOMEMLIMIT. The error says what the job, described by what,
+// what the system has free, what the process's control group and resource
+// limits allow, and GOMEMLIMIT. The error says what the job, described by what,
 // would need. The size is a float64 so that products of sizes cannot overflow.
 func Check(what string, bytes float64) error {
-	if bytes <= small || bytes <= available() {
+	// The heap never gives addresses back, so where they are scarce it must not
+	// grow for want of a collection.
+	if bytes <= small || bytes <= min(free(), Mappable()/4) {
 		return nil
 	}
 	debug.FreeOSMemory() // Our own garbage is available too.
-	if have := available(); !(bytes <= have) {
-		return fmt.Errorf("%s needs %s of memory, and %s is available", what, format(bytes), format(have))
+	if have := free(); !(bytes <= have) {
+		return fmt.Errorf("%s needs %s of memory, and %s is available", what, Format(bytes), Format(have))
 	}
+	if have := max(Mappable(), longestGap()); bytes > have {
+		return fmt.Errorf("%s needs %s of memory, and ulimit leaves %s", what, Format(bytes), Format(have))
+	}
+	return nil
+}
+
+// Reserve is [Check] for a job that frees its matrices and makes them again. A
+// small object can settle in the place of a dead matrix and so push the next one
+// elsewhere, which costs no memory but counts against ulimit. Reserve therefore
+// asks that limit for twice the room, and has the heap take it in one stretch.
+func Reserve(what string, bytes float64) error {
+	if err := Check(what, bytes); err != nil || bytes <= small || 8*bytes <= Mappable() {
+		return err
+	}
+	debug.FreeOSMemory()
+	if 2*bytes <= longestGap() {
+		return nil
+	}
+	if have := Mappable(); 2*bytes > have {
+		return fmt.Errorf("%s needs %s of memory and as much again of address space, and ulimit leaves %s", what, Format(bytes), Format(have))
+	}
+	// The system may refuse one block that is larger than its memory.
+	runtime.KeepAlive([2][]byte{make([]byte, int(bytes)), make([]byte, int(bytes))})
+	debug.FreeOSMemory()
 	return nil
 }
 
 // Reclaim frees dead matrices before one of order n is made. Left alone, the
 // collector would let the heap grow to twice what is live.
 func Reclaim(n int) {
-	if n >= 2048 {
+	if n >= 2048 || n >= 512 && Limited() {
 		runtime.GC()
 	}
 }
 
-func available() float64 {
+// Mappable returns how much more the process may map under ulimit -v and
+// ulimit -d, or +Inf if neither is set. These count addresses, used or not, and
+// the Go runtime dies when it meets them; so it is left room for its own needs.
+func Mappable() float64 {
+	const (
+		arena = 64 << 20 // The heap reserves addresses in steps of this size.
+		spare = 24 << 20 // Small objects, and the collector's tables.
+	)
+	return max(0, unmapped(arena)-spare)
+}
+
+// CheckThreads returns an error if ulimit leaves no room for the stacks of the
+// threads that the runtime may start.
+func CheckThreads() error {
+	if room := unmapped(0); room < 0 {
+		return fmt.Errorf("ulimit leaves too little memory for the threads alone, by %s", Format(-room))
+	}
+	return nil
+}
+
+// Limited reports whether ulimit bounds what the process may map.
+func Limited() bool { return !math.IsInf(Mappable(), 1) }
+
+func free() float64 {
 	return max(0, min(system(), float64(debug.SetMemoryLimit(-1))))
 }
 
-func format(bytes float64) string {
+// Format writes a number of bytes with three digits and a unit.
+func Format(bytes float64) string {
 	units := []string{"MB", "GB", "TB", "PB"}
 	v, i := bytes/1e6, 0
 	for v >= 999.5 && i < len(units)-1 {

@@ -7,20 +7,9 @@ import (
 	"path"
 	"strconv"
 	"strings"
-
-	"golang.org/x/sys/unix"
 )
 
-func system() float64 {
-	root := os.DirFS("/")
-	free := freeIn(root)
-	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_AS, &limit) == nil {
-		mapped, _ := number(root, "proc/self/status", "VmSize:")
-		free = min(free, float64(limit.Cur)-1024*mapped)
-	}
-	return free
-}
+func system() float64 { return freeIn(os.DirFS("/")) }
 
 // freeIn reads the free memory of the machine, and of the control groups that
 // hold the process, from the kernel's files under root.
@@ -35,7 +24,10 @@ func freeIn(root fs.FS) float64 {
 		switch {
 		case len(fields) < 3:
 		case fields[1] == "":
-			free = min(free, groupFree(root, "sys/fs/cgroup", fields[2], "memory.max", "anon "))
+			// Above memory.high a process is not killed, but all but stopped.
+			for _, limitFile := range []string{"memory.max", "memory.high"} {
+				free = min(free, groupFree(root, "sys/fs/cgroup", fields[2], limitFile, "anon "))
+			}
 		case fields[1] == "memory":
 			free = min(free, groupFree(root, "sys/fs/cgroup/memory", fields[2], "memory.limit_in_bytes", "total_rss "))
 		}

@@ -17,6 +17,12 @@ func TestControlGroups(t *testing.T) {
 			"sys/fs/cgroup/job/memory.max":      "5000\n",
 			"sys/fs/cgroup/job/memory.stat":     "anon_thp 7\nanon 1000\nfile 3000\n",
 		}, 4000},
+		"version 2, throttled": {map[string]string{
+			"proc/self/cgroup":              "0::/job\n",
+			"sys/fs/cgroup/job/memory.max":  "5000\n",
+			"sys/fs/cgroup/job/memory.high": "3000\n",
+			"sys/fs/cgroup/job/memory.stat": "anon 1000\n",
+		}, 2000},
 		"version 1": {map[string]string{
 			"proc/self/cgroup": "5:cpu:/\n4:memory:/job\n",
 			"sys/fs/cgroup/memory/job/memory.limit_in_bytes": "9000\n",

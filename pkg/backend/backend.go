@@ -11,8 +11,11 @@
 //
 // A library must pass a small self-test before it is used. Results agree
 // between back ends to rounding. The choice holds for the whole process, and
-// may be changed at any time. OpenBLAS takes its number of threads from
-// OPENBLAS_NUM_THREADS.
+// may be changed at any time. OpenBLAS gets as many threads as GOMAXPROCS allows
+// when it is opened, or fewer if OPENBLAS_NUM_THREADS or OMP_NUM_THREADS says so.
+//
+// Under ulimit -v or -d, OpenBLAS's buffers may take half of the room that is
+// left. It gets fewer threads to keep to that, or is refused with [ErrNoRoom].
 //
 // Native libraries can be opened on Linux, macOS and Windows, on amd64 and
 // arm64. The build tag noblas leaves the loader out, for a static executable.
@@ -32,6 +35,10 @@ import (
 // works.
 var ErrNotFound = errors.New("backend: no OpenBLAS found")
 
+// ErrNoRoom is wrapped by the errors of [Use], [Search] and [Err] when the
+// process's limit on address space or data is too low for OpenBLAS.
+var ErrNoRoom = linalg.ErrNoRoom
+
 // Use switches to the shared library in file, which must hold both BLAS and
 // LAPACK. A name without a folder is looked up by the system's loader, and
 // "none" stands for gonum. After an error the back end is as it was.
@@ -49,8 +56,9 @@ func Use(file string) error {
 // it alone is tried, and its value "none" selects gonum. Otherwise the order is:
 //
 //  1. OpenBLAS in the active conda environment, $CONDA_PREFIX;
-//  2. on Linux, libopenblas.so.0 and then libopenblas.so, wherever the system's
-//     loader finds them (LD_LIBRARY_PATH, then the system's folders);
+//  2. on Linux, libopenblasp.so.0 (the threaded build of Fedora and RHEL),
+//     libopenblas.so.0 and then libopenblas.so, wherever the system's loader
+//     finds them (LD_LIBRARY_PATH, then the system's folders);
 //  3. on macOS, Homebrew's OpenBLAS under /opt/homebrew and /usr/local, that of
 //     MacPorts under /opt/local, and then Accelerate;
 //  4. on Windows, libopenblas.dll and openblas.dll, beside the program or in
@@ -66,8 +74,11 @@ func Search() error {
 		return nil
 	}
 	for _, file := range places(runtime.GOOS, os.Getenv("CONDA_PREFIX")) {
-		if linalg.Use(file) == nil {
+		switch err := linalg.Use(file); {
+		case err == nil:
 			return nil
+		case errors.Is(err, ErrNoRoom):
+			return fmt.Errorf("%w: %w", ErrNotFound, err)
 		}
 	}
 	return ErrNotFound
@@ -90,7 +101,7 @@ func places(system, conda string) []string {
 		files = []string{"libopenblas.dll", "openblas.dll"}
 	default:
 		inConda = "lib/libopenblas.so.0"
-		files = []string{"libopenblas.so.0", "libopenblas.so"}
+		files = []string{"libopenblasp.so.0", "libopenblas.so.0", "libopenblas.so"}
 	}
 	if !filepath.IsAbs(conda) {
 		return files

@@ -77,6 +77,12 @@ func TestSearchFindsTheCondaEnvironment(t *testing.T) {
 	}
 }
 
+func TestSearchPrefersTheThreadedBuild(t *testing.T) {
+	if files := places("linux", ""); files[0] != "libopenblasp.so.0" {
+		t.Errorf("the order is %q, and on Fedora the others are serial", files)
+	}
+}
+
 func TestSearchAvoidsTheCurrentFolder(t *testing.T) {
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		for _, file := range places(system, ".") {

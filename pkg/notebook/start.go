@@ -1,7 +1,9 @@
 package notebook
 
 import (
+	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -15,6 +17,9 @@ const seedVariable = "CONVSPECTRA_SEED"
 
 // Start begins a notebook. It forgets the checks of any earlier run in this
 // kernel, and shows the seed, the vector path and the linear-algebra back end.
+//
+// In a notebook, importing this package opens OpenBLAS if CONVSPECTRA_BLAS is not
+// set: the one that the scripts installed, or else what [backend.Search] finds.
 func Start() {
 	current.mu.Lock()
 	err := current.ledger.reset()
@@ -22,10 +27,21 @@ func Start() {
 	MustOK(err)
 
 	setting := fmt.Sprintf("Seed: %d. Vector path: %s. Linear algebra: %s.", Seed(), vector.Name(), backend.Name())
-	if err := backend.Err(); err != nil {
-		setting += fmt.Sprintf(" The library that was asked for is not in use: %v.", err)
-	}
+	setting += backendAdvice(cmp.Or(backend.Err(), errSearch))
 	current.show(display{text: setting, record: &record{Setting: setting}})
+}
+
+// backendAdvice explains the error that left a notebook on gonum, if there is one.
+func backendAdvice(err error) string {
+	switch {
+	case err == nil:
+		return ""
+	case errors.Is(err, backend.ErrNoRoom):
+		return fmt.Sprintf(" (%v.)", backend.ErrNoRoom)
+	case errors.Is(err, backend.ErrNotFound):
+		return " OpenBLAS is several times faster: install it with your package manager or conda, or name its file in CONVSPECTRA_BLAS before you start Jupyter."
+	}
+	return fmt.Sprintf(" The library that was asked for is not in use: %v.", err)
 }
 
 // Seed returns the seed of all the notebooks' randomness: the environment

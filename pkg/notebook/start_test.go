@@ -1,9 +1,14 @@
 package notebook
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/vector"
 	"github.com/convspectra/convspectra/pkg/backend"
 )
@@ -14,6 +19,27 @@ func TestStart(t *testing.T) {
 	contains(t, text, "42", vector.Name(), backend.Name())
 	if backend.Err() == nil && strings.ContainsAny(text, `/\`) {
 		t.Errorf("%q holds a path", text)
+	}
+}
+
+func TestAdviceOnTheBackEnd(t *testing.T) {
+	contains(t, backendAdvice(backend.ErrNotFound), "install", linalg.Variable)
+	contains(t, backendAdvice(errors.Join(backend.ErrNotFound, backend.ErrNoRoom)), "ulimit")
+}
+
+func TestSearchFindsWhatTheScriptsInstalled(t *testing.T) {
+	file, tools := os.Getenv(linalg.Variable), t.TempDir()
+	if !filepath.IsAbs(file) || runtime.GOOS == "windows" {
+		t.Skip(linalg.Variable + " names no library that can be linked to")
+	}
+	want, lib := backend.Name(), filepath.Join(tools, "openblas", "lib")
+	if err := errors.Join(os.MkdirAll(lib, 0o700), os.Symlink(file, filepath.Join(lib, "libopenblas.so.0")), backend.Use("none")); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv(linalg.Variable, "none") // Nothing else is to be found.
+	t.Setenv("CONVSPECTRA_TOOLS", tools)
+	if err := searchBackend(toolsFolder()); err != nil || backend.Name() == "gonum" {
+		t.Errorf("found %s, error %v; want %s", backend.Name(), err, want)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/backend"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
@@ -45,11 +46,16 @@ func (c *console) limitThreads() (restore func(), err error) {
 	if c.Threads < 0 || c.Threads > maxThreads {
 		return nil, usagef("--threads is %d; it must lie between 1 and %d", c.Threads, maxThreads)
 	}
-	if c.Threads == 0 {
-		return func() {}, nil
+	restore = func() {}
+	if c.Threads > 0 {
+		previous := runtime.GOMAXPROCS(c.processors())
+		restore = func() { runtime.GOMAXPROCS(previous) }
 	}
-	previous := runtime.GOMAXPROCS(c.processors())
-	return func() { runtime.GOMAXPROCS(previous) }, nil
+	if err := memory.CheckThreads(); err != nil {
+		restore()
+		return nil, fmt.Errorf("%w; raise it, or lower --threads", err)
+	}
+	return restore, nil
 }
 
 // processors returns the threads that can run at once. More workers than that
@@ -59,17 +65,20 @@ func (c *console) processors() int { return min(c.Threads, runtime.NumCPU()) }
 // startBackend opens the linear algebra back end and says what is in use. A
 // subcommand calls it once its flags are checked, before it computes.
 func (c *console) startBackend() error {
-	hint := ""
+	choose := backend.Search
 	if c.BLAS != "" {
-		if err := backend.Use(c.BLAS); err != nil {
-			return fmt.Errorf("%w (name another library with --blas, or none)", err)
-		}
-	} else if err := backend.Search(); errors.Is(err, backend.ErrNotFound) {
-		hint = " (no OpenBLAS found: it is several times faster)"
-	} else if err != nil {
-		return err
+		choose = func() error { return backend.Use(c.BLAS) }
 	}
-	if c.Threads > 0 { // otherwise OpenBLAS follows its own environment variables
+	hint := ""
+	switch err := choose(); {
+	case errors.Is(err, backend.ErrNoRoom):
+		hint = fmt.Sprintf(" (%v, which is several times faster)", backend.ErrNoRoom)
+	case errors.Is(err, backend.ErrNotFound):
+		hint = " (no OpenBLAS found: it is several times faster)"
+	case err != nil:
+		return fmt.Errorf("%w (name another library with --blas, or none)", err)
+	}
+	if c.Threads > 0 { // the flag overrides OPENBLAS_NUM_THREADS
 		backend.SetThreads(c.processors())
 	}
 	if !c.Quiet {

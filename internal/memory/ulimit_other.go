@@ -1,0 +1,10 @@
+//go:build !linux
+
+package memory
+
+import "math"
+
+// Limits on mappings are read on Linux alone.
+func unmapped(float64) float64 { return math.Inf(1) }
+
+func longestGap() float64 { return 0 }
