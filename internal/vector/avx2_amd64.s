@@ -1337,10 +1337,10 @@ DATA arctan<>+592(SB)/8, $0xbed3162ad2e820d1
 DATA arctan<>+600(SB)/8, $0xbed3162ad2e820d1
 GLOBL arctan<>(SB), RODATA|NOPTR, $608
 
-DATA arcCosine<>+0(SB)/8, $0x0000000000000000
-DATA arcCosine<>+8(SB)/8, $0x0000000000000000
-DATA arcCosine<>+16(SB)/8, $0x0000000000000000
-DATA arcCosine<>+24(SB)/8, $0x0000000000000000
+DATA arcCosine<>+0(SB)/8, $0x3d00000000000000
+DATA arcCosine<>+8(SB)/8, $0x3d00000000000000
+DATA arcCosine<>+16(SB)/8, $0x3d00000000000000
+DATA arcCosine<>+24(SB)/8, $0x3d00000000000000
 DATA arcCosine<>+32(SB)/8, $0x3fd0000000000000
 DATA arcCosine<>+40(SB)/8, $0x3fd0000000000000
 DATA arcCosine<>+48(SB)/8, $0x3fd0000000000000
@@ -1380,8 +1380,9 @@ TEXT ·arcCosAVX2(SB), NOSPLIT, $384-32
 	VMOVUPD (DX), Y1
 	VMULPD  Y0, Y0, Y0
 	VSUBPD  Y0, Y1, Y1
-	VMOVUPD arcCosine<>+0(SB), Y0
-	VMAXPD  Y1, Y0, Y1
+	VMULPD  arcCosine<>+0(SB), Y0, Y0
+	VCMPPD  $0x05, Y0, Y1, Y0
+	VANDPD  Y0, Y1, Y1
 	VSQRTPD Y1, Y1
 	VMOVUPD Y1, (DX)
 	VMOVUPD arcCosine<>+192(SB), Y0
@@ -1395,8 +1396,9 @@ TEXT ·arcCosAVX2(SB), NOSPLIT, $384-32
 	VMOVUPD 32(DX), Y1
 	VMULPD  Y0, Y0, Y0
 	VSUBPD  Y0, Y1, Y1
-	VMOVUPD arcCosine<>+0(SB), Y0
-	VMAXPD  Y1, Y0, Y1
+	VMULPD  arcCosine<>+0(SB), Y0, Y0
+	VCMPPD  $0x05, Y0, Y1, Y0
+	VANDPD  Y0, Y1, Y1
 	VSQRTPD Y1, Y1
 	VMOVUPD Y1, 32(DX)
 	VMOVUPD arcCosine<>+192(SB), Y0
@@ -1410,8 +1412,9 @@ TEXT ·arcCosAVX2(SB), NOSPLIT, $384-32
 	VMOVUPD 64(DX), Y1
 	VMULPD  Y0, Y0, Y0
 	VSUBPD  Y0, Y1, Y1
-	VMOVUPD arcCosine<>+0(SB), Y0
-	VMAXPD  Y1, Y0, Y1
+	VMULPD  arcCosine<>+0(SB), Y0, Y0
+	VCMPPD  $0x05, Y0, Y1, Y0
+	VANDPD  Y0, Y1, Y1
 	VSQRTPD Y1, Y1
 	VMOVUPD Y1, 64(DX)
 	VMOVUPD arcCosine<>+192(SB), Y0
@@ -1425,8 +1428,9 @@ TEXT ·arcCosAVX2(SB), NOSPLIT, $384-32
 	VMOVUPD 96(DX), Y1
 	VMULPD  Y0, Y0, Y0
 	VSUBPD  Y0, Y1, Y1
-	VMOVUPD arcCosine<>+0(SB), Y0
-	VMAXPD  Y1, Y0, Y1
+	VMULPD  arcCosine<>+0(SB), Y0, Y0
+	VCMPPD  $0x05, Y0, Y1, Y0
+	VANDPD  Y0, Y1, Y1
 	VSQRTPD Y1, Y1
 	VMOVUPD Y1, 96(DX)
 	VMOVUPD arcCosine<>+192(SB), Y0
@@ -1440,8 +1444,9 @@ TEXT ·arcCosAVX2(SB), NOSPLIT, $384-32
 	VMOVUPD 128(DX), Y1
 	VMULPD  Y0, Y0, Y0
 	VSUBPD  Y0, Y1, Y1
-	VMOVUPD arcCosine<>+0(SB), Y0
-	VMAXPD  Y1, Y0, Y1
+	VMULPD  arcCosine<>+0(SB), Y0, Y0
+	VCMPPD  $0x05, Y0, Y1, Y0
+	VANDPD  Y0, Y1, Y1
 	VSQRTPD Y1, Y1
 	VMOVUPD Y1, 128(DX)
 	VMOVUPD arcCosine<>+192(SB), Y0
@@ -1455,8 +1460,9 @@ TEXT ·arcCosAVX2(SB), NOSPLIT, $384-32
 	VMOVUPD 160(DX), Y1
 	VMULPD  Y0, Y0, Y0
 	VSUBPD  Y0, Y1, Y1
-	VMOVUPD arcCosine<>+0(SB), Y0
-	VMAXPD  Y1, Y0, Y1
+	VMULPD  arcCosine<>+0(SB), Y0, Y0
+	VCMPPD  $0x05, Y0, Y1, Y0
+	VANDPD  Y0, Y1, Y1
 	VSQRTPD Y1, Y1
 	VMOVUPD Y1, 160(DX)
 	VMOVUPD arcCosine<>+192(SB), Y0
@@ -1513,8 +1519,9 @@ by6:
 	VMOVUPD     192(DX), Y13
 	VMULPD      Y12, Y12, Y12
 	VSUBPD      Y12, Y13, Y13
-	VMOVUPD     arcCosine<>+0(SB), Y12
-	VMAXPD      Y13, Y12, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y13, Y12
+	VANDPD      Y12, Y13, Y13
 	VSQRTPD     Y13, Y13
 	VMOVUPD     Y13, 192(DX)
 	VMOVUPD     arcCosine<>+192(SB), Y12
@@ -1549,8 +1556,9 @@ by6:
 	VMOVUPD     224(DX), Y13
 	VMULPD      Y12, Y12, Y12
 	VSUBPD      Y12, Y13, Y13
-	VMOVUPD     arcCosine<>+0(SB), Y12
-	VMAXPD      Y13, Y12, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y13, Y12
+	VANDPD      Y12, Y13, Y13
 	VSQRTPD     Y13, Y13
 	VMOVUPD     Y13, 224(DX)
 	VMOVUPD     arcCosine<>+192(SB), Y12
@@ -1585,8 +1593,9 @@ by6:
 	VMOVUPD     256(DX), Y13
 	VMULPD      Y12, Y12, Y12
 	VSUBPD      Y12, Y13, Y13
-	VMOVUPD     arcCosine<>+0(SB), Y12
-	VMAXPD      Y13, Y12, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y13, Y12
+	VANDPD      Y12, Y13, Y13
 	VSQRTPD     Y13, Y13
 	VMOVUPD     Y13, 256(DX)
 	VMOVUPD     arcCosine<>+192(SB), Y12
@@ -1621,8 +1630,9 @@ by6:
 	VMOVUPD     288(DX), Y13
 	VMULPD      Y12, Y12, Y12
 	VSUBPD      Y12, Y13, Y13
-	VMOVUPD     arcCosine<>+0(SB), Y12
-	VMAXPD      Y13, Y12, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y13, Y12
+	VANDPD      Y12, Y13, Y13
 	VSQRTPD     Y13, Y13
 	VMOVUPD     Y13, 288(DX)
 	VMOVUPD     arcCosine<>+192(SB), Y12
@@ -1657,8 +1667,9 @@ by6:
 	VMOVUPD     320(DX), Y13
 	VMULPD      Y12, Y12, Y12
 	VSUBPD      Y12, Y13, Y13
-	VMOVUPD     arcCosine<>+0(SB), Y12
-	VMAXPD      Y13, Y12, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y13, Y12
+	VANDPD      Y12, Y13, Y13
 	VSQRTPD     Y13, Y13
 	VMOVUPD     Y13, 320(DX)
 	VMOVUPD     arcCosine<>+192(SB), Y12
@@ -1693,8 +1704,9 @@ by6:
 	VMOVUPD     352(DX), Y13
 	VMULPD      Y12, Y12, Y12
 	VSUBPD      Y12, Y13, Y13
-	VMOVUPD     arcCosine<>+0(SB), Y12
-	VMAXPD      Y13, Y12, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y13, Y12
+	VANDPD      Y12, Y13, Y13
 	VSQRTPD     Y13, Y13
 	VMOVUPD     Y13, 352(DX)
 	VMOVUPD     arcCosine<>+192(SB), Y12
@@ -2050,8 +2062,9 @@ by4:
 	VMOVUPD     (DX), Y1
 	VMULPD      Y0, Y0, Y0
 	VSUBPD      Y0, Y1, Y1
-	VMOVUPD     arcCosine<>+0(SB), Y0
-	VMAXPD      Y1, Y0, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y1, Y0
+	VANDPD      Y0, Y1, Y1
 	VSQRTPD     Y1, Y1
 	VMOVUPD     Y1, (DX)
 	VMOVUPD     arcCosine<>+192(SB), Y0
@@ -2065,8 +2078,9 @@ by4:
 	VMOVUPD     32(DX), Y1
 	VMULPD      Y0, Y0, Y0
 	VSUBPD      Y0, Y1, Y1
-	VMOVUPD     arcCosine<>+0(SB), Y0
-	VMAXPD      Y1, Y0, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y1, Y0
+	VANDPD      Y0, Y1, Y1
 	VSQRTPD     Y1, Y1
 	VMOVUPD     Y1, 32(DX)
 	VMOVUPD     arcCosine<>+192(SB), Y0
@@ -2080,8 +2094,9 @@ by4:
 	VMOVUPD     64(DX), Y1
 	VMULPD      Y0, Y0, Y0
 	VSUBPD      Y0, Y1, Y1
-	VMOVUPD     arcCosine<>+0(SB), Y0
-	VMAXPD      Y1, Y0, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y1, Y0
+	VANDPD      Y0, Y1, Y1
 	VSQRTPD     Y1, Y1
 	VMOVUPD     Y1, 64(DX)
 	VMOVUPD     arcCosine<>+192(SB), Y0
@@ -2095,8 +2110,9 @@ by4:
 	VMOVUPD     96(DX), Y1
 	VMULPD      Y0, Y0, Y0
 	VSUBPD      Y0, Y1, Y1
-	VMOVUPD     arcCosine<>+0(SB), Y0
-	VMAXPD      Y1, Y0, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y1, Y0
+	VANDPD      Y0, Y1, Y1
 	VSQRTPD     Y1, Y1
 	VMOVUPD     Y1, 96(DX)
 	VMOVUPD     arcCosine<>+192(SB), Y0
@@ -2284,8 +2300,9 @@ by2:
 	VMOVUPD     (DX), Y1
 	VMULPD      Y0, Y0, Y0
 	VSUBPD      Y0, Y1, Y1
-	VMOVUPD     arcCosine<>+0(SB), Y0
-	VMAXPD      Y1, Y0, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y1, Y0
+	VANDPD      Y0, Y1, Y1
 	VSQRTPD     Y1, Y1
 	VMOVUPD     Y1, (DX)
 	VMOVUPD     arcCosine<>+192(SB), Y0
@@ -2299,8 +2316,9 @@ by2:
 	VMOVUPD     32(DX), Y1
 	VMULPD      Y0, Y0, Y0
 	VSUBPD      Y0, Y1, Y1
-	VMOVUPD     arcCosine<>+0(SB), Y0
-	VMAXPD      Y1, Y0, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y1, Y0
+	VANDPD      Y0, Y1, Y1
 	VSQRTPD     Y1, Y1
 	VMOVUPD     Y1, 32(DX)
 	VMOVUPD     arcCosine<>+192(SB), Y0
@@ -2416,8 +2434,9 @@ by1:
 	VMOVUPD     (DX), Y1
 	VMULPD      Y0, Y0, Y0
 	VSUBPD      Y0, Y1, Y1
-	VMOVUPD     arcCosine<>+0(SB), Y0
-	VMAXPD      Y1, Y0, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y1, Y0
+	VANDPD      Y0, Y1, Y1
 	VSQRTPD     Y1, Y1
 	VMOVUPD     Y1, (DX)
 	VMOVUPD     arcCosine<>+192(SB), Y0

@@ -97,7 +97,7 @@ func arcCosPlain(g, t, ab []float64) {
 			// rounding error of ab behind when ab = c².
 			c := math.Abs(g[i])
 			w := ab[i] - float64(c*c)
-			if w < 0 {
+			if w < 0x1p-47*float64(c*c) {
 				w = 0
 			}
 			w = math.Sqrt(w)

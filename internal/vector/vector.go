@@ -111,10 +111,11 @@ func ExpRoot(v []float64, rate float64) {
 //
 // It may overwrite ab.
 //
-// The cosine u is never formed. The angle comes from c and w = √(ab − c²), with
-// both products rounded, so c = a = b gives exactly w = 0, κ0 = 1 and g = c. For
-// an angle θ near 0 or π, a relative error δ in ab or c² moves κ0 by at most
-// min(δ/sin θ, √δ)/π. Where ab = 0, g is 0, and t must be 0 as well.
+// The cosine u is never formed. The angle comes from c and w = √(ab − c²). For an
+// angle θ near 0 or π, a relative error δ in ab or c² moves κ0 by δ/(π sin θ). So
+// w counts as 0 if ab − c² is below 2⁻⁴⁷c², as rounding leaves it for parallel and
+// opposite patches: then κ0 is exactly 1 or 0, and is within 3e-8 of the truth
+// for any others. Where ab = 0, g is 0, and t must be 0 as well.
 func ArcCos(g, t, ab []float64) {
 	checkLengths(len(g), len(t), len(ab))
 	arcCos(g, t, ab)

@@ -91,15 +91,21 @@ func (g Grid) Count() int { return g.Rows.Count * g.Cols.Count }
 // Size returns the number of values in a window.
 func (g Grid) Size() int { return g.Rows.Size * g.Cols.Size * g.Channels }
 
+// Pixel returns the number of pixel i of window number id, or [Outside].
+func (g Grid) Pixel(id, i int) int {
+	row, col := g.Rows.At(id/g.Cols.Count, i/g.Cols.Size), g.Cols.At(id%g.Cols.Count, i%g.Cols.Size)
+	if row == Outside || col == Outside {
+		return Outside
+	}
+	return row*g.Cols.Side + col
+}
+
 // Window returns the coordinates in window number id, without those that are outside.
 func (g Grid) Window(id int) []int {
 	coords := make([]int, 0, g.Size())
-	for i := range g.Rows.Size {
-		for j := range g.Cols.Size {
-			row, col := g.Rows.At(id/g.Cols.Count, i), g.Cols.At(id%g.Cols.Count, j)
-			for c := 0; c < g.Channels && row != Outside && col != Outside; c++ {
-				coords = append(coords, (row*g.Cols.Side+col)*g.Channels+c)
-			}
+	for i := range g.Rows.Size * g.Cols.Size {
+		for c, pixel := 0, g.Pixel(id, i); c < g.Channels && pixel != Outside; c++ {
+			coords = append(coords, pixel*g.Channels+c)
 		}
 	}
 	return coords

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Laplace is the kernel exp(−(‖x−y‖/σ)^α): the Laplacian at α = 1, and the
@@ -75,19 +78,12 @@ type BiasNTK struct{}
 // Eval returns the kernel at x and y.
 func (k BiasNTK) Eval(x, y []float64) float64 {
 	mustResolve(k, x, y)
-	p, a, b := 1.0, 1.0, 1.0
-	for i := range x {
-		p, a, b = p+x[i]*y[i], a+x[i]*x[i], b+y[i]*y[i]
-	}
-	// Half the angle, from the difference and the sum of the two unit vectors,
-	// keeps the digits that an arc cosine loses on nearly parallel inputs.
-	a, b = math.Sqrt(a), math.Sqrt(b)
-	var diff, sum float64
-	add := func(u, v float64) { diff, sum = diff+(u-v)*(u-v), sum+(u+v)*(u+v) }
-	add(1/a, 1/b)
-	for i := range x {
-		add(x[i]/a, y[i]/b)
-	}
-	phi := 2 * math.Atan2(math.Sqrt(diff), math.Sqrt(sum))
-	return a*b*math.Sin(phi)/(2*math.Pi) + p*(1-phi/math.Pi)
+	one := []float64{1}
+	return biasNTK(slices.Concat(x, one), slices.Concat(y, one))
+}
+
+// biasNTK takes its inputs with their 1.
+func biasNTK(x, y []float64) float64 {
+	phi := angleBetween(x, y).radians()
+	return floats.Norm(x, 2)*floats.Norm(y, 2)*math.Sin(phi)/(2*math.Pi) + floats.Dot(x, y)*(1-phi/math.Pi)
 }

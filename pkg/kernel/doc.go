@@ -78,11 +78,12 @@
 //
 // Distances are summed from differences, so near points lose nothing.
 //
-// κ0 has an infinite slope at a cosine of ±1. Identical patches are exact: they
-// give κ0 = 1 in any position and in any of the three functions. Patches at a
-// small angle θ that are not identical have an error in κ0 of about
-// min(1e-16/θ, 1e-8) a layer, which [NTK], [CNTK] and [BiasNTK] inherit relative
-// to their diagonal. The two code paths may differ by as much there.
+// κ0 has an infinite slope at a cosine of ±1, which would cost [NTK], [CNTK] and
+// [BiasNTK] half their digits there. Patches that are parallel or opposite to rounding
+// error are exact. Two inputs that are within 0.001 of that, on all the patches that
+// the kernel reads, are computed again from differences, to 1e-15 and some tens of
+// times more slowly. What remains is a single patch at a small angle θ in inputs that
+// otherwise differ: its share of the kernel errs by min(1e-16/θ, 3e-8) a layer.
 //
 // The arc-cosine kernels form fourth powers of their inputs. Norms above 1e75
 // give an error; patches with norms below 1e-75 lose their accuracy.

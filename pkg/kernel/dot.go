@@ -32,8 +32,7 @@ func pixelCosine(x, y []float64) float64 {
 	if len(x) != len(y) {
 		panic(fmt.Sprintf("kernel: rows of %d and %d values", len(x), len(y)))
 	}
-	// Scaling by the largest entries keeps the squares in range, and equal sums
-	// give parallel vectors a cosine of exactly 1.
+	// Scaling by the largest entries keeps the squares in range.
 	sx, sy := floats.Norm(x, math.Inf(1)), floats.Norm(y, math.Inf(1))
 	if sx == 0 || sy == 0 {
 		return 0
@@ -43,7 +42,10 @@ func pixelCosine(x, y []float64) float64 {
 		a, b := x[i]/sx, y[i]/sy
 		xy, xx, yy = xy+a*b, xx+a*a, yy+b*b
 	}
-	return max(-1, min(1, xy/math.Sqrt(xx*yy)))
+	if cos := xy / math.Sqrt(xx*yy); !(math.Abs(cos) > 0.999) {
+		return cos
+	}
+	return angleBetween(x, y).cos()
 }
 
 // At returns the kernel of two unit vectors whose dot product is t.
@@ -70,4 +72,7 @@ type Step struct{}
 func (Step) At(t float64) float64 { return Kappa0(t) }
 
 // Eval returns κ0 of the cosine, which is taken to be 0 if x or y is zero.
-func (Step) Eval(x, y []float64) float64 { return Kappa0(pixelCosine(x, y)) }
+func (k Step) Eval(x, y []float64) float64 {
+	mustResolve(k, x, y)
+	return 1 - angleBetween(x, y).radians()/math.Pi
+}

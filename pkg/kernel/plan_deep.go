@@ -49,6 +49,8 @@ type deepEvaluator struct {
 	ab     []float64
 	// strips holds the sums down the windows, with the halo's columns around each row.
 	strips []float64
+	// inexact marks the lanes that are to be computed again.
+	inexact []bool
 }
 
 func (p deepPlan) evaluator(lanes int) evaluator {
@@ -63,6 +65,7 @@ func (p deepPlan) evaluator(lanes int) evaluator {
 		margin:   p.lead(down+1) * s.Width * lanes,
 		ab:       make([]float64, s.pixels()*lanes),
 		strips:   make([]float64, s.rows()*(s.Width+across)*lanes),
+		inexact:  make([]bool, lanes),
 	}
 }
 
@@ -76,6 +79,15 @@ type run struct{ at, x, y, n int }
 type overlap struct {
 	n    int
 	runs [2]run
+}
+
+// pair returns the pixels that meet at a position of the plane.
+func (o overlap) pair(at int) (x, y int) {
+	r := o.runs[0]
+	if at >= r.n {
+		r = o.runs[1]
+	}
+	return r.x + at - r.at, r.y + at - r.at
 }
 
 func (p deepPlan) overlap(length, offset int) overlap {
@@ -167,12 +179,36 @@ func (e *deepEvaluator) layers(x, y []float64, down, across overlap) []float64 {
 			e.average(e.t, down.n, across.n, q)
 		}
 		e.multiply(e.ab, e.variances(x, layer), e.variances(y, layer), down, across, 1)
+		if e.tangent && (layer == 0 || layer == e.Depth-1) {
+			e.markInexact(g, layer)
+		}
 		vector.ArcCos(g, t, e.ab[:n])
 	}
-	if e.tangent {
-		return t
+	if !e.tangent {
+		return g // κ1, unlike κ0, is smooth enough to need no care
 	}
-	return g
+	for lane, inexact := range e.inexact {
+		if inexact && (down.runs[0].x != down.runs[0].y || across.runs[0].x != across.runs[0].y || !e.sameInput(x, y, lane)) {
+			e.recompute(g, t, x, y, down, across, lane)
+		}
+	}
+	return t
+}
+
+// markInexact marks the lanes whose inputs are nearly opposite in the first layer,
+// or nearly parallel in the last, at all the pixels that the head reads.
+func (e *deepEvaluator) markInexact(g []float64, layer int) {
+	if e.Head == EqNet {
+		g = g[:e.lanes]
+	}
+	for lane := range e.inexact {
+		if layer == 0 {
+			e.inexact[lane] = aligned(g, e.ab, lane, e.lanes, -1)
+		}
+		if layer == e.Depth-1 && aligned(g, e.ab, lane, e.lanes, 1) {
+			e.inexact[lane] = true
+		}
+	}
 }
 
 // multiply fills dst with the products of paired pixels, summed over planes.

@@ -123,6 +123,9 @@ func (e *sumEvaluator) eval(ctx context.Context, dst, x, y []float64) {
 					vector.View{Data: e.variances(x)[xi*width+xj*e.lanes:], Pitch: width},
 					vector.View{Data: e.variances(y)[yi*width+yj*e.lanes:], Pitch: width},
 					vector.Size{Rows: rows, Width: cols * e.lanes}, 1, 0)
+				if di == 0 && dj == 0 {
+					e.addAligned(dst, e.sums[used:used+n], e.ab[used:], x, y, cols)
+				}
 			}
 			used += n
 		}

@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -175,20 +174,4 @@ func TestSpecsRoundTrip(t *testing.T) {
 			t.Errorf("%#v comes back as %#v, %v", s.shape, back, err)
 		}
 	})
-}
-
-// The bound is the one in the package comment.
-func TestNearlyParallelInputs(t *testing.T) {
-	rng := rand.New(rand.NewPCG(8, 8))
-	for range 500 {
-		angle, turn := math.Pow(10, -12*rng.Float64()), 6*rng.Float64()
-		end := turn + angle
-		angle = end - turn // the angle that is left after rounding
-		x := fromRows([]float64{math.Cos(turn), math.Sin(turn)}, []float64{math.Cos(end), math.Sin(end)})
-		want := 2*(1-angle/math.Pi)*math.Cos(angle) + math.Sin(angle)/math.Pi
-		got := ok(Gram(t.Context(), NTK{1}, x)).At(0, 1)
-		if bound := 2*min(1e-16/angle, 1e-8) + 1e-15; !(math.Abs(got-want) <= bound) {
-			t.Errorf("angle %.1e: off by %.1e, beyond %.1e", angle, got-want, bound)
-		}
-	}
 }

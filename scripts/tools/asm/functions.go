@@ -107,9 +107,10 @@ func expRoot() {
 // z = ±1, that is for parallel and for orthogonal inputs. R has degree 18.
 func arcCos() {
 	r := constants("arctan", arctanPolynomial...)
-	c := constants("arcCosine", 0, 0.25, 0.5, 1, 1/math.Pi, 0x1p-1022, math.Copysign(0, -1))
-	zero, quarter, half, one, invPi, tiny, sign := c[0], c[1], c[2], c[3], c[4], c[5], c[6]
+	c := constants("arcCosine", 0x1p-47, 0.25, 0.5, 1, 1/math.Pi, 0x1p-1022, math.Copysign(0, -1))
+	rounding, quarter, half, one, invPi, tiny, sign := c[0], c[1], c[2], c[3], c[4], c[5], c[6]
 
+	const notLess = 5 // true of a NaN, which so stays
 	function("arcCosAVX2", "func(cov, tangent, ab *float64, n int)")
 	g, t, ab := integer("cov"), integer("tangent"), integer("ab")
 	next, current := avo.AllocLocal(depth*vectorBytes), avo.AllocLocal(depth*vectorBytes) // z
@@ -117,7 +118,9 @@ func arcCos() {
 		square, w := load(at(g, i)), load(at(ab, i))
 		avo.VMULPD(square, square, square)
 		avo.VSUBPD(square, w, w)
-		avo.VMAXPD(w, load(zero), w) // A NaN stays.
+		avo.VMULPD(rounding, square, square)
+		avo.VCMPPD(operand.U8(notLess), square, w, square)
+		avo.VANDPD(square, w, w)
 		avo.VSQRTPD(w, w)
 		avo.VMOVUPD(w, at(ab, i))
 		z, sum := load(sign), avo.YMM()
