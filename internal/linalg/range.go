@@ -7,13 +7,21 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
+// Rounding returns the size of the eigenvalues that rounding errors give a singular Gram
+// matrix. Entries that err by 8ε of the diagonal, as kernels' do, make a matrix of norm
+// 16ε√n times the mean diagonal. From n = 256 the factorisation's own ε·trace is more.
+func Rounding(a mat.Symmetric) float64 {
+	return epsilon * mat.Trace(a) * max(1, 16/math.Sqrt(float64(a.SymmetricDim())))
+}
+
 // Range is a positive semi-definite matrix restricted to its numerical range.
 type Range struct {
 	Values  []float64  // the eigenvalues that rounding cannot account for, largest first
 	Vectors *mat.Dense // their eigenvectors, in columns; nil for the zero matrix
 }
 
-// NewRange decomposes a, treating eigenvalues below n·ε of the largest as zero.
+// NewRange decomposes a, treating eigenvalues below n·ε of the largest, or below
+// [Rounding], as zero.
 // It returns an error if a has a clearly negative eigenvalue.
 func NewRange(a mat.Symmetric) (Range, error) {
 	values, vectors, err := Eigen(a)
@@ -21,13 +29,13 @@ func NewRange(a mat.Symmetric) (Range, error) {
 		return Range{}, err
 	}
 	n := len(values)
-	// Arc-cosine kernels keep only half their digits near a cosine of 1, so
-	// a sound Gram matrix can be indefinite by about √ε.
+	// A kernel that takes an arc cosine may keep only half its digits near a cosine
+	// of 1, so a sound Gram matrix can be indefinite by about √ε.
 	if least := values[n-1]; least < -1e-7*math.Abs(values[0]) {
 		return Range{}, fmt.Errorf("the matrix is not positive semi-definite: its eigenvalues run from %.3g to %.3g", least, values[0])
 	}
 	// A negative eigenvalue shows how large the rounding errors are.
-	floor := max(float64(n)*epsilon*values[0], -2*values[n-1])
+	floor := max(float64(n)*epsilon*values[0], Rounding(a), -2*values[n-1])
 	rank := 0
 	for rank < n && values[rank] > floor {
 		rank++

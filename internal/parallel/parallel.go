@@ -22,6 +22,28 @@ func Workers(ctx context.Context) int {
 	return runtime.GOMAXPROCS(0)
 }
 
+// Await returns the result of work, or ctx's error as soon as ctx is done. It is for
+// calls into LAPACK, which cannot be interrupted: work then runs on to its end, unheard.
+func Await[T any](ctx context.Context, work func() (T, error)) (none T, _ error) {
+	if err := ctx.Err(); err != nil {
+		return none, err
+	}
+	var result T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() { done <- err }()
+		defer Recover(&err, "the computation")
+		result, err = work()
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
+
 // Recover turns a panic in what into an error, when deferred. A goroutine that
 // calls a user's code needs it, since the user cannot recover there.
 func Recover(err *error, what string) {

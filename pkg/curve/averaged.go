@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/linalg"
@@ -85,7 +86,7 @@ func (e *experiment) averaged(ctx context.Context, t trial, wanted []int, emit f
 		w.uses[e.student[pairs[0]]]++
 	}
 	for _, pairs := range groups {
-		weights, singular, err := w.fitStudent(ctx, pairs, emit)
+		weights, common, err := w.fitStudent(ctx, pairs, emit)
 		if err != nil {
 			return err
 		}
@@ -93,11 +94,11 @@ func (e *experiment) averaged(ctx context.Context, t trial, wanted []int, emit f
 			if e.teacher[i] == e.student[i] {
 				continue
 			}
-			r, err := w.testOn(ctx, e.teacher[i], weights)
+			r, err := w.testOn(ctx, e.teacher[i], weights, common.Singular)
 			if err != nil {
 				return err
 			}
-			r.Singular = singular
+			r.Singular, r.warnings = common.Singular, common.warnings
 			if err := emit(i, r); err != nil {
 				return err
 			}
@@ -136,14 +137,16 @@ func (w *averagedTrial) gram(ctx context.Context, k int) (*mat.SymDense, error) 
 
 // fitStudent factorises the student that the pairs share, and emits those in which
 // it is its own teacher. If there are others it returns its weights, for each
-// size a matrix with a column for each test point.
-func (w *averagedTrial) fitStudent(ctx context.Context, pairs []int, emit func(int, result) error) (weights []*mat.Dense, singular bool, err error) {
+// size a matrix with a column for each test point, and the part of a result that
+// depends on the student alone.
+func (w *averagedTrial) fitStudent(ctx context.Context, pairs []int, emit func(int, result) error) (weights []*mat.Dense, common result, err error) {
 	student := w.student[pairs[0]]
 	w.uses[student]--
 	m, kept, err := w.get(ctx, student)
 	if err != nil {
-		return nil, false, err
+		return nil, common, err
 	}
+	common.warnings = w.studentWarnings(w.trial, w.kernels[student], w.train, m.gram)
 	f, err := newFits(func() (*mat.SymDense, error) {
 		gram := m.gram
 		switch {
@@ -157,7 +160,7 @@ func (w *averagedTrial) fitStudent(ctx context.Context, pairs []int, emit func(i
 		return gram, nil
 	}, m.cross, w.ridge)
 	if err != nil {
-		return nil, false, err
+		return nil, common, err
 	}
 
 	matched := slices.DeleteFunc(slices.Clone(pairs), func(i int) bool { return w.teacher[i] != student })
@@ -165,34 +168,36 @@ func (w *averagedTrial) fitStudent(ctx context.Context, pairs []int, emit func(i
 		weights = make([]*mat.Dense, len(w.sizes))
 		for j, p := range w.sizes {
 			if weights[j], err = f.weights(ctx, p); err != nil {
-				return nil, false, err
+				return nil, common, err
 			}
 		}
 	}
+	common.Singular = f.singular
 	for _, i := range matched {
 		r, err := matchedResult(f, m.diagonal, w.sizes, weights)
 		if err == nil {
+			r.Singular, r.warnings = common.Singular, common.warnings
 			err = emit(i, r)
 		}
 		if err != nil {
-			return nil, false, err
+			return nil, common, err
 		}
 	}
-	return weights, f.singular, nil
+	return weights, common, nil
 }
 
 // matchedResult is the case K_T = K_S, in which the error reduces to
 // K(z,z) − w·k(z) − Pλ·|w|². Without a ridge that is the posterior variance, for
 // which one factor needs no weights.
 func matchedResult(f *fits, diagonal []float64, sizes []int, weights []*mat.Dense) (r result, err error) {
-	r.Singular = f.singular
 	for j, p := range sizes {
-		errs := slices.Clone(diagonal)
+		errs, noise := slices.Clone(diagonal), roundingNoise(diagonal, nil, false)
 		if f.nested != nil && !f.singular {
 			if errs, err = f.nested.Variance(p, diagonal); err != nil {
 				return r, err
 			}
 		} else {
+			noise = roundingNoise(diagonal, weights[j], f.singular)
 			shift := float64(p) * f.ridge.At(float64(p))
 			for row := range p {
 				cross := f.y.RawRowView(row)
@@ -204,13 +209,13 @@ func matchedResult(f *fits, diagonal []float64, sizes []int, weights []*mat.Dens
 		for z := range errs {
 			errs[z] = max(errs[z], 0) // rounding, where the target is learnt exactly
 		}
-		r.add(errs)
+		r.add(errs, noise)
 	}
 	return r, nil
 }
 
 // testOn measures a student's weights against a teacher that differs from it.
-func (w *averagedTrial) testOn(ctx context.Context, teacher int, weights []*mat.Dense) (r result, err error) {
+func (w *averagedTrial) testOn(ctx context.Context, teacher int, weights []*mat.Dense, singular bool) (r result, err error) {
 	w.uses[teacher]--
 	m, _, err := w.get(ctx, teacher)
 	if err != nil {
@@ -233,7 +238,22 @@ func (w *averagedTrial) testOn(ctx context.Context, teacher int, weights []*mat.
 			}
 			errs[z] = max(errs[z], 0)
 		}
-		r.add(errs)
+		r.add(errs, roundingNoise(m.diagonal, weights[j], singular))
 	}
 	return r, nil
+}
+
+// roundingNoise returns the rounding error of a mean squared error. Each value of the
+// teacher errs in proportion to its diagonal, and the weights multiply those errors.
+// They may be nil where they are known to be moderate. A singular fit also misses
+// the eigenvalues that rounding hides, which grow with the number of training points.
+func roundingNoise(diagonal []float64, weights *mat.Dense, singular bool) float64 {
+	points, gain := float64(len(diagonal)), 1.0
+	if weights != nil {
+		gain += math.Pow(weights.Norm(2), 2) / points
+	}
+	if singular {
+		gain += float64(rowsOf(weights))
+	}
+	return roundings * gain * floats.Sum(diagonal) / points
 }

@@ -1,12 +1,15 @@
 package curve
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 // A Curve is a measured learning curve.
@@ -27,10 +30,21 @@ type Curve struct {
 	// fit was then the limit of a vanishing ridge: least squares of least norm.
 	Singular bool
 
+	// Unresolved lists the sizes at which a trial's error was lost in rounding, and
+	// counted as 0. Error there says only that the truth is very small.
+	Unresolved []int
+
+	// Warnings are what [regress.Diagnose] found wrong with the student, on the first
+	// of the largest trials. If a store supplied that trial, they may be missing.
+	Warnings []regress.Warning
+
 	// correlation is that of the estimates at different sizes, which share
 	// their points. If it is nil they count as independent.
 	correlation *mat.SymDense
 }
+
+// ErrRounding is wrapped by the error of [Curve.Fit] over sizes that are unresolved.
+var ErrRounding = errors.New("the error is lost in rounding")
 
 // X returns the sizes as floating-point numbers, for plots and fits.
 func (c *Curve) X() []float64 {
@@ -58,6 +72,11 @@ func (c *Curve) Fit(from, to int) (PowerLaw, error) {
 	hi := lo
 	for hi < n && (to == 0 || c.Sizes[hi] <= to) {
 		hi++
+	}
+	for _, p := range c.Sizes[lo:hi] {
+		if slices.Contains(c.Unresolved, p) {
+			return PowerLaw{}, fmt.Errorf("curve: no exponent: %w at P = %d", ErrRounding, p)
+		}
 	}
 	law, sensitivity, err := fitLogs(c.X()[lo:hi], c.Error[lo:hi])
 	law.StdErr = 0
@@ -104,6 +123,9 @@ func summarise(sizes []int, trials []finished, i int) *Curve {
 				points += weights[k]
 				c.Trials[j]++
 				c.Singular = c.Singular || r.Singular
+				if r.Error[j] == 0 && !slices.Contains(c.Unresolved, sizes[j]) {
+					c.Unresolved = append(c.Unresolved, sizes[j])
+				}
 			}
 		}
 		floats.Scale(1/points, weights)
@@ -126,6 +148,9 @@ func summarise(sizes []int, trials []finished, i int) *Curve {
 			relativeBetween = between / mean / mean
 		}
 		c.Error[j], c.StdErr[j] = mean, math.Sqrt(between*squares+within/points)
+	}
+	for _, t := range trials {
+		c.Warnings = append(c.Warnings, t.results[i].warnings...)
 	}
 	if len(trials) == 1 {
 		c.StdErr = nil

@@ -61,7 +61,7 @@ func syntheticTasks(rng *rand.Rand, between float64, stages []Stage) []finished 
 				for z := range errs {
 					errs[z] = level + 0.1*rng.NormFloat64()
 				}
-				r.add(errs)
+				r.add(errs, 0)
 			}
 			tasks = append(tasks, finished{testPoints: stage.TestPoints, results: []result{r}})
 		}

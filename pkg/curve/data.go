@@ -18,6 +18,7 @@ import (
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 const (
@@ -74,7 +75,14 @@ func Measure(ctx context.Context, student kernel.Kernel, d Data, o Options) (*Cu
 	if curves == nil {
 		return nil, err
 	}
-	return curves[0], nil
+	c := curves[0]
+	if d.ErrorRate {
+		c.Unresolved = nil // a count of 0 is exact
+	}
+	if c.Warnings == nil { // what shows without a Gram matrix, in case the store had that trial
+		c.Warnings = regress.Diagnose(student, d.X, nil, nil, 0)
+	}
+	return c, nil
 }
 
 func rowsOf(m *mat.Dense) int { return m.RawMatrix().Rows }
@@ -223,13 +231,24 @@ func (s *subsets) measure(ctx context.Context, t trial, _ []int, emit func(int, 
 		return err
 	}
 	truth := pickRows(cmp.Or(s.TestY, s.Y), test)
+	y := pickRows(s.Y, train)
 	var r result
-	r.Singular, err = predictEach(ctx, gram, cross, pickRows(s.Y, train), t.sizes, s.ridge, func(predicted *mat.Dense) {
+	diagnosed := func() (*mat.SymDense, error) {
+		k, err := gram()
+		if err == nil && t.diagnose {
+			r.warnings = regress.Diagnose(s.student, pickRows(s.X, train), k, y, s.ridge.At(float64(len(train))))
+		}
+		return k, err
+	}
+	r.Singular, err = predictEach(ctx, diagnosed, cross, y, t.sizes, s.ridge, func(predicted *mat.Dense, noise float64) {
+		if s.ErrorRate {
+			noise = 0
+		}
 		errs := make([]float64, len(test))
 		for i := range errs {
 			errs[i] = s.loss(predicted.RawRowView(i), truth.RawRowView(i))
 		}
-		r.add(errs)
+		r.add(errs, noise)
 	})
 	if err != nil {
 		return err

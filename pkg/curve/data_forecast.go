@@ -20,6 +20,7 @@ type Forecast struct {
 }
 
 // NewForecast diagonalises the Gram matrix of n examples, whose targets are the rows of y.
+// That takes time of order n³, and cannot be cancelled.
 func NewForecast(gram mat.Symmetric, y mat.Matrix) (*Forecast, error) {
 	modes, err := spectrum.GramModes(gram, y)
 	if err != nil {

@@ -28,6 +28,12 @@
 // positive for a curve that falls. [FitPowerLaw] and [LocalExponents] take any
 // positive values.
 //
+// # Rounding
+//
+// An error is a difference of the teacher's values, and cannot be resolved below their
+// rounding. A trial counts such an error as 0, [Curve] lists the size as unresolved, and
+// Fit refuses it with [ErrRounding].
+//
 // # Predictions
 //
 // [Replica] predicts the error from a spectrum, with no fitted parameter, and

@@ -3,6 +3,7 @@ package curve
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -67,19 +68,20 @@ func studentError(p int, err error) error {
 }
 
 // predictEach hands visit the predictions of each size's fit in turn, given the
-// kernel between the training and the test points. It reports whether any fit
-// needed the pseudo-inverse.
-func predictEach(ctx context.Context, gram gramFunc, cross, y *mat.Dense, sizes []int, ridge Ridge, visit func(predictions *mat.Dense)) (singular bool, err error) {
+// kernel between the training and the test points, with the square of their rounding
+// error. It reports whether any fit needed the pseudo-inverse.
+func predictEach(ctx context.Context, gram gramFunc, cross, y *mat.Dense, sizes []int, ridge Ridge, visit func(predictions *mat.Dense, noise float64)) (singular bool, err error) {
 	f, err := newFits(gram, y, ridge)
 	if err != nil {
 		return false, err
 	}
+	largest := max(mat.Max(cross), -mat.Min(cross))
 	for _, p := range sizes {
 		w, err := f.weights(ctx, p)
 		if err != nil {
 			return false, err
 		}
-		visit(linalg.Product(linalg.FirstRows(cross, p).T(), w))
+		visit(linalg.Product(linalg.FirstRows(cross, p).T(), w), math.Pow(roundings*largest*w.Norm(2), 2))
 	}
 	return f.singular, nil
 }

@@ -2,6 +2,7 @@ package curve
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/dataset"
@@ -122,5 +124,28 @@ func (brokenSampler) Draw(*rand.Rand, []float64) { panic("my mistake") }
 func TestAPanicInATrialIsAnError(t *testing.T) {
 	if _, err := Simulate(t.Context(), conv2, conv2, brokenSampler{cube4}, smallRun(nil)); err == nil || !strings.Contains(err.Error(), "my mistake") {
 		t.Errorf("got the error %v", err)
+	}
+}
+
+func TestErrorsLostInRounding(t *testing.T) {
+	smooth := kernel.Laplace{Alpha: 2}
+	for _, estimator := range []Estimator{Averaged, Sampled} {
+		c := simulated(t, smooth, smooth, dataset.Cube{Dim: 1}, Options{Sizes: []int{2, 3, 64}, Estimator: estimator, Seed: 1})
+		if _, err := c.Fit(0, 0); !slices.Equal(c.Unresolved, []int{64}) || !errors.Is(err, ErrRounding) {
+			t.Errorf("%v: the errors %v are unresolved at %v, and the fit says %v", estimator, c.Error, c.Unresolved, err)
+		}
+		if _, err := c.Fit(0, 3); err != nil {
+			t.Error(err)
+		}
+	}
+	// A linear kernel learns a linear target from two points.
+	x, err := dataset.Sample(rand.New(rand.NewPCG(1, 1)), dataset.Cube{Dim: 2}, 40)
+	if err != nil {
+		t.Fatal(err)
+	}
+	linear := kernel.Func(floats.Dot)
+	c, err := Measure(t.Context(), linear, Data{X: x, Y: mat.DenseCopyOf(x.ColView(0))}, Options{Sizes: []int{1, 8}})
+	if err != nil || !slices.Equal(c.Unresolved, []int{8}) {
+		t.Errorf("on data: %+v, %v", c, err)
 	}
 }

@@ -72,8 +72,12 @@ func (m measurement) batch(o Options, index int, definitions []map[string]string
 	if found {
 		end++
 	}
+	largest := slices.IndexFunc(o.Stages, func(s Stage) bool { return s.MaxSize >= o.Sizes[len(o.Sizes)-1] })
 	numbered := func(number, workers int) trial {
-		return trial{seed: o.Seed, stage: index, number: number, sizes: o.Sizes[:end], testPoints: stage.TestPoints, workers: workers}
+		return trial{
+			seed: o.Seed, stage: index, number: number, sizes: o.Sizes[:end], testPoints: stage.TestPoints,
+			workers: workers, diagnose: index == largest && number == 0,
+		}
 	}
 	first := numbered(0, 0)
 	return jobs.Batch[result]{

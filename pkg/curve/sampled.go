@@ -31,19 +31,21 @@ func (e *experiment) sampled(ctx context.Context, t trial, wanted []int, emit fu
 	}
 	var all mat.Dense
 	all.Stack(train, test)
-	fields := map[int]*mat.Dense{} // by teacher
+	fields := map[int]field{} // by teacher
 	for _, pairs := range groupBy(wanted, e.student) {
 		targets := mat.NewDense(t.largest()+t.testPoints, len(pairs), nil)
+		noise := make([]float64, len(pairs))
 		for column, i := range pairs {
 			teacher := e.teacher[i]
-			if fields[teacher] == nil {
+			if fields[teacher].values == nil {
 				if fields[teacher], err = drawTarget(ctx, e.kernels[teacher], &all, t); err != nil {
 					return err
 				}
 			}
-			targets.SetCol(column, fields[teacher].RawMatrix().Data)
+			targets.SetCol(column, fields[teacher].values)
+			noise[column] = fields[teacher].noise
 		}
-		results, err := e.fitTargets(ctx, e.kernels[e.student[pairs[0]]], train, test, targets, t)
+		results, err := e.fitTargets(ctx, e.kernels[e.student[pairs[0]]], train, test, targets, noise, t)
 		if err != nil {
 			return err
 		}
@@ -56,27 +58,41 @@ func (e *experiment) sampled(ctx context.Context, t trial, wanted []int, emit fu
 	return nil
 }
 
-// drawTarget returns the trial's field at the points x, as one column. Every
+// A field is a teacher's values at the points of a trial.
+type field struct {
+	values []float64
+	noise  float64 // the variance that rounding in the covariance adds to a value, or takes from it
+}
+
+// drawTarget returns the trial's field at the points x. Every
 // teacher shapes the same noise, so a curve does not depend on its company.
-func drawTarget(ctx context.Context, teacher kernel.Kernel, x *mat.Dense, t trial) (*mat.Dense, error) {
+func drawTarget(ctx context.Context, teacher kernel.Kernel, x *mat.Dense, t trial) (f field, _ error) {
 	n, _ := x.Dims()
 	covariance, err := regress.FactorizeFunc(func() (*mat.SymDense, error) {
 		memory.Reclaim(n)
-		return kernel.Gram(ctx, teacher, x, kernel.Workers(t.workers))
+		gram, err := kernel.Gram(ctx, teacher, x, kernel.Workers(t.workers))
+		if err == nil {
+			f.noise = linalg.Rounding(gram)
+		}
+		return gram, err
 	}, 0)
 	if err != nil {
-		return nil, fmt.Errorf("curve: the teacher's Gram matrix: %w", err)
+		return f, fmt.Errorf("curve: the teacher's Gram matrix: %w", err)
 	}
-	rng, noise := t.rand("teacher"), make([]float64, n)
-	for i := range noise {
-		noise[i] = rng.NormFloat64()
+	rng, white := t.rand("teacher"), make([]float64, n)
+	for i := range white {
+		white[i] = rng.NormFloat64()
 	}
-	return covariance.Root(mat.NewDense(n, 1, noise))
+	values, err := covariance.Root(mat.NewDense(n, 1, white))
+	if err == nil {
+		f.values = values.RawMatrix().Data
+	}
+	return f, err
 }
 
 // fitTargets returns a result for each column of targets, whose rows are the
-// training points followed by the test points.
-func (e *experiment) fitTargets(ctx context.Context, student kernel.Kernel, train, test, targets *mat.Dense, t trial) ([]result, error) {
+// training points followed by the test points, given the noise in each column.
+func (e *experiment) fitTargets(ctx context.Context, student kernel.Kernel, train, test, targets *mat.Dense, noise []float64, t trial) ([]result, error) {
 	memory.Reclaim(t.largest() + t.testPoints)
 	cross, err := kernel.Cross(ctx, student, train, test, kernel.Workers(t.workers))
 	if err != nil {
@@ -84,18 +100,25 @@ func (e *experiment) fitTargets(ctx context.Context, student kernel.Kernel, trai
 	}
 	_, columns := targets.Dims()
 	results, errs := make([]result, columns), make([]float64, t.testPoints)
-	gram := func() (*mat.SymDense, error) { return kernel.Gram(ctx, student, train, kernel.Workers(t.workers)) }
-	singular, err := predictEach(ctx, gram, cross, linalg.FirstRows(targets, t.largest()), t.sizes, e.ridge, func(predictions *mat.Dense) {
+	var warnings []regress.Warning
+	gram := func() (*mat.SymDense, error) {
+		k, err := kernel.Gram(ctx, student, train, kernel.Workers(t.workers))
+		if err == nil {
+			warnings = e.studentWarnings(t, student, train, k)
+		}
+		return k, err
+	}
+	singular, err := predictEach(ctx, gram, cross, linalg.FirstRows(targets, t.largest()), t.sizes, e.ridge, func(predictions *mat.Dense, _ float64) {
 		for column := range results {
 			for z := range errs {
 				miss := predictions.At(z, column) - targets.At(t.largest()+z, column)
 				errs[z] = miss * miss
 			}
-			results[column].add(errs)
+			results[column].add(errs, noise[column])
 		}
 	})
 	for column := range results {
-		results[column].Singular = singular
+		results[column].Singular, results[column].warnings = singular, warnings
 	}
 	return results, err
 }

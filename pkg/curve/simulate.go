@@ -11,6 +11,7 @@ import (
 
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 // A Pair is a learning problem: the target is a centred Gaussian field whose
@@ -125,6 +126,15 @@ func (e *experiment) points(t trial) (train, test *mat.Dense, err error) {
 	}
 	test, err = dataset.Sample(t.rand("test"), e.domain, t.testPoints)
 	return train, test, err
+}
+
+// studentWarnings diagnoses a student, if it is this trial's turn to look. A head
+// that reads one corner is what the papers study here, and draws none.
+func (e *experiment) studentWarnings(t trial, student kernel.Kernel, train *mat.Dense, gram *mat.SymDense) []regress.Warning {
+	if !t.diagnose {
+		return nil
+	}
+	return slices.DeleteFunc(regress.Diagnose(student, train, gram, nil, 0), func(w regress.Warning) bool { return w.Cause == regress.Corner })
 }
 
 // groupBy splits the pairs by their kernel in role, keeping their order.

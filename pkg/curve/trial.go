@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 // A trial is one independent set of training and test points.
@@ -15,7 +17,8 @@ type trial struct {
 	stage, number int
 	sizes         []int // increasing
 	testPoints    int
-	workers       int // the processors that it may use; no result depends on this
+	workers       int  // the processors that it may use; no result depends on this
+	diagnose      bool // it is the first of the largest trials, and looks for what would make the curve useless
 }
 
 // largest returns the number of training points that the trial needs.
@@ -41,13 +44,22 @@ type result struct {
 	Error    []float64 `json:"error"`    // the mean over the test points
 	Variance []float64 `json:"variance"` // the variance between test points
 	Singular bool      `json:"singular"`
+
+	warnings []regress.Warning // not stored
 }
 
-// add records the next size, given the error at each test point.
-func (r *result) add(errs []float64) {
+// roundings bounds the relative error of a kernel's values, and of sums of them.
+const roundings = 16 * 0x1p-52
+
+// add records the next size, given the error at each test point. A mean that is no
+// larger than noise, which rounding could account for, is recorded as 0.
+func (r *result) add(errs []float64, noise float64) {
 	mean, variance := errs[0], 0.0
 	if len(errs) > 1 {
 		mean, variance = stat.MeanVariance(errs, nil)
+	}
+	if mean <= noise {
+		mean, variance = 0, 0
 	}
 	r.Error = append(r.Error, mean)
 	r.Variance = append(r.Variance, max(variance, 0))

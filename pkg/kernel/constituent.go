@@ -58,7 +58,7 @@ func (k Chordal) Eval(x, y []float64) float64 {
 	k = mustResolve(k, x, y)
 	var r2 float64
 	for i := range x {
-		chord := math.Sin(math.Pi*nearestImage(x[i]-y[i])) / math.Pi
+		chord := Chords.along(x[i] - y[i])
 		r2 += chord * chord
 	}
 	return Laplace(k).profile(r2)

@@ -67,6 +67,8 @@
 //	gpk, ntk          depth
 //	cgpk, cntk        depth, q (3), first (1), head (eqnet; trace, gap), pad (circular; zero)
 //
+// [ParseFor] also takes sigma=auto, and measures σ on the inputs.
+//
 // # Matrices
 //
 // Use [Gram], [Cross] and [Diagonal] rather than loops over Eval. They work in

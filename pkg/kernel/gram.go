@@ -17,6 +17,11 @@ import (
 	"github.com/convspectra/convspectra/internal/vector"
 )
 
+var (
+	errNilInputs   = errors.New("kernel: the inputs are nil")
+	errEmptyInputs = errors.New("kernel: the inputs are empty")
+)
+
 // An Option adjusts how a matrix is computed. None changes a bit of the result,
 // unless the kernel is a [Batch], whose rounding may follow its threads.
 type Option func(*settings)
@@ -71,6 +76,38 @@ func Cross(ctx context.Context, k Kernel, x, y mat.Matrix, opts ...Option) (*mat
 	return matrix(ctx, k, x, y, allEntries, newSettings(opts))
 }
 
+// CrossBlocks hands visit the matrix of [Cross] in blocks of rows, each with the number of
+// its first row, so that x may have any number of them. A block takes about 64 MB.
+func CrossBlocks(ctx context.Context, k Kernel, x, y mat.Matrix, visit func(top int, block *mat.Dense), opts ...Option) error {
+	const blockValues, leastRows = 8 << 20, 128
+	if x == nil || y == nil {
+		return errNilInputs
+	}
+	rows, dim := x.Dims()
+	cols, _ := y.Dims()
+	if rows == 0 || cols == 0 {
+		return errEmptyInputs
+	}
+	dx, err := dense("x", x)
+	if err != nil {
+		return err
+	}
+	s := newSettings(opts)
+	report, height := s.progress, max(leastRows, blockValues/cols)
+	for top := 0; top < rows; top += height {
+		end := min(top+height, rows)
+		s.progress = func(done, total int) { report(top+int(float64(end-top)*float64(done)/float64(total)), rows) }
+		block, err := matrix(ctx, k, dx.Slice(top, end, 0, dim), y, allEntries, s)
+		if err != nil && top > 0 {
+			return fmt.Errorf("%w (counting from row %d of x)", err, top+1)
+		} else if err != nil {
+			return err
+		}
+		visit(top, block)
+	}
+	return nil
+}
+
 // Diagonal returns k(xᵢ, xᵢ) for each row xᵢ of x.
 func Diagonal(ctx context.Context, k Kernel, x mat.Matrix, opts ...Option) ([]float64, error) {
 	m, err := matrix(ctx, k, x, x, diagonalOnly, newSettings(opts))
@@ -91,12 +128,12 @@ const (
 
 func matrix(ctx context.Context, k Kernel, x, y mat.Matrix, part part, s settings) (*mat.Dense, error) {
 	if x == nil || y == nil {
-		return nil, errors.New("kernel: the inputs are nil")
+		return nil, errNilInputs
 	}
 	rows, dim := x.Dims()
 	cols, dimY := y.Dims()
 	if rows == 0 || cols == 0 {
-		return nil, errors.New("kernel: the inputs are empty")
+		return nil, errEmptyInputs
 	}
 	if dim != dimY {
 		return nil, fmt.Errorf("kernel: the rows of x have %d values, and those of y have %d", dim, dimY)

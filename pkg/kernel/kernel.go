@@ -62,7 +62,7 @@ type Validator interface {
 // package, is checked and returned as it is.
 func Resolve(k Kernel, dim int) (Kernel, error) {
 	if dim < 1 {
-		return nil, errors.New("kernel: the inputs are empty")
+		return nil, errEmptyInputs
 	}
 	r, err := resolve(k, dim)
 	if err != nil {

@@ -201,6 +201,10 @@ func (e *deepEvaluator) markInexact(g []float64, layer int) {
 	if e.Head == EqNet {
 		g = g[:e.lanes]
 	}
+	if layer == 0 && e.First == 1 && e.Shape.Channels == 1 { // single numbers are exactly parallel or opposite
+		clear(e.inexact)
+		return
+	}
 	for lane := range e.inexact {
 		if layer == 0 {
 			e.inexact[lane] = aligned(g, e.ab, lane, e.lanes, -1)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gonum.org/v1/gonum/mat"
 )
 
 // specKeys lists the keys of each name, in the order in which they are printed.
@@ -26,24 +28,41 @@ var specKeys = []struct {
 // Parse returns the kernel that spec names, on inputs of the given shape, with
 // its defaults filled in. A spec is name:key=value,… and the package comment
 // lists the names and keys. The fully connected kernels ignore the shape.
-func Parse(spec string, shape Shape) (Kernel, error) {
-	k, err := parse(spec, shape)
-	if err == nil {
-		k, err = resolve(k, anyDim)
-	}
+func Parse(spec string, shape Shape) (Kernel, error) { return ParseFor(spec, shape, nil) }
+
+// ErrNeedsInputs is wrapped by the error of [Parse] for a spec that is valid, and has sigma=auto.
+var ErrNeedsInputs = errors.New("sigma=auto needs inputs to measure; give a number")
+
+// ParseFor is [Parse] for a kernel that is to be used on inputs like the rows of x. It
+// also takes sigma=auto, for which it puts their [MedianDistance], rounded to three
+// digits so that the kernel's own spec gives the same kernel.
+func ParseFor(spec string, shape Shape, x mat.Matrix) (Kernel, error) {
+	k, err := parse(spec, shape, func() (float64, error) {
+		unit, err := parse(spec, shape, func() (float64, error) { return 1, nil })
+		if err != nil || x == nil {
+			return 1, cmp.Or(err, ErrNeedsInputs)
+		}
+		median, err := MedianDistance(unit, x)
+		if err != nil || median == 0 {
+			return 1, cmp.Or(err, errors.New("sigma=auto needs inputs that differ"))
+		}
+		return strconv.ParseFloat(fmt.Sprintf("%.3g", median), 64)
+	})
 	if err != nil {
 		return nil, fmt.Errorf("kernel %q: %w", spec, err)
 	}
 	return k, nil
 }
 
-func parse(spec string, shape Shape) (Kernel, error) {
+// parse calls auto for the value of sigma=auto.
+func parse(spec string, shape Shape, auto func() (float64, error)) (Kernel, error) {
 	name, list, _ := strings.Cut(spec, ":")
 	name = strings.TrimSpace(name)
 	f, err := splitFields(name, list)
 	if err != nil {
 		return nil, err
 	}
+	f.auto = auto
 	var k Kernel
 	switch name {
 	case "fc":
@@ -64,13 +83,17 @@ func parse(spec string, shape Shape) (Kernel, error) {
 	case "cntk":
 		k = CNTK(f.network(shape))
 	}
-	return k, f.err
+	if f.err != nil {
+		return nil, f.err
+	}
+	return resolve(k, anyDim)
 }
 
 // fields are the values of a spec by key, and the first error in reading them.
 type fields struct {
 	values map[string]string
 	err    error
+	auto   func() (float64, error)
 }
 
 func splitFields(name, list string) (*fields, error) {
@@ -130,6 +153,11 @@ func (f *fields) positive(key string) float64 {
 	if !ok {
 		return 1
 	}
+	if key == "sigma" && text == "auto" {
+		v, err := f.auto()
+		f.fail(err)
+		return v
+	}
 	v, err := strconv.ParseFloat(text, 64)
 	if err != nil || !(v > 0) {
 		f.fail(fmt.Errorf("%s is %q, and must be a positive number", key, text))
@@ -154,7 +182,7 @@ func (f *fields) constituent() Kernel {
 	l := Laplace{Sigma: f.positive("sigma"), Alpha: f.positive("alpha")}
 	switch oneOf(f, "c", "laplace", "ntk", "chordal", "periodic") {
 	case "ntk":
-		if l.Sigma != 1 || l.Alpha != 1 {
+		if l.Sigma != 1 || l.Alpha != 1 || f.values["sigma"] == "auto" {
 			f.fail(errors.New("c=ntk has no sigma or alpha; laplace and chordal have both"))
 		}
 		return BiasNTK{}

@@ -29,7 +29,14 @@
 //
 // [Fit] and [FitLeaveOneOut] take a kernel and points, and return a [Model]
 // that predicts. [Solve], [LeaveOneOut], [ChooseRidge] and [Field] take a Gram
-// matrix that the caller already has, and leave it unchanged.
+// matrix that the caller already has, and leave it unchanged. Those four
+// take no context, and run to their end.
+//
+// # Fits that are right and useless
+//
+// There is no intercept, and nothing is rescaled. [Model.Warnings] tells of a kernel
+// that is too narrow or too wide for the points, a head that reads one corner, and
+// targets that need centring, each with its remedy.
 //
 // # One factorisation
 //

@@ -17,8 +17,8 @@ import (
 // computed once and queried often, and is safe for concurrent use.
 //
 // It holds A's Cholesky factor or, if A is singular, its eigenvectors. A counts as
-// singular if it has no factor, or if its least eigenvalue is below ε times its
-// trace, which is the size of the rounding errors in A.
+// singular if it has no factor, or if its least eigenvalue is within what the
+// rounding errors of a kernel's values can make: ε·trace·max(1, 16/√P).
 type Factorization struct {
 	points int
 	factor *mat.TriDense // U, with A = UᵀU; nil if A is singular
@@ -46,8 +46,7 @@ func FactorizeFunc(gram func() (*mat.SymDense, error), ridge float64) (*Factoriz
 	if err != nil {
 		return nil, err
 	}
-	const epsilon = 0x1p-52
-	rounding := epsilon * a.Trace()
+	rounding := linalg.Rounding(a)
 	u, err := linalg.Cholesky(a)
 	if err == nil && linalg.LeastEigenvalue(u) > rounding {
 		return fromFactor(u), nil

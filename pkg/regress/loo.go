@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -27,7 +29,7 @@ func LeaveOneOut(gram mat.Symmetric, y mat.Matrix, ridge float64) (*mat.Dense, e
 	}
 	if f.factor == nil {
 		r, _ := f.eigen() // It is already known.
-		return newPath(r, y).residuals(0), nil
+		return newPath(r, y, nil).residuals(0), nil
 	}
 	residuals, err := f.Solve(y)
 	if err != nil {
@@ -46,6 +48,9 @@ func LeaveOneOut(gram mat.Symmetric, y mat.Matrix, ridge float64) (*mat.Dense, e
 // residual, and that mean. It tries 0, and eight values a decade from 1e-12 to
 // 100 times the mean of the Gram matrix's diagonal. One eigendecomposition
 // serves them all.
+//
+// Points that the kernel cannot tell apart, such as repeated rows, are left out
+// together. Each would otherwise predict its twin, and no ridge would seem best.
 func ChooseRidge(gram mat.Symmetric, y mat.Matrix) (ridge, meanSquare float64, err error) {
 	if err := checkSystem(gram, y, 0); err != nil {
 		return 0, 0, err
@@ -58,7 +63,7 @@ func ChooseRidge(gram mat.Symmetric, y mat.Matrix) (ridge, meanSquare float64, e
 	if err != nil {
 		return 0, 0, fmt.Errorf("regress: %w", err)
 	}
-	path := newPath(r, y)
+	path := newPath(r, y, twinsOf(gram))
 	score := func(ridge float64) float64 {
 		norm := path.residuals(float64(points) * ridge).Norm(2)
 		return norm * norm / float64(points*outputs)
@@ -89,46 +94,83 @@ func FitLeaveOneOut(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, opts 
 	if err := memory.Check(what, 4*8*float64(points)*float64(points)); err != nil {
 		return nil, err
 	}
-	gram, err := kernel.Gram(ctx, k, x, opts...)
-	if err != nil {
-		return nil, err
+	m := &Model{kernel: k, x: mat.DenseCopyOf(x)}
+	y = mat.DenseCopyOf(y)
+	return parallel.Await(ctx, func() (*Model, error) {
+		gram, err := kernel.Gram(ctx, k, m.x, opts...)
+		if err != nil {
+			return nil, err
+		}
+		ridge, _, err := ChooseRidge(gram, y)
+		if err != nil {
+			return nil, err
+		}
+		return m.fit(func() (*mat.SymDense, error) {
+			memory.Reclaim(points)
+			return linalg.Clone(gram), ctx.Err()
+		}, y, ridge)
+	})
+}
+
+// twinsOf returns the sets of two or more points whose features coincide, to rounding.
+func twinsOf(gram mat.Symmetric) (sets [][]int) {
+	const rounding = 8 * 0x1p-52
+	taken := make([]bool, gram.SymmetricDim())
+	for i := range taken {
+		set, own := []int{i}, gram.At(i, i)
+		for j := i + 1; j < len(taken) && !taken[i]; j++ {
+			if !taken[j] && math.Abs(own-gram.At(i, j)) <= rounding*own && math.Abs(own-gram.At(j, j)) <= rounding*own {
+				set, taken[j] = append(set, j), true
+			}
+		}
+		if len(set) > 1 {
+			sets = append(sets, set)
+		}
 	}
-	ridge, _, err := ChooseRidge(gram, y)
-	if err != nil {
-		return nil, err
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	s, err := Solve(gram, y, ridge)
-	if err != nil {
-		return nil, err
-	}
-	return &Model{Solution: *s, kernel: k, x: mat.DenseCopyOf(x)}, nil
+	return sets
 }
 
 // path gives the leave-one-out residuals of every ridge. With K = V·D·Vᵀ on its
 // range and N = I − V·Vᵀ the projector on its null space,
 //
 //	(K + sI)⁻¹ = V·(D + sI)⁻¹·Vᵀ + N/s.
+//
+// Twins have equal rows of V. Left out together, m of them act as one point of weight m
+// whose target is their mean, and each adds its own deviation from that mean.
 type path struct {
 	linalg.Range
 	projected    *mat.Dense // Vᵀ·y
-	null         *mat.Dense // N·y
-	nullDiagonal []float64  // Nᵢᵢ, exactly 0 for a point independent of the rest
+	null         *mat.Dense // N·y, less the deviations
+	deviations   *mat.Dense
+	weights      []float64
+	nullDiagonal []float64 // Nᵢᵢ, exactly 0 for a point independent of the rest
 }
 
-func newPath(r linalg.Range, y mat.Matrix) path {
-	points, _ := y.Dims()
-	p := path{Range: r, null: mat.DenseCopyOf(y), nullDiagonal: make([]float64, points)}
+func newPath(r linalg.Range, y mat.Matrix, twins [][]int) path {
+	points, outputs := y.Dims()
+	p := path{
+		Range: r, null: mat.DenseCopyOf(y), deviations: mat.NewDense(points, outputs, nil),
+		weights: slices.Repeat([]float64{1}, points), nullDiagonal: make([]float64, points),
+	}
 	if r.Vectors == nil {
 		return p
 	}
+	for _, set := range twins {
+		mean := make([]float64, outputs)
+		for _, i := range set {
+			floats.AddScaled(mean, 1/float64(len(set)), p.null.RawRowView(i))
+		}
+		for _, i := range set {
+			floats.SubTo(p.deviations.RawRowView(i), p.null.RawRowView(i), mean)
+			p.null.SetRow(i, mean)
+			p.weights[i] = float64(len(set))
+		}
+	}
 	p.projected = linalg.Product(r.Vectors.T(), y)
 	linalg.Mul(p.null, -1, r.Vectors, p.projected, 1)
-	for i := range points {
+	for i, weight := range p.weights {
 		v := r.Vectors.RawRowView(i)
-		if outside := 1 - floats.Dot(v, v); outside > 1e-10 {
+		if outside := 1 - weight*floats.Dot(v, v); outside > 1e-10 {
 			p.nullDiagonal[i] = outside
 		}
 	}
@@ -152,6 +194,7 @@ func (p path) residuals(shift float64) *mat.Dense {
 		for k, v := range p.Vectors.RawRowView(i) {
 			diagonal += v * v * inverse[k]
 		}
+		diagonal *= p.weights[i]
 		row := residuals.RawRowView(i)
 		if outside > 0 {
 			floats.AddScaledTo(row, p.null.RawRowView(i), shift, row)
@@ -159,5 +202,6 @@ func (p path) residuals(shift float64) *mat.Dense {
 		}
 		floats.Scale(1/diagonal, row)
 	}
+	residuals.Add(residuals, p.deviations)
 	return residuals
 }

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -57,17 +59,44 @@ func (f *Factorization) solution(y mat.Matrix, ridge float64) (*Solution, error)
 type Model struct {
 	Solution
 
-	kernel kernel.Kernel
-	x      *mat.Dense
+	kernel   kernel.Kernel
+	x        *mat.Dense
+	warnings *[]Warning // behind a pointer, so that models stay comparable
+}
+
+// Warnings returns what [Diagnose] found wrong with the fit.
+func (m *Model) Warnings() []Warning {
+	if m.warnings == nil {
+		return nil
+	}
+	return slices.Clone(*m.warnings)
 }
 
 // Fit regresses the targets y on the points x with the kernel k and the ridge
 // λ ≥ 0. The options go to [kernel.Gram]. The model keeps a copy of x.
+//
+// It returns as soon as ctx is done, though a factorisation that has begun runs on
+// to its end in the background.
 func Fit(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float64, opts ...kernel.Option) (*Model, error) {
 	if err := checkData(x, y, ridge); err != nil {
 		return nil, err
 	}
-	f, err := FactorizeFunc(func() (*mat.SymDense, error) { return kernel.Gram(ctx, k, x, opts...) }, ridge)
+	m := &Model{kernel: k, x: mat.DenseCopyOf(x)}
+	y = mat.DenseCopyOf(y)
+	return parallel.Await(ctx, func() (*Model, error) {
+		return m.fit(func() (*mat.SymDense, error) { return kernel.Gram(ctx, k, m.x, opts...) }, y, ridge)
+	})
+}
+
+// fit fills in the weights and the warnings, and returns m.
+func (m *Model) fit(gram func() (*mat.SymDense, error), y mat.Matrix, ridge float64) (*Model, error) {
+	f, err := FactorizeFunc(func() (*mat.SymDense, error) {
+		k, err := gram()
+		if err == nil && m.warnings == nil {
+			m.warnings = new(Diagnose(m.kernel, m.x, k, y, ridge))
+		}
+		return k, err
+	}, ridge)
 	if err != nil {
 		return nil, err
 	}
@@ -75,17 +104,22 @@ func Fit(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float64, o
 	if err != nil {
 		return nil, err
 	}
-	return &Model{Solution: *s, kernel: k, x: mat.DenseCopyOf(x)}, nil
+	m.Solution = *s
+	return m, nil
 }
 
-// Predict returns the fitted outputs at the rows of x. The options go to
-// [kernel.Cross].
+// Predict returns the fitted outputs at the rows of x, of which there may be any
+// number. The options go to [kernel.CrossBlocks].
 func (m *Model) Predict(ctx context.Context, x mat.Matrix, opts ...kernel.Option) (*mat.Dense, error) {
-	cross, err := kernel.Cross(ctx, m.kernel, x, m.x, opts...)
+	var outputs []float64
+	err := kernel.CrossBlocks(ctx, m.kernel, x, m.x, func(_ int, block *mat.Dense) {
+		outputs = append(outputs, linalg.Product(block, m.Weights).RawMatrix().Data...)
+	}, opts...)
 	if err != nil {
 		return nil, err
 	}
-	return linalg.Product(cross, m.Weights), nil
+	rows, _ := x.Dims()
+	return mat.NewDense(rows, len(outputs)/rows, outputs), nil
 }
 
 var errNoPoints = errors.New("regress: there are no points")

@@ -5,9 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/dataset"
@@ -56,6 +60,8 @@ type curveProblem struct {
 	// predict returns student i's error at each size, or nil if it is not known.
 	// The last sizes may have NaN.
 	predict func(ctx context.Context, i int, o curve.Options) ([]float64, error)
+	// checkPrediction says how far student i's prediction can be trusted.
+	checkPrediction func(i int, measured *curve.Curve, predicted []float64)
 }
 
 func (f *curveCommand) run(ctx context.Context, c *console) error {
@@ -102,6 +108,11 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 		return nil
 	}
 	report.summarise(c)
+	for i, predicted := range report.predicted {
+		if predicted != nil {
+			problem.checkPrediction(i, report.curves[i], predicted)
+		}
+	}
 	return out.write(ctx, report.result())
 }
 
@@ -182,14 +193,14 @@ func (f *curveCommand) teacherProblem(c *console) (curveProblem, error) {
 	if err != nil {
 		return curveProblem{}, err
 	}
-	teacher, err := parseFitting("--teacher", f.Teacher, shape, domain.Dims())
+	teacher, err := c.kernelOnDomain("--teacher", f.Teacher, shape, domain)
 	if err != nil {
 		return curveProblem{}, err
 	}
 	pairs := make([]curve.Pair, len(f.Student))
 	for i, spec := range f.Student {
 		pairs[i].Teacher = teacher
-		if pairs[i].Student, err = parseFitting("--student", spec, shape, domain.Dims()); err != nil {
+		if pairs[i].Student, err = c.kernelOnDomain("--student", spec, shape, domain); err != nil {
 			return curveProblem{}, err
 		}
 	}
@@ -205,6 +216,9 @@ func (f *curveCommand) teacherProblem(c *console) (curveProblem, error) {
 				return nil, nil
 			}
 			return predicted, err
+		},
+		checkPrediction: func(i int, measured *curve.Curve, predicted []float64) {
+			c.predictionHolds(f.Student[i], measured, predicted, 1, math.MaxInt)
 		},
 	}, nil
 }
@@ -237,13 +251,19 @@ func (f *curveCommand) domain() (dataset.Sampler, kernel.Shape, error) {
 	return domain, shape, nil
 }
 
-// parseFitting reads a spec, and checks that it fits points of dim values.
-func parseFitting(flag, spec string, shape kernel.Shape, dim int) (kernel.Kernel, error) {
-	k, err := parseKernel(flag, spec, shape)
-	if err != nil {
-		return nil, err
+// kernelOnDomain reads a spec, and checks that it fits the domain's points. For
+// sigma=auto it draws points of its own, which do not follow the seed.
+func (c *console) kernelOnDomain(flag, spec string, shape kernel.Shape, domain dataset.Sampler) (kernel.Kernel, error) {
+	k, err := kernel.Parse(spec, shape)
+	if err == nil {
+		k, err = kernel.Resolve(k, domain.Dims())
+	} else if errors.Is(err, kernel.ErrNeedsInputs) {
+		var x *mat.Dense
+		if x, err = dataset.Sample(rand.New(rand.NewPCG(1, 1)), domain, 256); err == nil {
+			k, err = c.kernelFor(spec, shape, x)
+		}
 	}
-	if k, err = kernel.Resolve(k, dim); err != nil {
+	if err != nil {
 		return nil, usagef("%s: %w", flag, err)
 	}
 	return k, nil

@@ -24,6 +24,7 @@ type dataFlags struct {
 	Classify     bool       `help:"The target is a class label: regress on one-hot vectors."`
 	ErrorRate    bool       `help:"With --classify, measure the share of mistakes, not the squared error."`
 	Standardize  bool       `help:"Give the inputs mean 0 and variance 1 over all the examples."`
+	Center       bool       `help:"Take the mean over all the examples off the targets. Without it the fits have no intercept."`
 	SpectrumRows *int       `placeholder:"N" help:"The examples whose Gram matrix --predict diagonalises (default: four times the largest size, at most 4096)."`
 	Input        inputFlags `embed:""`
 }
@@ -42,6 +43,8 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 		return curveProblem{}, usagef("--data takes the place of --teacher, --domain, --dim, --zeta and --estimator")
 	case d.ErrorRate && !d.Classify:
 		return curveProblem{}, usagef("--error-rate needs --classify")
+	case d.ErrorRate && d.Center:
+		return curveProblem{}, usagef("--center would change which output is the largest, so it cannot go with --error-rate")
 	case d.ErrorRate && f.Predict:
 		return curveProblem{}, usagef("--predict gives the squared error, so it cannot go with --error-rate")
 	}
@@ -64,7 +67,7 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 		return curveProblem{}, fmt.Errorf("%s: too few examples to train on %d and test on others: it has %d", d.Data, largest, n)
 	}
 	p.spectrumRows = min(n, cmp.Or(spectrumRows, min(4*max(largest, 128), 4096)))
-	return curveProblem{title: fmt.Sprintf("%s, %d examples", filepath.Base(d.Data), n), measure: p.measure, predict: p.predict}, nil
+	return curveProblem{title: fmt.Sprintf("%s, %d examples", filepath.Base(d.Data), n), measure: p.measure, predict: p.predict, checkPrediction: p.checkForecast}, nil
 }
 
 // sizesFor returns up to seven octaves that leave a fifth of n examples for testing.
@@ -96,15 +99,25 @@ func (p *dataProblem) load(d *dataFlags) (err error) {
 	if p.set.Y, _, err = targetsOf(p.set, d.Data, d.Classify); err != nil {
 		return err
 	}
+	if targets := describeTargets(p.set); targets != "" {
+		p.logf("%s: %s", d.Data, targets)
+	}
+	if d.Center {
+		if p.set.Y, _, err = center(p.set.Y); err != nil {
+			return fmt.Errorf("%s: %w", d.Data, err)
+		}
+	}
+	if d.Standardize {
+		if err := d.Input.standardize(d.Data, p.set); err != nil {
+			return err
+		}
+	}
 	for _, spec := range p.specs {
-		k, err := d.Input.kernelOn(p.set, d.Data, spec)
+		k, err := d.Input.kernelOn(p.console, p.set, d.Data, spec)
 		if err != nil {
 			return err
 		}
 		p.students = append(p.students, k)
-	}
-	if d.Standardize {
-		return d.Input.standardize(d.Data, p.set)
 	}
 	return nil
 }
@@ -123,9 +136,6 @@ func (p *dataProblem) measure(ctx context.Context, o curve.Options) ([]*curve.Cu
 		}
 		if c != nil {
 			curves = append(curves, c)
-		}
-		if c != nil && p.forecasts[i] != nil {
-			p.checkForecast(i, c, o.Ridge)
 		}
 	}
 	return curves, nil
@@ -164,22 +174,14 @@ func (p *dataProblem) predict(ctx context.Context, i int, o curve.Options) ([]fl
 
 // checkForecast says where student i's prediction can be trusted. The range rests on
 // an assumption about the data, so it is held against the measured curve.
-func (p *dataProblem) checkForecast(i int, measured *curve.Curve, ridge curve.Ridge) {
-	const tolerance = 0.15
+func (p *dataProblem) checkForecast(i int, measured *curve.Curve, predicted []float64) {
 	forecast := p.forecasts[i]
 	from, to := forecast.Trusted()
 	if from > to {
 		p.logf("warning: %s: the Gram matrix of %d examples has rank %g, too low to trust the prediction at any P", p.specs[i], forecast.Examples, forecast.Modes.Count())
 		return
 	}
-	for j, size := range measured.Sizes {
-		predicted, err := forecast.At(float64(size), ridge.At(float64(size)))
-		if err == nil && from <= size && size <= to && measured.StdErr != nil &&
-			math.Abs(predicted-measured.Error[j]) > tolerance*measured.Error[j]+2*measured.StdErr[j] {
-			p.logf("warning: %s: do not trust the prediction: at P = %d it is %.2g times the measured error, as happens on data with few dimensions",
-				p.specs[i], size, predicted/measured.Error[j])
-			return
-		}
+	if p.predictionHolds(p.specs[i], measured, predicted, from, to) && len(measured.Warnings) == 0 {
+		p.logf("%s: the prediction, from the spectrum of %d examples, can be trusted for P = %d…%d", p.specs[i], forecast.Examples, from, to)
 	}
-	p.logf("%s: the prediction, from the spectrum of %d examples, can be trusted for P = %d…%d", p.specs[i], forecast.Examples, from, to)
 }

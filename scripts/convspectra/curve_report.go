@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/figure"
@@ -29,10 +30,15 @@ func (r curveReport) prediction(i int) []float64 {
 // summarise prints the exponents, over all sizes and between the last two.
 func (r curveReport) summarise(c *console) {
 	for i, measured := range r.curves {
+		c.warn(r.students[i], measured.Warnings)
 		if measured.Singular {
 			c.logf("warning: %s: a Gram matrix was singular, so that fit is by least squares; consider --ridge", r.students[i])
 		}
-		sizes := measured.Sizes
+		if lost := measured.Unresolved; lost != nil {
+			c.logf("warning: %s: at P = %s the error is lost in rounding: it is too small to measure, and has no exponent",
+				r.students[i], strings.Trim(fmt.Sprint(lost), "[]"))
+		}
+		sizes := resolvedSizes(measured)
 		whole := exponentText(measured, 0)
 		if whole == "" {
 			continue
@@ -45,9 +51,40 @@ func (r curveReport) summarise(c *console) {
 	}
 }
 
-// exponentText is empty if there is no exponent: for one size, or an error of 0.
+// resolvedSizes returns the sizes before the first whose error is lost in rounding.
+func resolvedSizes(c *curve.Curve) []int {
+	if c.Unresolved == nil {
+		return c.Sizes
+	}
+	return c.Sizes[:slices.Index(c.Sizes, c.Unresolved[0])]
+}
+
+// predictionHolds holds a prediction against the measured curve, at the sizes from
+// ≤ P ≤ to, and warns if they differ by more than 15% and two standard errors. After a
+// single trial it allows a factor 2.
+func (c *console) predictionHolds(student string, measured *curve.Curve, predicted []float64, from, to int) bool {
+	for j, size := range resolvedSizes(measured) {
+		got := measured.Error[j]
+		allowed := min(got, predicted[j])
+		if measured.StdErr != nil {
+			allowed = 0.15*got + 2*measured.StdErr[j]
+		}
+		if from <= size && size <= to && math.Abs(predicted[j]-got) > allowed {
+			c.logf("warning: %s: do not trust the prediction: at P = %d it is %.2g times the measured error; "+
+				"the formula fails for smooth kernels, in few dimensions and without a ridge", student, size, predicted[j]/got)
+			return false
+		}
+	}
+	return true
+}
+
+// exponentText is empty if there is no exponent: for one resolved size, or an error of 0.
 func exponentText(c *curve.Curve, from int) string {
-	law, err := c.Fit(from, 0)
+	sizes := resolvedSizes(c)
+	if len(sizes) == 0 {
+		return ""
+	}
+	law, err := c.Fit(from, sizes[len(sizes)-1])
 	switch {
 	case err != nil:
 		return ""

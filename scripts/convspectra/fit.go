@@ -16,12 +16,13 @@ import (
 )
 
 type fitCommand struct {
-	Kernel       string     `required:"" placeholder:"SPEC" help:"The kernel, such as local:s=3,sigma=3 or cntk:depth=4,head=trace."`
+	Kernel       string     `required:"" placeholder:"SPEC" help:"The kernel, such as local:s=3,sigma=auto or cntk:depth=4,head=trace."`
 	Train        string     `required:"" placeholder:"FILE" help:"The training examples. The target is the last column, unless --target names others."`
 	Test         string     `required:"" placeholder:"FILE" help:"The examples to predict, with or without their targets."`
 	Ridge        ridgeFlag  `placeholder:"λ|loo" help:"Add Pλ to the diagonal of the Gram matrix of P examples; loo chooses λ by leave-one-out (default: 0)."`
 	Classify     bool       `help:"The target is a class label: regress on one-hot vectors, and predict the largest entry."`
 	Standardize  bool       `help:"Give the inputs mean 0 and variance 1 on the training set: each channel if they have a shape, else each column."`
+	Center       bool       `help:"Take the training mean off the targets, and add it back to the predictions. Without it the fit has no intercept."`
 	TrainRows    rowRange   `placeholder:"N|FROM-TO" help:"Use only these training examples, counted from 1 among the chosen classes."`
 	TestRows     rowRange   `placeholder:"N|FROM-TO" help:"Use only these test examples."`
 	TrainTargets string     `placeholder:"FILE" help:"The training targets, if they have a file of their own."`
@@ -69,7 +70,7 @@ func (f *fitCommand) run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	k, err := f.Input.kernelOn(train, f.Train, f.Kernel)
+	k, err := f.Input.kernelOn(c, train, f.Train, f.Kernel)
 	if err != nil {
 		return err
 	}
@@ -84,7 +85,13 @@ func (f *fitCommand) run(ctx context.Context, c *console) error {
 		return err
 	}
 
-	model, err := f.fit(ctx, c, k, train.X, y)
+	var means []float64
+	if f.Center {
+		if y, means, err = center(y); err != nil {
+			return fmt.Errorf("%s: %w", f.Train, err)
+		}
+	}
+	model, err := f.fit(ctx, c, k, train, y)
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.Train, err)
 	}
@@ -93,6 +100,9 @@ func (f *fitCommand) run(ctx context.Context, c *console) error {
 	finish()
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.Test, err)
+	}
+	if f.Center {
+		predicted.Apply(func(_, j int, v float64) float64 { return v + means[j] }, predicted)
 	}
 	if test.Y == nil && test.Labels == nil {
 		c.logf("%s has no targets, so there is no test error", f.Test)
@@ -124,11 +134,11 @@ func (f *fitCommand) load(c *console) (train, test *dataset.Set, err error) {
 	return train, test, err
 }
 
-func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, x, y *mat.Dense) (model *regress.Model, err error) {
+func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, train *dataset.Set, y *mat.Dense) (model *regress.Model, err error) {
 	update, finish := c.progress("fitting")
 	defer finish()
 	options := []kernel.Option{kernel.Workers(c.Threads), kernel.Progress(update)}
-	how := ""
+	x, how := train.X, ""
 	if f.Ridge.leaveOneOut {
 		model, err = regress.FitLeaveOneOut(ctx, k, x, y, options...)
 		how = ", chosen by leave-one-out"
@@ -139,9 +149,21 @@ func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, x, y 
 		return nil, err
 	}
 	examples, inputs := x.Dims()
+	if targets := describeTargets(train); targets != "" {
+		how += "; " + targets
+	}
 	c.logf("fitted %v to %d examples of %d inputs, with ridge %g%s", k, examples, inputs, model.Ridge, how)
+	warnings := model.Warnings()
+	c.warn(f.Kernel, warnings)
 	if model.Singular() {
-		c.logf("the Gram matrix is singular (rank %d of %d), as when examples repeat: this is the least-squares fit; --ridge loo may do better", model.Rank, examples)
+		advice := ""
+		if warnings == nil {
+			advice = "; repeated examples, parallel ones under ntk, and very smooth kernels cause this"
+			if !f.Ridge.leaveOneOut {
+				advice += ", and --ridge loo may do better"
+			}
+		}
+		c.logf("the Gram matrix is singular (rank %d of %d), so this is the least-squares fit%s", model.Rank, examples, advice)
 	}
 	return model, nil
 }

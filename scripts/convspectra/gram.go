@@ -51,7 +51,7 @@ func (g *gramCommand) run(ctx context.Context, c *console) error {
 			x.Shape = y.Shape
 		}
 	}
-	k, err := g.Input.kernelOn(x, g.X, g.Kernel)
+	k, err := g.Input.kernelOn(c, x, g.X, g.Kernel)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
@@ -101,7 +102,9 @@ func (f *inputFlags) checkSpecs(flag string, specs ...string) error {
 	shape, err := parseShape(f.Shape)
 	for _, spec := range specs {
 		if err == nil {
-			_, err = parseKernel(flag, spec, shape)
+			if _, err = parseKernel(flag, spec, shape); errors.Is(err, kernel.ErrNeedsInputs) {
+				err = nil
+			}
 		}
 	}
 	return err
@@ -135,16 +138,12 @@ func (f *inputFlags) shapeOf(s *dataset.Set, path string) (kernel.Shape, error) 
 }
 
 // kernelOn returns the kernel of a spec, checked against the examples of s.
-func (f *inputFlags) kernelOn(s *dataset.Set, path, spec string) (kernel.Kernel, error) {
+func (f *inputFlags) kernelOn(c *console, s *dataset.Set, path, spec string) (kernel.Kernel, error) {
 	shape, err := f.shapeOf(s, path)
 	if err != nil {
 		return nil, err
 	}
-	k, err := kernel.Parse(spec, shape)
-	if err == nil {
-		_, inputs := s.X.Dims()
-		k, err = kernel.Resolve(k, inputs)
-	}
+	k, err := c.kernelFor(spec, shape, s.X)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -163,6 +162,9 @@ func (f *inputFlags) standardize(path string, sets ...*dataset.Set) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	for _, s := range sets {
+		if err := memory.Check("a standardized copy of the inputs", 8*float64(s.Len())*float64(s.X.RawMatrix().Cols)); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
 		s.X = scaler.Apply(s.X)
 	}
 	return nil
@@ -189,5 +191,39 @@ func targetsOf(s *dataset.Set, path string, classify bool) (y *mat.Dense, classe
 	case len(classes) > mostClasses:
 		return nil, nil, fmt.Errorf("%s: there are %d different labels, and the limit is %d; are they class labels?", path, len(classes), mostClasses)
 	}
+	// The fit holds the vectors, a copy, and weights of the same size.
+	if err := memory.Check(fmt.Sprintf("regression on %d classes", len(classes)), 3*8*float64(s.Len())*float64(len(classes))); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
 	return s.OneHot(classes), classes, nil
+}
+
+// center takes the mean of each column off y, in a copy, and returns the means.
+func center(y *mat.Dense) (centered *mat.Dense, means []float64, err error) {
+	scaler, err := dataset.NewScaler(y, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	scaler.Scale = slices.Repeat([]float64{1}, len(scaler.Mean))
+	return scaler.Apply(y), scaler.Mean, nil
+}
+
+// describeTargets says which columns of its file hold the targets of s, if any do.
+func describeTargets(s *dataset.Set) string {
+	const most = 5
+	var columns []string
+	for i, number := range s.TargetColumns[:min(len(s.TargetColumns), most)] {
+		if columns = append(columns, strconv.Itoa(number)); i < len(s.Targets) {
+			columns[i] += fmt.Sprintf(" (%q)", s.Targets[i])
+		}
+	}
+	switch n := len(s.TargetColumns); {
+	case n == 0:
+		return ""
+	case n == 1:
+		return "the target is column " + columns[0]
+	case n > most:
+		columns = append(columns, fmt.Sprintf("and %d more", n-most))
+	}
+	return "the targets are columns " + strings.Join(columns, ", ")
 }

@@ -32,7 +32,7 @@ func main() {
 	// cannot, so a second signal, or a short wait, ends the process.
 	context.AfterFunc(ctx, func() {
 		stop()
-		time.Sleep(3 * time.Second)
+		time.Sleep(time.Second)
 		fmt.Fprintln(os.Stderr, "\n"+interrupted)
 		os.Exit(exitFailure)
 	})

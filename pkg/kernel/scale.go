@@ -1,0 +1,90 @@
+package kernel
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/capability"
+	"github.com/convspectra/convspectra/internal/finite"
+	"github.com/convspectra/convspectra/internal/window"
+)
+
+// MedianDistance returns the median distance between the patches that k compares in
+// different rows of x, which is a natural σ. Equal patches are left out, and if there
+// are no others it is 0. The constituent of k must be [Exponential], and measures the
+// distance in its own way.
+//
+// Up to 4096 pairs of patches all count. Of more it takes that many, the same in every run.
+func MedianDistance(k Kernel, x mat.Matrix) (float64, error) {
+	const sample = 4096
+	if x == nil {
+		return 0, errNilInputs
+	}
+	n, dim := x.Dims()
+	w, err := WindowsOf(k, dim)
+	if err != nil {
+		return 0, err
+	}
+	constituent, ok := capability.Of[Exponential](w.Constituent)
+	if !ok {
+		return 0, fmt.Errorf("kernel: a %T has no σ, and no distance", w.Constituent)
+	}
+	_, _, metric := constituent.Decay()
+	along := func(side, size int) window.Axis { return window.NewAxis(side, size, w.Stride, window.Padding(w.Pad)) }
+	grid := window.Grid{Rows: along(w.Input.Height, w.Patch.Height), Cols: along(w.Input.Width, w.Patch.Width), Channels: w.Input.Channels}
+	others := 1 // the patches of one row that a patch of another meets
+	if w.Pooled {
+		others = grid.Count()
+	}
+
+	var distances []float64
+	add := func(i, j, patch, shift int) {
+		var sum float64
+		theirs := grid.Window((patch + shift) % grid.Count())
+		for c, mine := range grid.Window(patch) {
+			d := metric.along(x.At(i, mine) - x.At(j, theirs[c]))
+			sum += d * d
+		}
+		if sum != 0 {
+			distances = append(distances, math.Sqrt(sum))
+		}
+	}
+	if float64(n)*float64(n-1)/2*float64(grid.Count())*float64(others) <= sample {
+		for i := range n {
+			for m := range i * grid.Count() * others {
+				add(i, m%i, m/i/others, m/i%others)
+			}
+		}
+	} else {
+		// Where most patches are equal, as on a blank background, more are drawn.
+		rng := rand.New(rand.NewPCG(1, 1))
+		for drawn := 0; len(distances) < sample && drawn < 16*sample; drawn++ {
+			i := rng.IntN(n)
+			add(i, (i+1+rng.IntN(n-1))%n, rng.IntN(grid.Count()), rng.IntN(others))
+		}
+	}
+	if finite.Index(distances) >= 0 {
+		return 0, errors.New("kernel: the distances between the inputs are not all finite")
+	}
+	if len(distances) == 0 {
+		return 0, nil
+	}
+	slices.Sort(distances)
+	return (distances[(len(distances)-1)/2] + distances[len(distances)/2]) / 2, nil
+}
+
+// along returns the distance that a difference z in one coordinate makes.
+func (d Distance) along(z float64) float64 {
+	switch d {
+	case Chords:
+		return math.Sin(math.Pi*nearestImage(z)) / math.Pi
+	case AllImages:
+		return nearestImage(z)
+	}
+	return z
+}
