@@ -49,20 +49,29 @@ func (p *pair) tallyBox(ctx context.Context, t *modeTally) error {
 		return err
 	}
 
+	var work float64
+	for _, s := range supports {
+		places := float64(len(s.teacher)*p.teacher.Size() + len(s.student)*p.student.Size())
+		work += 100 * places * math.Pow(float64(2*bound), float64(s.size))
+	}
+	if err := refusal.CheckWork(work, "the eigenvalues of a box of wave vectors", "use smaller patches"); err != nil {
+		return err
+	}
+
 	teacher, student := boxSum{kernel: p.teacher, role: "teacher"}, boxSum{kernel: p.student, role: "student"}
 	for i, s := range supports {
 		values := slices.Repeat([]int{1}, s.size)
 		for more := bound > 0; more; more = nextWave(values, bound) {
-			if err := cmp.Or(teacher.err, student.err, ctx.Err()); err != nil {
+			if err := cmp.Or(ctx.Err(), teacher.err, student.err); err != nil {
 				return err
 			}
-			eigenvalue, power := student.add(s.student, values, copies[i]), teacher.add(s.teacher, values, copies[i])
+			eigenvalue, power := student.add(ctx, s.student, values, copies[i]), teacher.add(ctx, s.teacher, values, copies[i])
 			along, outside := p.shares(float64(window.Fixing(s.target, values)), float64(window.Fixing(s.joint, values)))
 			t.add(eigenvalue, copies[i]*float64(window.Fixing(s.own, values)), copies[i]*along*power)
 			t.unlearnable += copies[i] * outside * power
 		}
 	}
-	if err := cmp.Or(teacher.err, student.err); err != nil {
+	if err := cmp.Or(ctx.Err(), teacher.err, student.err); err != nil {
 		return err
 	}
 	// Beyond the box, the few wave vectors that a shift fixes are neglected.
@@ -123,8 +132,8 @@ type boxSum struct {
 }
 
 // add returns the eigenvalue of a wave vector, and counts it copies times.
-func (b *boxSum) add(places [][]int, values []int, copies float64) float64 {
-	value, bound := b.kernel.eigenvalue(places, values)
+func (b *boxSum) add(ctx context.Context, places [][]int, values []int, copies float64) float64 {
+	value, bound := b.kernel.eigenvalue(ctx, places, values)
 	if value < -bound && b.err == nil {
 		b.err = fmt.Errorf("spectrum: the %s is not positive definite: a wave vector with the non-zero entries %v has the eigenvalue %.3g ± %.1g",
 			b.role, values, value, bound)

@@ -76,9 +76,16 @@ func newPair(ctx context.Context, teacher, student Kernel) (*pair, error) {
 				"the limits are %d values a patch and %d subsets in all",
 				refusal.ErrTooCostly, role.name, k.Count(), k.Size(), maxPatch, maxSupports)
 		}
-		c, err := newCoefficients(ctx, k.Constituent, k.Size(), coarseStep)
+		c, err := newCoefficients(ctx, k.Constituent, k.Size())
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", role.name, err)
+		}
+		if c.unresolved {
+			return nil, fmt.Errorf("%w: the %s is too narrow for the grid on which it is sampled; "+
+				"widen it, or use the chordal, periodic or Fourier constituent", refusal.ErrUnknown, role.name)
+		}
+		if c.rough != nil {
+			c.at = c.rough
 		}
 		*role.into = expanded{k, c}
 	}
@@ -107,11 +114,11 @@ func (p *pair) eachSupport(ctx context.Context, visit func(waveSupport)) error {
 	var coords []int
 	for pass, k := range []expanded{p.student, p.teacher} {
 		for id := range k.Count() {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
 			patch := k.Window(id)
 			for subset := 1; subset < 1<<len(patch); subset++ {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
 				coords = coords[:0]
 				for i, c := range patch {
 					if subset>>i&1 == 1 {

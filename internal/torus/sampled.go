@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/cmplx"
+	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/dsp/fourier"
 
@@ -43,7 +46,7 @@ func sampleCoefficients(ctx context.Context, c kernel.Kernel, dim int) (*sampled
 	z, zero := make([]float64, dim), make([]float64, dim)
 	var largest float64
 	for i := range grid {
-		if i%4096 == 0 && ctx.Err() != nil {
+		if i%64 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		for a, rest := dim-1, i; a >= 0; a, rest = a-1, rest/side {
@@ -58,6 +61,9 @@ func sampleCoefficients(ctx context.Context, c kernel.Kernel, dim int) (*sampled
 
 	fft, line := fourier.NewCmplxFFT(side), make([]complex128, side)
 	for stride := 1; stride < len(grid); stride *= side {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		for l := range len(grid) / side {
 			start := l/stride*stride*side + l%stride
 			for i := range line {
@@ -79,7 +85,47 @@ func sampleCoefficients(ctx context.Context, c kernel.Kernel, dim int) (*sampled
 		s.alias = (half - fine) / (ratio - 1)
 	}
 	s.floor = math.Abs(half-fine) + 0x1p-48*largest
-	return s, nil
+	between, err := s.missBetween(ctx, c)
+	s.floor = max(s.floor, 4*between)
+	return s, err
+}
+
+// missBetween returns the median distance of c from its interpolant, at points in
+// general position. Nested grids all take a wave of the frequency n + Nm for one of
+// n, and agree. It shows only between their points.
+func (s *sampledCoefficients) missBetween(ctx context.Context, c kernel.Kernel) (float64, error) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	misses, z, zero := make([]float64, 15), make([]float64, s.dim), make([]float64, s.dim)
+	waves := make([]complex128, s.dim*s.side)
+	for i := range misses {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		for a := range z {
+			z[a] = float64(rng.Uint32()) / (1 << 32) // so that n·z is exact
+			for n := -s.side / 2; n < s.side/2; n++ {
+				_, turn := math.Modf(float64(n) * z[a])
+				waves[a*s.side+(n+s.side)%s.side] = cmplx.Rect(1, 2*math.Pi*turn)
+			}
+		}
+		misses[i] = math.Abs(c.Eval(z, zero) - real(sumWaves(s.dft, waves, s.side)))
+	}
+	slices.Sort(misses)
+	return misses[len(misses)/2], nil
+}
+
+// sumWaves returns the sum of a box of coefficients times their plane waves, given
+// side factors for each axis in turn.
+func sumWaves(box []float64, waves []complex128, side int) (sum complex128) {
+	block := len(box) / side
+	for n, wave := range waves[:side] {
+		if block == 1 {
+			sum += wave * complex(box[n], 0)
+		} else {
+			sum += wave * sumWaves(box[n*block:(n+1)*block], waves[side:], side)
+		}
+	}
+	return sum
 }
 
 // coarsened returns the transform at n on the grid of side/factor points an
@@ -99,7 +145,7 @@ func (s *sampledCoefficients) coarsened(n []int, factor int) float64 {
 }
 
 // at returns λ(n). The bound is the change from the grid of half the side, at
-// n and at 0, plus rounding.
+// n and at 0, plus rounding, or what the grid misses between its points.
 func (s *sampledCoefficients) at(n []int) (value, bound float64) {
 	fine := s.coarsened(n, 1)
 	return fine - s.alias, math.Abs(s.coarsened(n, 2)-fine) + s.floor

@@ -6,7 +6,9 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
+	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/window"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
@@ -25,21 +27,24 @@ type Eigenvalue struct {
 
 // Eigenvalues returns the eigenvalue of k for each wave vector.
 func Eigenvalues(ctx context.Context, k Kernel, waves [][]int) ([]Eigenvalue, error) {
-	c, err := newCoefficients(ctx, k.Constituent, k.Size(), fineStep)
+	c, err := newCoefficients(ctx, k.Constituent, k.Size())
 	if err != nil {
 		return nil, err
 	}
 	t := expanded{k, c}
+	if err := t.checkWork(waves); err != nil {
+		return nil, err
+	}
 	out := make([]Eigenvalue, len(waves))
 	for i, n := range waves {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if out[i], err = t.wave(n); err != nil {
+		if out[i], err = t.wave(ctx, n); err != nil {
 			return nil, err
 		}
 		if v := out[i].Value; math.IsInf(v, 0) || math.IsNaN(v) {
-			return nil, fmt.Errorf("spectrum: the eigenvalue of %v is out of the range of float64", n)
+			return nil, fmt.Errorf("spectrum: the eigenvalue of wave vector %d is out of the range of float64", i+1)
 		}
 	}
 	return out, nil
@@ -51,6 +56,38 @@ type expanded struct {
 	coefficients
 }
 
+// checkWork refuses wave vectors whose eigenvalues would take too long.
+func (t expanded) checkWork(waves [][]int) error {
+	var work, mostPlaces float64
+	for _, n := range waves {
+		support := 0
+		for _, v := range n {
+			if v != 0 {
+				support++
+			}
+		}
+		placing, places, err := t.PlacementWork(support)
+		if err != nil {
+			return err
+		}
+		work += placing + places*(500+10*float64(t.Size())) + 2*float64(len(n))
+		mostPlaces = max(mostPlaces, places)
+	}
+	if t.work != nil {
+		// A wave vector that no patch holds needs no coefficient.
+		work += t.work(func(yield func([]int, float64) bool) {
+			for _, n := range waves {
+				values := slices.DeleteFunc(slices.Clone(n), func(v int) bool { return v == 0 })
+				if len(values) <= t.Size() && !yield(values, mostPlaces) {
+					return
+				}
+			}
+		})
+	}
+	job := fmt.Sprintf("the eigenvalues of %d wave vectors, on patches of %d values,", len(waves), t.Size())
+	return refusal.CheckWork(work, job, "ask for fewer wave vectors")
+}
+
 // constant returns the eigenvalue of the constant function, or 0 if it is negative.
 func (t expanded) constant() float64 {
 	v, _ := t.at(make([]int, t.Size()))
@@ -58,7 +95,7 @@ func (t expanded) constant() float64 {
 }
 
 // wave returns the eigenvalue of the wave vector n.
-func (t expanded) wave(n []int) (Eigenvalue, error) {
+func (t expanded) wave(ctx context.Context, n []int) (Eigenvalue, error) {
 	var support, values []int
 	for i, v := range n {
 		if v != 0 {
@@ -77,19 +114,23 @@ func (t expanded) wave(n []int) (Eigenvalue, error) {
 				v, t.Size(), t.reach)
 		}
 	}
-	e.Value, e.Error = t.eigenvalue(places, values)
+	e.Value, e.Error = t.eigenvalue(ctx, places, values)
 	g, ok := t.Shifts()
 	if ok && !t.Pooled && (g.Whole() || len(places) > 0) {
 		e.Multiplicity = g.Order() / window.Fixing(g.Stabilizer(support), values)
 	}
-	return e, nil
+	return e, ctx.Err()
 }
 
 // eigenvalue returns Λ, and a bound on its error, for the wave vector whose
 // non-zero values sit at the given places in the patches that hold them all.
-func (t expanded) eigenvalue(places [][]int, values []int) (value, bound float64) {
+// It stops short if ctx is done.
+func (t expanded) eigenvalue(ctx context.Context, places [][]int, values []int) (value, bound float64) {
 	n := make([]int, t.Size())
-	for _, place := range places {
+	for j, place := range places {
+		if j%16 == 15 && ctx.Err() != nil {
+			break
+		}
 		clear(n)
 		for i, p := range place {
 			n[p] = values[i]
@@ -99,7 +140,7 @@ func (t expanded) eigenvalue(places [][]int, values []int) (value, bound float64
 	}
 	count := float64(t.Count())
 	if bound > 0 { // an eigenvalue that underflows is not an exact zero
-		bound = bound/count + math.SmallestNonzeroFloat64
+		bound = (bound+0x1p-53*float64(len(places)-1)*math.Abs(value))/count + math.SmallestNonzeroFloat64
 	}
 	return value / count, bound
 }

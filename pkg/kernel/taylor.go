@@ -22,7 +22,8 @@ var ErrNoSeries = errors.New("kernel: no power series")
 // The time grows as ∏ orders[i]², so give the order 0 to pixels that are not
 // wanted. Two pixels that meet only in a network's last layer, as any two do at
 // depth 2, take cubic time: about a second at order 1000. A request that would
-// take more than a minute or two is refused.
+// take more than a minute or two is refused. Any other runs to its end: Taylor
+// takes no context, and cannot be cancelled.
 func Taylor(k Kernel, orders ...int) (b series.Series, err error) {
 	defer catchSeries(&err)
 	if len(orders) == 0 || slices.Min(orders) < 0 {
@@ -72,7 +73,8 @@ func (k Factorizable) taylor(orders []int) (b series.Series, err error) {
 //
 //	Expand(NTK{Depth: 3}, series.New(1, 0, -2).Truncate(50))
 //
-// Where no series exists, the error wraps [ErrNoSeries].
+// Where no series exists, the error wraps [ErrNoSeries]. Expand has the limit on
+// time of [Taylor], and likewise cannot be cancelled.
 func Expand(k Kernel, t ...series.Series) (b series.Series, err error) {
 	defer catchSeries(&err)
 	if len(t) == 0 {

@@ -24,6 +24,10 @@
 // cancels in Mul, Exp, Acos, Compose or a whole power: every coefficient has a
 // small relative error, however small it is, and zeros are exact.
 //
+// A NaN spreads as in any arithmetic, and Eval at a NaN is NaN, with two exceptions:
+// a coefficient that is exactly zero adds nothing to a product, whatever it
+// multiplies, and the power 0 of any series is 1, as with math.Pow.
+//
 // # Cost
 //
 // A product or function of full series takes about ∏ (orders[i]²/2)

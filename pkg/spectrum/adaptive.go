@@ -31,10 +31,11 @@ type averager struct {
 	size      int                          // the number of functions
 	functions func(dst []float64, a angle) // sets dst to their values
 
-	finest    float64 // the width of the narrowest feature at the angle 0
-	widest    float64 // the widest panel worth trying; 0 for no preference
-	tolerance float64 // for one panel, relative to the mean absolute value
-	maxSplits int     // of each of the first panels
+	finest     float64 // the width of the narrowest feature at the angle 0
+	finestAtPi float64 // the same at π; 0 if there is none
+	widest     float64 // the widest panel worth trying; 0 for no preference
+	tolerance  float64 // for one panel, relative to the mean absolute value
+	maxSplits  int     // of each of the first panels
 }
 
 type panelRule struct{ x, weight []float64 }
@@ -67,7 +68,7 @@ func (v averager) means(ctx context.Context) (means []estimate, abs []float64, e
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
 		}
-		panels[i] = v.integrate(panels[i])
+		panels[i] = v.integrate(ctx, panels[i])
 		floats.Add(scale, panels[i].abs)
 	}
 	means, abs = make([]estimate, v.size), make([]float64, v.size)
@@ -87,7 +88,7 @@ func (v averager) means(ctx context.Context) (means []estimate, abs []float64, e
 		if p.lo == 0 {
 			cut = p.hi / 4 // a cusp is approached faster so
 		}
-		left, right := v.integrate(panel{lo: p.lo, hi: cut}), v.integrate(panel{lo: cut, hi: p.hi})
+		left, right := v.integrate(ctx, panel{lo: p.lo, hi: cut}), v.integrate(ctx, panel{lo: cut, hi: p.hi})
 		for i := range scale {
 			scale[i] = max(0, scale[i]-p.abs[i]) + left.abs[i] + right.abs[i]
 		}
@@ -117,6 +118,9 @@ func (v averager) firstPanels() []panel {
 	for cut := math.Pi / 4; cut > v.finest/2; cut /= 4 {
 		cuts = append(cuts, cut)
 	}
+	for gap := math.Pi / 4; v.finestAtPi > 0 && gap > v.finestAtPi/2; gap /= 4 {
+		cuts = append(cuts, math.Pi-gap)
+	}
 	for offset := 3 / math.Sqrt(float64(v.zeta)); offset < 0.7; offset *= 2 {
 		cuts = append(cuts, math.Pi/2-offset, math.Pi/2+offset)
 	}
@@ -135,7 +139,7 @@ func (v averager) firstPanels() []panel {
 	return panels
 }
 
-func (v averager) integrate(p panel) panel {
+func (v averager) integrate(ctx context.Context, p panel) panel {
 	p.value, p.err, p.abs = make([]float64, v.size), make([]float64, v.size), make([]float64, v.size)
 	values := make([]float64, v.size)
 	logMass := math.Log(math.Pi)/2 - gamma.LogRising(float64(v.zeta-1)/2, 0.5)
@@ -147,7 +151,7 @@ func (v averager) integrate(p panel) panel {
 				logSin = math.Log1p(-a.cos*a.cos) / 2
 			}
 			weight := (p.hi - p.lo) * rule.weight[j] * math.Exp(float64(v.zeta-2)*logSin-logMass)
-			if weight == 0 {
+			if weight == 0 || ctx.Err() != nil {
 				continue
 			}
 			v.functions(values, a)

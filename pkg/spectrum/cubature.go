@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
@@ -21,21 +22,39 @@ type cubature struct {
 	field []int
 	work  float64 // of one call of f
 
-	t     []float64
-	rules map[int]sphere.Rule
+	// network says that f is a ReLU network's kernel. That falls off its diagonal
+	// like a power, which every rule sees, so its sections need no check.
+	network bool
+	alike   bool // f ignores the order of the pixels, so one section stands for all
+
+	t        []float64
+	rules    map[int]sphere.Rule
+	sections map[section]estimate
 }
 
 func newCubature(f func([]float64) float64, zeta, pixels int, field []int, work float64) *cubature {
-	return &cubature{f, zeta, field, work, slices.Repeat([]float64{1}, pixels), map[int]sphere.Rule{}}
+	return &cubature{
+		f: f, zeta: zeta, field: field, work: work,
+		t: slices.Repeat([]float64{1}, pixels), rules: map[int]sphere.Rule{}, sections: map[section]estimate{},
+	}
 }
 
 func (c *cubature) windowSolver(s kernel.Symmetry) windowSolver {
+	c.alike = s >= kernel.Exchangeable
 	return windowSolver{solve: c.solve, cost: c.cost, symmetry: s, field: c.field, diagonal: c.f(c.t)}
 }
 
 // cost returns the work of a first answer for the frequencies.
 func (c *cubature) cost(frequencies []frequency) (work float64) {
+	if !c.network && !c.alike {
+		work = c.work * sectionCalls * float64(len(c.field))
+	}
 	for _, b := range c.batches(frequencies) {
+		sizes, _ := b.nodes(firstAnswer)
+		for axis, size := range sizes { // the projectors
+			top := float64(slices.Max(b.degrees[axis]))
+			work += 4 * float64(size) * top * top
+		}
 		if work += c.work * b.least(); b.sampled() {
 			work += latticeWork(len(b.idle), latticeSizes[0])
 		}
@@ -149,7 +168,7 @@ func (c *cubature) solve(ctx context.Context, frequencies []frequency, spare flo
 	if math.IsInf(work, 0) {
 		return nil, fmt.Errorf("spectrum: %w: %s needs more than %d nodes on a pixel; ask for lower degrees", ErrTooCostly, job, maxRule)
 	}
-	if err := checkWork(work, job, "ask for lower degrees on fewer pixels, or for depth 2, which is cheap with any filter"); err != nil {
+	if err := refusal.CheckWork(work, job, "ask for lower degrees on fewer pixels, or for depth 2, which is cheap with any filter"); err != nil {
 		return nil, err
 	}
 	// A batch is refined until it is accurate, or the next step needs more than this many calls.
@@ -189,25 +208,33 @@ func (c *cubature) byProductRules(ctx context.Context, b *batch, budget float64)
 			if len(idle) == 0 {
 				return c.f(c.t)
 			}
+			if len(idle) > 1 && ctx.Err() != nil {
+				return 0
+			}
 			for i, t := range rule.Dot {
 				c.t[idle[0]] = t
 				sum += rule.Weight[i] * mean(idle[1:])
 			}
 			return sum
 		}
-		values, rounding, err := c.project(ctx, b, level, func() float64 { return mean(b.idle) })
+		found, err := c.project(ctx, b, level, func() float64 { return mean(b.idle) })
 		if err != nil {
 			return nil, err
 		}
-		if history = append(history, values); level < firstAnswer {
+		if history = append(history, found.values); level < firstAnswer {
 			continue
 		}
+		missed, err := c.sectionErrors(ctx, b, level)
+		if err != nil {
+			return nil, err
+		}
 		settled := true
-		for j, value := range values {
+		for j, value := range found.values {
 			// The earlier difference guards against two levels that agree by accident.
 			change := max(2*math.Abs(value-history[level-1][j]), math.Abs(value-history[level-2][j])/20)
-			estimates[j] = estimate{value, change}.withRounding(rounding[j])
-			settled = settled && change <= tolerance*math.Abs(value)+rounding[j]
+			change += missed[j].value
+			estimates[j] = found.judge(j, value, change).plus(estimate{err: missed[j].err})
+			settled = settled && change <= tolerance*math.Abs(value)+found.rounding[j]
 		}
 		if active, idle := b.calls(level + 1); settled || active*idle > budget || size > maxRule/2 {
 			return estimates, nil
@@ -222,9 +249,24 @@ func (c *cubature) rule(size int) sphere.Rule {
 	return c.rules[size]
 }
 
-// project returns for each member of b the mean of Q_k·g over the active pixels,
-// where g reads c.t, and a bound on its rounding error.
-func (c *cubature) project(ctx context.Context, b *batch, level int, g func() float64) (values, rounding []float64, err error) {
+// A projection is what one rule gives for each member of a batch.
+type projection struct {
+	values, rounding []float64
+	// scales are the sizes that the values would have if nothing cancelled.
+	scales []float64
+}
+
+// judge returns the estimate of member j, given the error of the rules. An error as
+// large as all that they have seen of the kernel shows only that they have not resolved it.
+func (p projection) judge(j int, value, err float64) estimate {
+	if err > max(p.scales[j], math.Abs(value))/4+p.rounding[j] {
+		return unknown
+	}
+	return estimate{value, err}.withRounding(p.rounding[j])
+}
+
+// project takes for each member of b the mean of Q_k·g over the active pixels, where g reads c.t.
+func (c *cubature) project(ctx context.Context, b *batch, level int, g func() float64) (p projection, err error) {
 	sizes, _ := b.nodes(level)
 	rules, weights := make([]sphere.Rule, len(sizes)), make([][][]float64, len(sizes))
 	// sums[axis] is the box of integrals over the pixels from that axis on.
@@ -232,22 +274,25 @@ func (c *cubature) project(ctx context.Context, b *batch, level int, g func() fl
 	sums[len(sizes)] = make([]float64, 1)
 	for axis, size := range slices.Backward(sizes) {
 		rules[axis] = c.rule(size)
-		weights[axis] = projectors(rules[axis], c.zeta, b.degrees[axis])
+		if weights[axis], err = projectors(ctx, rules[axis], c.zeta, b.degrees[axis]); err != nil {
+			return p, err
+		}
 		sums[axis] = make([]float64, len(b.degrees[axis])*len(sums[axis+1]))
 	}
-	var largest float64
-	var integrate func(axis int)
-	integrate = func(axis int) {
+	var largest, meanAbs float64
+	var integrate func(axis int, mass float64)
+	integrate = func(axis int, mass float64) {
 		if axis == len(sizes) {
 			value := g()
 			sums[axis][0], largest, err = value, max(largest, math.Abs(value)), checkValue(value, c.t)
+			meanAbs += mass * math.Abs(value)
 			return
 		}
 		clear(sums[axis])
 		inner := sums[axis+1]
 		for node, t := range rules[axis].Dot {
 			c.t[b.active[axis]] = t
-			if integrate(axis + 1); err != nil {
+			if integrate(axis+1, mass*rules[axis].Weight[node]); err != nil {
 				return
 			}
 			for j, weight := range weights[axis] {
@@ -259,32 +304,37 @@ func (c *cubature) project(ctx context.Context, b *batch, level int, g func() fl
 		}
 		err = ctx.Err()
 	}
-	if integrate(0); err != nil {
-		return nil, nil, err
+	integrate(0, 1)
+	if err := firstError(ctx.Err(), err); err != nil {
+		return p, err
 	}
 	for _, cell := range b.cells {
-		values = append(values, sums[0][cell])
-		bound := 4*epsilon*largest + underflow
+		p.values = append(p.values, sums[0][cell])
+		norm := 1.0
 		for _, weight := range slices.Backward(weights) {
-			bound *= floats.Norm(weight[cell%len(weight)], 1)
+			norm *= floats.Norm(weight[cell%len(weight)], 1)
 			cell /= len(weight)
 		}
-		rounding = append(rounding, bound+underflow)
+		p.rounding = append(p.rounding, (4*epsilon*largest+underflow)*norm+underflow)
+		p.scales = append(p.scales, meanAbs*norm)
 	}
-	return values, rounding, nil
+	return p, nil
 }
 
 // projectors returns, for each degree k, the weights with which a rule takes the
 // mean of Q_k times a function. In place of Q_k they use the rule's own orthogonal
 // polynomial, which tends to it. So even a short rule is blind to the lower
 // degrees, whose eigenvalues may be a million times the one sought.
-func projectors(rule sphere.Rule, zeta int, degrees []int) [][]float64 {
+func projectors(ctx context.Context, rule sphere.Rule, zeta int, degrees []int) ([][]float64, error) {
 	root := make([]float64, len(rule.Weight))
 	for i, w := range rule.Weight {
 		root[i] = math.Sqrt(w)
 	}
 	basis := [][]float64{root}
 	for k := range degrees[len(degrees)-1] {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		next := floats.MulTo(make([]float64, len(root)), basis[k], rule.Dot)
 		for range 2 { // Gram–Schmidt is orthogonal to rounding the second time
 			for _, lower := range basis {
@@ -297,7 +347,7 @@ func projectors(rule sphere.Rule, zeta int, degrees []int) [][]float64 {
 	weights := make([][]float64, len(degrees))
 	for j, k := range degrees {
 		weights[j] = floats.MulTo(make([]float64, len(root)), basis[k], root)
-		floats.Scale(math.Exp(-sphere.LogCount(zeta, k)/2), weights[j])
+		floats.Scale(rootMeanSquare(zeta, k), weights[j])
 	}
-	return weights
+	return weights, nil
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/convspectra/convspectra/internal/parallel"
+	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -17,7 +19,7 @@ const (
 
 	// wideFieldWork bounds the work of a wide asymmetric kernel's spectrum. It is
 	// spent twice: once to find the cutoff, and once to list the modes.
-	wideFieldWork = maxWork / 5
+	wideFieldWork = refusal.MaxWork / 5
 )
 
 func nextCutoff(cutoff int) int { return min(cutoff+cutoff/3, maxDegree) }
@@ -27,12 +29,13 @@ func nextCutoff(cutoff int) int { return min(cutoff+cutoff/3, maxDegree) }
 // student's eigenvalues at that degree are below 2% of the threshold of
 // learning, or 10% for a receptive field of more than 3 pixels. If the spectrum is
 // too costly so far out, it settles for 50%, and failing that the error wraps
-// [ErrTooCostly].
+// [ErrTooCostly]. It wraps [ErrUnknown] if an eigenvalue is unknown.
 //
 // It tries growing cutoffs in turn. For a kernel that is integrated over more than
 // 5 pixels it stops at a spectrum of about 12 s, and looks ahead to that one first,
 // so that a hopeless request is refused early.
-func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples int) (int, error) {
+func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples int) (_ int, err error) {
+	defer parallel.Recover(&err, aKernel)
 	if samples < 1 {
 		return 0, fmt.Errorf("spectrum: a cutoff for %d samples", samples)
 	}
@@ -48,14 +51,19 @@ func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples in
 	if len(s.field) > narrowField {
 		goal = 0.1
 	}
-	last, refusal := maxDegree, fmt.Errorf("spectrum: %w: %d samples need degrees beyond %d", ErrTooCostly, samples, maxDegree)
+	last, tooCostly := maxDegree, fmt.Errorf("spectrum: %w: %d samples need degrees beyond %d", ErrTooCostly, samples, maxDegree)
 	if s.wideAsymmetric() {
-		if last, refusal = s.lastCutoff(ctx, samples); last < firstCutoff {
-			return 0, refusal
+		if last, tooCostly = s.lastCutoff(ctx, samples); last < firstCutoff {
+			return 0, tooCostly
 		}
 	}
 	for cutoff := firstCutoff; ; cutoff = nextCutoff(cutoff) {
 		modes, edge, err := wholeSpectrum(ctx, s, s, cutoff)
+		if errors.Is(err, errUnresolved) && s.spare == 0 {
+			s.spare = defaultSpare
+			clear(s.known)
+			modes, edge, err = wholeSpectrum(ctx, s, s, cutoff)
+		}
 		if errors.Is(err, ErrTooCostly) && fallback > 0 {
 			return fallback, nil
 		} else if err != nil {
@@ -72,14 +80,14 @@ func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples in
 			if edge, err = s.edgeOnOnePixel(ctx, last); err != nil {
 				return 0, err
 			} else if edge > worstEdge*threshold {
-				return 0, refusal
+				return 0, tooCostly
 			}
 		}
 		if cutoff == last {
 			if fallback > 0 {
 				return fallback, nil
 			}
-			return 0, refusal
+			return 0, tooCostly
 		}
 	}
 }
@@ -98,9 +106,9 @@ func leastThreshold(modes Modes, samples int) float64 {
 
 // lastCutoff returns the largest cutoff within wideFieldWork, or 0 if there is
 // none, and why the next is refused. It computes no eigenvalue.
-func (m *multiKernel) lastCutoff(ctx context.Context, samples int) (last int, refusal error) {
+func (m *multiKernel) lastCutoff(ctx context.Context, samples int) (last int, tooCostly error) {
 	for cutoff := firstCutoff; ; last, cutoff = cutoff, nextCutoff(cutoff) {
-		frequencies, _, err := m.enumerate(cutoff, m.uniform())
+		frequencies, _, err := m.enumerate(ctx, cutoff, m.uniform())
 		if err == nil {
 			frequencies, err = m.unsolved(ctx, frequencies)
 		}

@@ -31,6 +31,9 @@
 // Every [Eigenvalue] carries an estimate of its absolute error, which is meant to
 // be too large. An eigenvalue that is known to vanish has Value and Error 0. One
 // that is lost in rounding, or is below 1e-300, has Value 0 and a positive Error.
+// One that the method could not resolve at all, as for a user's narrow kernel on many
+// pixels, has the Error +Inf, and its Value means nothing. [SphereModes],
+// [MultisphereModes] and [Cutoff] refuse such a kernel with [ErrUnknown].
 //
 // On one sphere, the Laplacian of any order and the GPK and NTK up to depth 10
 // have a relative error below 1e-12 at every degree up to 1000. Low degrees come
@@ -45,16 +48,21 @@
 // On a multisphere the method follows the kernel on one receptive field:
 //
 //	factorizable, or one pixel   products of the above
+//	Laplacian                    a mixture of Gaussians; about 1e-12 a pixel, at any σ and degree
 //	depth 2, any filter          a mixture of exponentials; 1e-8, to degrees of about 300
 //	up to 3 pixels               Gauss rules; 1e-7, until rounding takes over as above
 //	more pixels                  Gauss and lattice rules; 1e-4 to a few per cent
+//
+// The last two check a user's kernel for a peak that their nodes miss. They look
+// near its diagonal, where a positive semi-definite kernel has its sharpest.
 //
 // # Limits
 //
 // ζ is at most 2²⁰, a degree at most 100000, and a multisphere has at most 65536
 // pixels. The cost of a deep kernel grows exponentially with the number of pixels
 // that have a positive degree. A request that would take more than about a minute
-// is refused at once, with an error that wraps [ErrTooCostly].
+// is refused at once, with an error that wraps [ErrTooCostly]. A panic in a kernel
+// is returned as an error by the functions that take one.
 //
 // The functions are safe for concurrent use, and give the same result in every run.
 package spectrum

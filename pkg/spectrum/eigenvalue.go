@@ -13,10 +13,6 @@ const (
 	maxZeta   = 1 << 20
 	maxDegree = 100_000
 	maxPixels = 1 << 16
-
-	// maxWork bounds the estimated cost of a request. Work is counted in
-	// nanoseconds of one core of a current machine, to within a small factor.
-	maxWork = 60e9
 )
 
 const (
@@ -26,6 +22,9 @@ const (
 	// their intermediate values leave the normal range of float64.
 	underflow = 1e-300
 )
+
+// aKernel is what an error blames for a panic.
+const aKernel = "spectrum: a kernel"
 
 // ErrTooCostly is wrapped by the error returned, before any work is done, for a
 // request that would take more than about a minute.
@@ -39,6 +38,9 @@ type Eigenvalue struct {
 	// Error estimates, generously, the absolute error of Value. It is 0 only
 	// when Value is exact. A Value of 0 with a positive Error is too small to
 	// be resolved, and may or may not vanish.
+	//
+	// Error is +Inf if it is unknown, because the kernel is too narrow for the
+	// method to resolve. Value then means nothing.
 	Error float64
 
 	// Multiplicity is the number of eigenfunctions that the frequency names.
@@ -69,7 +71,12 @@ type estimate struct{ value, err float64 }
 // unknown is the estimate that any other improves on.
 var unknown = estimate{0, math.Inf(1)}
 
+func (a estimate) isUnknown() bool { return math.IsInf(a.err, 1) }
+
 func (a estimate) plus(b estimate) estimate {
+	if a.isUnknown() || b.isUnknown() {
+		return unknown
+	}
 	sum := a.value + b.value
 	return estimate{sum, a.err + b.err + epsilon*math.Abs(sum)}
 }
@@ -77,6 +84,9 @@ func (a estimate) plus(b estimate) estimate {
 func (a estimate) times(b estimate) estimate {
 	if a == (estimate{}) || b == (estimate{}) {
 		return estimate{}
+	}
+	if a.isUnknown() || b.isUnknown() {
+		return unknown
 	}
 	product := a.value * b.value
 	err := math.Abs(a.value)*b.err + math.Abs(b.value)*a.err + a.err*b.err
@@ -124,15 +134,6 @@ func checkDegrees(degrees []int) error {
 	return nil
 }
 
-// checkWork refuses a job of more than maxWork. The advice says what to do instead.
-func checkWork(work float64, job, advice string) error {
-	if work <= maxWork {
-		return nil
-	}
-	return fmt.Errorf("spectrum: %w: %s would take about %.2g s, and the limit is %g s; %s",
-		ErrTooCostly, job, work/1e9, maxWork/1e9, advice)
-}
-
 // checkCounts refuses multiplicities whose exact values would take too long.
 func checkCounts(zeta int, indices ...[]int) error {
 	var work float64
@@ -142,5 +143,5 @@ func checkCounts(zeta int, indices ...[]int) error {
 			work += factors * (100 + 2*factors)
 		}
 	}
-	return checkWork(work, "writing out the multiplicities", "ask for fewer or lower degrees")
+	return refusal.CheckWork(work, "writing out the multiplicities", "ask for fewer or lower degrees")
 }

@@ -51,8 +51,17 @@ func dotFunction(k kernel.Kernel, zeta, pixels int) (f func(t []float64) float64
 		}
 		return multi.At, 50 * float64(pixels), nil
 	}
+	if _, ok := capability.Of[kernel.Exponential](k); ok {
+		if _, euclidean := laplaceOf(k); !euclidean {
+			return nil, 0, fmt.Errorf("%w: a periodic kernel changes when a pixel of both inputs is rotated, "+
+				"so spherical harmonics are not its eigenfunctions; its domain is the torus", ErrUnknown)
+		}
+	}
 	// These formulae hold in any dimension, so two channels will do.
-	_, known := profileOf(k)
+	p, known := profileOf(k)
+	if net, ok := p.(relu); ok {
+		work = 50 * float64(net.depth)
+	}
 	if known = (known || isDot) && symmetryOf(k) == kernel.Isotropic; known {
 		zeta = 2
 	}
@@ -69,7 +78,7 @@ func dotFunction(k kernel.Kernel, zeta, pixels int) (f func(t []float64) float64
 	if !known {
 		err = checkInvariance(k, f, zeta, pixels)
 	}
-	return f, 100 + 5*float64(len(x)), err
+	return f, work + 100 + 5*float64(len(x)), err
 }
 
 // checkInvariance compares k with f on fixed pairs of points in general

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
@@ -27,51 +28,71 @@ func (c *cubature) byLattice(ctx context.Context, b *batch, budget float64) ([]e
 	if len(b.active) == 0 {
 		tolerance = 1e-5 // the constant is cheap, and a spectrum's tail is the trace less it
 	}
+	missed, err := c.sectionErrors(ctx, b, firstAnswer)
+	if err != nil {
+		return nil, err
+	}
 	estimates := make([]estimate, len(b.members))
 	for round, size := range latticeSizes {
 		if active, _ := b.calls(firstAnswer); round > 0 &&
 			(active*latticeShifts*size > budget || latticeWork(len(b.idle), size) > defaultSpare) {
 			break
 		}
-		rules := shiftedLattices(c.zeta, len(b.idle), int(size))
-		run := func(level int, points [][]float64) ([]float64, []float64, error) {
-			return c.project(ctx, b, level, func() (sum float64) {
-				for _, point := range points {
-					for i, pixel := range b.idle {
-						c.t[pixel] = point[i]
-					}
-					sum += c.f(c.t)
+		rules, err := shiftedLattices(ctx, c.zeta, len(b.idle), int(size))
+		if err != nil {
+			return nil, err
+		}
+		weights := slices.Repeat([]float64{1 / size}, int(size))
+		run := func(level int, points [][]float64) (projection, error) {
+			return c.project(ctx, b, level, func() float64 {
+				if ctx.Err() != nil {
+					return 0
 				}
-				return sum / size
+				return c.overIdle(b, points, weights)
 			})
 		}
-		finer, rounding, err := run(firstAnswer+1, rules[0])
+		finer, err := run(firstAnswer+1, rules[0])
 		if err != nil {
 			return nil, err
 		}
 		samples := make([][]float64, len(b.members))
 		for _, points := range rules {
-			values, _, err := run(firstAnswer, points)
+			found, err := run(firstAnswer, points)
 			if err != nil {
 				return nil, err
 			}
-			for j, value := range values {
+			for j, value := range found.values {
 				samples[j] = append(samples[j], value)
 			}
+		}
+		unseen, err := c.beyondLattice(ctx, b, rules[0], finer.values)
+		if err != nil {
+			return nil, err
 		}
 		settled := true
 		for j, sample := range samples {
 			mean, deviation := stat.MeanStdDev(sample, nil)
-			scatter := standardErrors * deviation / math.Sqrt(latticeShifts)
-			correction := finer[j] - sample[0]
-			estimates[j] = estimate{mean + correction, scatter + math.Abs(correction)}.withRounding(rounding[j])
-			settled = settled && scatter <= tolerance*math.Abs(mean)+rounding[j]
+			scatter := standardErrors*deviation/math.Sqrt(latticeShifts) + 2*unseen[j]
+			correction := finer.values[j] - sample[0]
+			estimates[j] = finer.judge(j, mean+correction, scatter+math.Abs(correction)+missed[j].value).plus(estimate{err: missed[j].err})
+			settled = settled && scatter <= tolerance*math.Abs(mean)+finer.rounding[j]
 		}
 		if settled {
 			break
 		}
 	}
 	return estimates, nil
+}
+
+// overIdle returns the weighted sum of the kernel over points on the idle pixels of b.
+func (c *cubature) overIdle(b *batch, points [][]float64, weights []float64) (sum float64) {
+	for j, point := range points {
+		for i, pixel := range b.idle {
+			c.t[pixel] = point[i]
+		}
+		sum += weights[j] * c.f(c.t)
+	}
+	return sum
 }
 
 // latticeWork is the cost of shiftedLattices, which inverts a beta function for each coordinate.
@@ -83,13 +104,16 @@ func latticeWork(pixels int, size float64) float64 {
 // uniform pixels. Each is one Korobov lattice, shifted at random and folded by
 // the tent map, which makes a smooth integrand periodic.
 // The shifts come from a fixed stream, so that an eigenvalue is the same in every run.
-func shiftedLattices(zeta, pixels, size int) [][][]float64 {
+func shiftedLattices(ctx context.Context, zeta, pixels, size int) ([][][]float64, error) {
 	rng := rand.New(rand.NewPCG(uint64(pixels), uint64(size)))
 	generator, h := korobovGenerator(pixels, size), float64(zeta-1)/2
 	rules := make([][][]float64, latticeShifts)
 	for r := range rules {
 		rules[r] = make([][]float64, size)
 		for pixel, stride := 0, 1; pixel < pixels; pixel, stride = pixel+1, stride*generator%size {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
 			shift := rng.Float64()
 			for i := range size {
 				_, x := math.Modf(float64(i*stride%size)/float64(size) + shift)
@@ -98,7 +122,7 @@ func shiftedLattices(zeta, pixels, size int) [][][]float64 {
 			}
 		}
 	}
-	return rules
+	return rules, nil
 }
 
 // korobovGenerator returns the a for which the points i·(1, a, a², …)/size, modulo 1,

@@ -7,6 +7,8 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/convspectra/convspectra/internal/parallel"
+	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/window"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
@@ -29,7 +31,8 @@ import (
 // counts them: one for each orbit of a product of harmonics.
 //
 // The package comment says what accuracy to expect.
-func Multisphere(ctx context.Context, k kernel.Kernel, zeta, pixels int, indices [][]int) ([]Eigenvalue, error) {
+func Multisphere(ctx context.Context, k kernel.Kernel, zeta, pixels int, indices [][]int) (_ []Eigenvalue, err error) {
+	defer parallel.Recover(&err, aKernel)
 	m, err := newMultiKernel(k, zeta, pixels)
 	if err != nil {
 		return nil, err
@@ -144,7 +147,7 @@ func (f frequency) share(g window.Shifts, zeta int) float64 {
 }
 
 // defaultSpare is the work that one request may spend on improving first answers.
-const defaultSpare = maxWork / 10
+const defaultSpare = refusal.MaxWork / 10
 
 // A multiKernel is a kernel on the multisphere, taken apart into the windows that
 // it averages over and the kernel on one window. Its grid has a coordinate
@@ -163,10 +166,14 @@ type multiKernel struct {
 func (m *multiKernel) eigenvalues(ctx context.Context, frequencies []frequency) ([]estimate, error) {
 	var work float64
 	for _, f := range frequencies {
-		work += float64(min(m.Count(), m.Size())) * (300 + 100*float64(len(f.support)))
+		placing, places, err := m.PlacementWork(len(f.support))
+		if err != nil {
+			return nil, err
+		}
+		work += placing + places*(200+70*float64(len(f.support)))
 	}
 	job := fmt.Sprintf("moving %d multi-indices across the receptive field", len(frequencies))
-	if err := checkWork(4*work, job, "ask for fewer"); err != nil {
+	if err := refusal.CheckWork(4*work, job, "ask for fewer"); err != nil {
 		return nil, err
 	}
 	wanted, err := m.unsolved(ctx, frequencies)
@@ -184,6 +191,9 @@ func (m *multiKernel) eigenvalues(ctx context.Context, frequencies []frequency) 
 	}
 	estimates := make([]estimate, len(frequencies))
 	for i, f := range frequencies {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		for _, view := range m.views(f) {
 			estimates[i] = estimates[i].plus(m.known[mapKey(view.support, view.degrees)])
 		}

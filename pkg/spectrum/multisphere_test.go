@@ -261,7 +261,7 @@ func TestMultisphereRefusals(t *testing.T) {
 		{kernel.CNTK{Depth: 2}, 3, []int{5000}, "lower degrees", ErrTooCostly},
 		{kernel.CNTK{Depth: 200}, 500, []int{1, 1, 9}, "399 pixels", ErrTooCostly},
 		{kernel.CNTK{Depth: 80, Head: kernel.Trace, Pad: kernel.ZeroPad}, maxPixels, []int{1}, "fewer layers", ErrTooCostly},
-		{kernel.Laplace{}, maxPixels, []int{1}, "65536 pixels", ErrTooCostly},
+		{kernel.NTK{Depth: 2}, maxPixels, []int{1}, "65536 pixels", ErrTooCostly},
 		{kernel.CNTK{Depth: 2, Head: kernel.GAP, Pad: kernel.ZeroPad}, 4, []int{1}, "zero padding", ErrUnknown},
 		{kernel.Local{Constituent: kernel.Chordal{}, Filter: 2}, 4, []int{1}, "rotated", ErrUnknown},
 		{kernel.CNTK{Depth: 2}, 2, []int{1, 1, 1}, "longer", nil},

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/convspectra/convspectra/internal/capability"
+	"github.com/convspectra/convspectra/internal/parallel"
+	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
@@ -20,7 +22,8 @@ import (
 // your own is taken at its word. Any other kernel must depend on
 // the dot product alone, and is integrated numerically up to degree 4096, with
 // an absolute error near rounding. For one that does not, the error wraps [ErrUnknown].
-func Sphere(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) ([]Eigenvalue, error) {
+func Sphere(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) (_ []Eigenvalue, err error) {
+	defer parallel.Recover(&err, aKernel)
 	if err := firstError(checkZeta(zeta), checkDegrees(degrees), checkCounts(zeta, degrees)); err != nil {
 		return nil, err
 	}
@@ -93,7 +96,7 @@ type profile interface {
 
 // fromProfile returns the eigenvalues of increasing degrees. It tries the
 // endpoint series, which is cheapest, then Rodrigues' formula as far as that is
-// checkCutoffCost, and plain quadrature on whatever gap a deep or narrow kernel
+// affordable, and plain quadrature on whatever gap a deep or narrow kernel
 // leaves between the two.
 func fromProfile(ctx context.Context, p profile, zeta int, degrees []int) ([]estimate, error) {
 	const (
@@ -152,10 +155,10 @@ func fromProfile(ctx context.Context, p profile, zeta int, degrees []int) ([]est
 
 	open := slices.DeleteFunc(unsettled(maxQuadratureDegree, 1e-9), func(k int) bool {
 		i, _ := slices.BinarySearch(degrees, k)
-		return found[i].err < epsilon*math.Exp(-sphere.LogCount(zeta, k)/2)*ceiling[k%2]
+		return found[i].err < epsilon*rootMeanSquare(zeta, k)*ceiling[k%2]
 	})
 	if len(open) > 0 {
-		direct, err := byQuadrature(ctx, p.at, zeta, open, p.scale(), p.roundings())
+		direct, err := byQuadrature(ctx, p.at, zeta, open, [2]float64{p.scale()}, p.roundings())
 		if err != nil {
 			return nil, err
 		}
@@ -169,7 +172,7 @@ func fromProfile(ctx context.Context, p profile, zeta int, degrees []int) ([]est
 // fromClosedForm allows for an eigenvalue as costly as that of a kernel.PowerLaw.
 func fromClosedForm(ctx context.Context, g kernel.SphereSpectrum, zeta int, degrees []int) ([]estimate, error) {
 	work := float64(len(degrees)) * (2e5 + 2e4*math.Sqrt(float64(min(zeta, 2e4))))
-	if err := checkWork(work, fmt.Sprintf("summing %d series", len(degrees)), "ask for fewer degrees"); err != nil {
+	if err := refusal.CheckWork(work, fmt.Sprintf("summing %d series", len(degrees)), "ask for fewer degrees"); err != nil {
 		return nil, err
 	}
 	found := make([]estimate, len(degrees))
@@ -195,17 +198,21 @@ func fromFunction(ctx context.Context, k kernel.Kernel, zeta int, degrees []int)
 	if err != nil {
 		return nil, err
 	}
+	return alongPixel(ctx, f, make([]float64, 1), 0, zeta, degrees)
+}
+
+// alongPixel returns the eigenvalues of f as a function of t[pixel], for increasing degrees.
+func alongPixel(ctx context.Context, f func([]float64) float64, t []float64, pixel, zeta int, degrees []int) ([]estimate, error) {
 	var bad error
-	t := make([]float64, 1)
 	at := func(a angle) float64 {
-		t[0] = a.cos
+		t[pixel] = a.cos
 		value := f(t)
 		if bad == nil {
 			bad = checkValue(value, t)
 		}
 		return value
 	}
-	found, err := byQuadrature(ctx, at, zeta, degrees, 1e-5, 16)
+	found, err := byQuadrature(ctx, at, zeta, degrees, [2]float64{1e-7, 1e-7}, 16)
 	// Within √ε of either end, the rounded cosine hides the shape of a cusp.
 	jump := func(end float64) float64 {
 		return math.Abs(at(angle{cos: end}) - at(angle{cos: end * (1 - epsilon)}))
@@ -220,12 +227,13 @@ func fromFunction(ctx context.Context, k kernel.Kernel, zeta int, degrees []int)
 // maxQuadratureDegree bounds byQuadrature, whose time and memory are quadratic.
 const maxQuadratureDegree = 4096
 
-// byQuadrature returns the means of f·Q_k for increasing degrees k.
-func byQuadrature(ctx context.Context, f func(angle) float64, zeta int, degrees []int, scale, roundings float64) ([]estimate, error) {
+// byQuadrature returns the means of f·Q_k for increasing degrees k. The narrowest
+// features of f at the angles 0 and π have the widths finest.
+func byQuadrature(ctx context.Context, f func(angle) float64, zeta int, degrees []int, finest [2]float64, roundings float64) ([]estimate, error) {
 	top := degrees[len(degrees)-1]
 	q := make([]float64, top+1)
 	v := averager{
-		zeta: zeta, size: len(degrees), finest: scale, widest: 16 / float64(top+8),
+		zeta: zeta, size: len(degrees), finest: finest[0], finestAtPi: finest[1], widest: 16 / float64(top+8),
 		tolerance: 4 * epsilon * (1 + math.Sqrt(float64(top))), maxSplits: 128,
 		functions: func(dst []float64, a angle) {
 			value := f(a)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/internal/torus"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
@@ -43,7 +44,8 @@ const maxWaveNumber = 1 << 26
 //
 // The error wraps [ErrUnknown] for a kernel that plane waves do not
 // diagonalise, such as the Laplacian, which is not periodic.
-func Torus(ctx context.Context, k kernel.Kernel, waves [][]int) ([]Eigenvalue, error) {
+func Torus(ctx context.Context, k kernel.Kernel, waves [][]int) (_ []Eigenvalue, err error) {
+	defer parallel.Recover(&err, aKernel)
 	if len(waves) == 0 {
 		return nil, errors.New("spectrum: no wave vector given")
 	}
@@ -89,8 +91,10 @@ func Torus(ctx context.Context, k kernel.Kernel, waves [][]int) ([]Eigenvalue, e
 //
 // With any other constituent the list holds about half a million wave vectors
 // at most, those in a box around 0. The spectrum of [kernel.Fourier]
-// constituents that fit in it is complete, and exact to rounding error.
-func TorusModes(ctx context.Context, teacher, student kernel.Kernel, dim int) (Modes, error) {
+// constituents that fit in it is complete, and exact to rounding error. For
+// a constituent too narrow for the grid that samples it, the error wraps [ErrUnknown].
+func TorusModes(ctx context.Context, teacher, student kernel.Kernel, dim int) (_ Modes, err error) {
+	defer parallel.Recover(&err, aKernel)
 	t, err := torusKernel(teacher, dim)
 	if err != nil {
 		return Modes{}, fmt.Errorf("teacher: %w", err)

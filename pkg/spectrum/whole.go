@@ -10,15 +10,21 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
+	"github.com/convspectra/convspectra/internal/parallel"
+	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/window"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
+var errUnresolved = fmt.Errorf("%w: the teacher or the student is too narrow for its eigenvalues to be integrated on these pixels; "+
+	"widen it, or write it as a kernel.Laplace or a kernel.Factorizable", ErrUnknown)
+
 // SphereModes returns the spectrum of student on the unit sphere in zeta
 // dimensions up to the degree cutoff, with the power along each mode of a Gaussian
 // field whose covariance is teacher. The kernels are those of [Sphere].
-// [Cutoff] chooses a degree that serves a given number of samples.
+// [Cutoff] chooses a degree that serves a given number of samples. If an eigenvalue
+// of either kernel is unknown, the error wraps [ErrUnknown].
 func SphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, cutoff int) (Modes, error) {
 	return pairModes(ctx, teacher, student, cutoff, func(k kernel.Kernel) (*multiKernel, error) {
 		return newWholeKernel(k, zeta, 1)
@@ -41,7 +47,8 @@ func MultisphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta,
 	})
 }
 
-func pairModes(ctx context.Context, teacher, student kernel.Kernel, cutoff int, open func(kernel.Kernel) (*multiKernel, error)) (Modes, error) {
+func pairModes(ctx context.Context, teacher, student kernel.Kernel, cutoff int, open func(kernel.Kernel) (*multiKernel, error)) (_ Modes, err error) {
+	defer parallel.Recover(&err, aKernel)
 	if err := checkDegrees([]int{cutoff}); err != nil {
 		return Modes{}, err
 	}
@@ -67,7 +74,7 @@ func wholeSpectrum(ctx context.Context, teacher, student *multiKernel, cutoff in
 	if !ok {
 		return Modes{}, 0, fmt.Errorf("%w for a teacher and a student that pool over unrelated shifts", ErrUnknown)
 	}
-	frequencies, weights, err := student.enumerate(cutoff, student.uniform() && teacher.uniform() && teacher.Cols.Side == student.Cols.Side)
+	frequencies, weights, err := student.enumerate(ctx, cutoff, student.uniform() && teacher.uniform() && teacher.Cols.Side == student.Cols.Side)
 	if err != nil {
 		return Modes{}, 0, err
 	}
@@ -82,6 +89,12 @@ func wholeSpectrum(ctx context.Context, teacher, student *multiKernel, cutoff in
 	position := map[float64]int{}
 	for i, f := range frequencies {
 		e, power := eigenvalues[i], powers[i]
+		if err := ctx.Err(); err != nil {
+			return Modes{}, 0, err
+		}
+		if e.isUnknown() || power.isUnknown() {
+			return Modes{}, 0, errUnresolved
+		}
 		if e.value < -e.err || power.value < -power.err {
 			return Modes{}, 0, fmt.Errorf("spectrum: the teacher or the student is not positive semi-definite: "+
 				"their eigenvalues at the degrees %v are %.3g and %.3g", f.degrees, power.value, e.value)
@@ -145,7 +158,7 @@ func (m *multiKernel) uniform() bool { return m.Count() == m.Rows.Side*m.Cols.Si
 // enumerate lists the frequencies up to a total degree that lie within a window.
 // One that several windows hold comes once for each, with weights that sum to 1.
 // If alike, the first window stands for all, and its weights are that much larger.
-func (m *multiKernel) enumerate(cutoff int, alike bool) (frequencies []frequency, weights []float64, err error) {
+func (m *multiKernel) enumerate(ctx context.Context, cutoff int, alike bool) (frequencies []frequency, weights []float64, err error) {
 	frequencies, weights = []frequency{{}}, []float64{1}
 	if len(m.field) == 0 {
 		return frequencies, weights, nil
@@ -156,7 +169,7 @@ func (m *multiKernel) enumerate(cutoff int, alike bool) (frequencies []frequency
 	}
 	size := float64(windows) * math.Exp(combin.LogGeneralizedBinomial(float64(cutoff+len(m.field)), float64(cutoff)))
 	job := fmt.Sprintf("listing %.3g multi-indices on a receptive field of %d pixels", size, len(m.field))
-	if err := checkWork(size*(3e4+20*float64(len(m.field))), job, "use a lower cutoff"); err != nil {
+	if err := refusal.CheckWork(size*(3e4+20*float64(len(m.field))), job, "use a lower cutoff"); err != nil {
 		return nil, nil, err
 	}
 	wide := len(m.field) > narrowField // its list is short, and the solver soon sees it
@@ -172,6 +185,9 @@ func (m *multiKernel) enumerate(cutoff int, alike bool) (frequencies []frequency
 	for id := range windows {
 		pixels := m.Window(id)
 		for index := range sphere.Indices(len(m.field), cutoff) {
+			if err := ctx.Err(); err != nil {
+				return nil, nil, err
+			}
 			f := newFrequency(index)
 			if len(f.support) == 0 || wide && spread(f.degrees) > widest {
 				continue
@@ -228,7 +244,7 @@ func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
 	if !reaches(m.Rows) && !reaches(m.Cols) {
 		cutoff = 0
 	}
-	all, allWeights, err := m.enumerate(cutoff, true)
+	all, allWeights, err := m.enumerate(ctx, cutoff, true)
 	if err != nil {
 		return 0, err
 	}
@@ -244,6 +260,9 @@ func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
 	eigenvalues, err := m.eigenvalues(ctx, periodic)
 	sum := m.diagonal / order
 	for i, e := range eigenvalues {
+		if e.isUnknown() {
+			return 0, errUnresolved
+		}
 		sum += surplus[i] * e.value
 	}
 	return sum, err

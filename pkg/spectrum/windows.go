@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/convspectra/convspectra/internal/capability"
+	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/window"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
@@ -108,7 +109,7 @@ func newNetworkSolver(k kernel.ArcCosine, zeta, pixels int) (windowSolver, error
 	if layers.Pad == kernel.Circular || layers.Head == kernel.Trace {
 		job := fmt.Sprintf("integrating %d layers over a receptive field of %d pixels", layers.Depth, pixels)
 		least := latticeWork(pixels, latticeSizes[0]) + call(pixels)*latticeShifts*latticeSizes[0]
-		if err := checkWork(least, job, "use fewer layers or pixels"); err != nil {
+		if err := refusal.CheckWork(least, job, "use fewer layers or pixels"); err != nil {
 			return windowSolver{}, err
 		}
 	}
@@ -117,7 +118,9 @@ func newNetworkSolver(k kernel.ArcCosine, zeta, pixels int) (windowSolver, error
 		return windowSolver{}, err
 	}
 	field := kernel.ReceptiveField(multi)
-	return newCubature(multi.At, zeta, pixels, field, call(len(field))).windowSolver(symmetry), nil
+	c := newCubature(multi.At, zeta, pixels, field, call(len(field)))
+	c.network = true
+	return c.windowSolver(symmetry), nil
 }
 
 func newWindowSolver(k kernel.Kernel, zeta, pixels int) (_ windowSolver, err error) {
@@ -143,6 +146,11 @@ func newWindowSolver(k kernel.Kernel, zeta, pixels int) (_ windowSolver, err err
 		s.solve = func(ctx context.Context, frequencies []frequency, _ float64) ([]estimate, error) {
 			return fromFactors(ctx, factors, zeta, frequencies)
 		}
+	} else if l, ok := laplaceOf(k); ok && l.isMixture() && !pixelwise {
+		s.cost = nil
+		s.solve = func(ctx context.Context, frequencies []frequency, _ float64) ([]estimate, error) {
+			return l.fromGaussians(ctx, zeta, pixels, frequencies)
+		}
 	}
 	return s, nil
 }
@@ -158,9 +166,6 @@ func factorsOf(k kernel.Kernel, pixels int) (factors []kernel.Kernel) {
 		}
 		return factors
 	}
-	if l, ok := laplaceOf(k); ok && l.alpha == 2 {
-		return slices.Repeat([]kernel.Kernel{kernel.Laplace{Sigma: l.sigma, Alpha: 2}}, pixels)
-	}
 	if _, pixelwise := k.(kernel.MultiDotProduct); pixels == 1 && !pixelwise {
 		return []kernel.Kernel{k}
 	}
@@ -170,6 +175,17 @@ func factorsOf(k kernel.Kernel, pixels int) (factors []kernel.Kernel) {
 // fromFactors multiplies the eigenvalues of each pixel's kernel (Geifman et al.,
 // Theorem B.2). A nil or missing factor is 1.
 func fromFactors(ctx context.Context, factors []kernel.Kernel, zeta int, frequencies []frequency) ([]estimate, error) {
+	// A pixel's eigenvalues take some milliseconds, at the least.
+	var work float64
+	for _, factor := range factors {
+		if factor != nil {
+			work += 2e6 + 100*float64(len(frequencies))
+		}
+	}
+	job := fmt.Sprintf("multiplying %d factors for %d multi-indices", len(factors), len(frequencies))
+	if err := refusal.CheckWork(work, job, "ask for fewer, or leave factors nil"); err != nil {
+		return nil, err
+	}
 	products := slices.Repeat([]estimate{{value: 1}}, len(frequencies))
 	degrees := make([]int, len(frequencies))
 	for i, f := range frequencies {

@@ -29,13 +29,21 @@ func ExactCount(zeta int, k ...int) *big.Int {
 		// A harmonic polynomial is fixed by its terms of degree 0 and 1 in
 		// the last variable, and those can be chosen freely.
 		n, m := int64(degree), int64(zeta-2)
-		count := new(big.Int).Binomial(n+m, m)
+		count := binomial(n+m, m)
 		if n > 0 {
-			count.Add(count, new(big.Int).Binomial(n-1+m, m))
+			count.Add(count, binomial(n-1+m, m))
 		}
 		product.Mul(product, count)
 	}
 	return product
+}
+
+// binomial returns C(n, k) from two trees of products. The method of big.Int takes
+// quadratic time, which comes to many seconds.
+func binomial(n, k int64) *big.Int {
+	k = min(k, n-k)
+	var falling, factorial big.Int
+	return falling.Quo(falling.MulRange(n-k+1, n), factorial.MulRange(1, k))
 }
 
 // scaledCount returns the count as frac·2^exp, with frac in [1/2, 1).

@@ -1,6 +1,9 @@
 package sphere
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // Gegenbauer returns Q_k(t), the polynomial of degree k that is orthogonal to
 // all lower degrees under the weight (1−t²)^((ζ−3)/2) on [−1,1], scaled so that
@@ -11,9 +14,10 @@ import "fmt"
 //
 //	Gegenbauer(ζ, k, ±1) = (±1)^k, exactly
 //	Gegenbauer(ζ, k, 0) = 0 for odd k, exactly
+//	Gegenbauer(ζ, k, NaN) = NaN, for k = 0 too
 func Gegenbauer(zeta, k int, t float64) float64 {
 	must(checkDegrees(zeta, k))
-	previous, current := 0.0, 1.0
+	previous, current := 0.0, firstGegenbauer(t)
 	for j := range k {
 		previous, current = current, nextGegenbauer(zeta, j, t, previous, current)
 	}
@@ -24,7 +28,7 @@ func Gegenbauer(zeta, k int, t float64) float64 {
 // the last one alone, and returns dst. It panics if zeta < 2.
 func Gegenbauers(dst []float64, zeta int, t float64) []float64 {
 	must(checkDegrees(zeta))
-	previous, current := 0.0, 1.0
+	previous, current := 0.0, firstGegenbauer(t)
 	for k := range dst {
 		dst[k] = current
 		previous, current = current, nextGegenbauer(zeta, k, t, previous, current)
@@ -44,6 +48,14 @@ func MultiGegenbauer(zeta int, k []int, t []float64) float64 {
 		product *= Gegenbauer(zeta, degree, t[i])
 	}
 	return product
+}
+
+// firstGegenbauer returns Q_0(t).
+func firstGegenbauer(t float64) float64 {
+	if math.IsNaN(t) {
+		return t
+	}
+	return 1
 }
 
 // nextGegenbauer returns Q_(k+1)(t), given Q_(k−1)(t) and Q_k(t).

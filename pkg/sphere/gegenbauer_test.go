@@ -107,3 +107,13 @@ func TestPanicsNameTheCause(t *testing.T) {
 		})
 	}
 }
+
+func TestGegenbauerOfNaN(t *testing.T) {
+	nan := math.NaN()
+	for k, all := range sphere.Gegenbauers(make([]float64, 3), 3, nan) {
+		one, multi := sphere.Gegenbauer(3, k, nan), sphere.MultiGegenbauer(3, []int{1, k}, []float64{0.5, nan})
+		if !math.IsNaN(all) || !math.IsNaN(one) || !math.IsNaN(multi) {
+			t.Errorf("degree %d: got %g, %g and %g", k, all, one, multi)
+		}
+	}
+}

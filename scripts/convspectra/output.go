@@ -55,6 +55,9 @@ func (r result) number(i, j int) (float64, error) {
 		return math.NaN(), nil
 	}
 	text := fmt.Sprint(r.rows[i][j])
+	if text == unknownError {
+		return math.Inf(1), nil
+	}
 	v, err := strconv.ParseFloat(text, 64)
 	if errors.Is(err, strconv.ErrRange) {
 		return 0, usagef("an .npy file holds float64, and the result has a number of %d digits: write a .csv or .tsv file", len(text))

@@ -34,8 +34,12 @@ func sameTable(t *testing.T, gotText, wantText string) {
 		t.Fatalf("got\n%s\nand the release wrote\n%s", gotText, wantText)
 	}
 	eigenvalue := slices.Index(want[0], "eigenvalue")
+	bound := slices.Index(want[0], "error")
 	for i, row := range want {
 		for j, cell := range row {
+			if eigenvalue >= 0 && bound >= 0 && (j == eigenvalue || j == bound) && improves(got[i], row, eigenvalue, bound) {
+				continue
+			}
 			g, errGot := strconv.ParseFloat(got[i][j], 64)
 			w, errWant := strconv.ParseFloat(cell, 64)
 			scale := w
@@ -47,6 +51,18 @@ func sameTable(t *testing.T, gotText, wantText string) {
 			}
 		}
 	}
+}
+
+// improves reports whether a row's value is within the released error, and its error no larger.
+func improves(got, released []string, value, bound int) bool {
+	number := func(cell string) float64 {
+		if v, err := strconv.ParseFloat(cell, 64); err == nil {
+			return v
+		}
+		return math.NaN()
+	}
+	limit := number(released[bound])
+	return math.Abs(number(got[value])-number(released[value])) <= limit && number(got[bound]) <= limit
 }
 
 // Each line of commands.txt is a name and a command, whose output is NAME.csv.

@@ -28,7 +28,7 @@ type spectrumCommand struct {
 }
 
 func (*spectrumCommand) Help() string {
-	return `Prints k,eigenvalue,multiplicity,error. Eigenvalues are for the uniform probability measure. The error is absolute, and is 0 for an exact zero. A short multi-index is padded with zeros. With head=gap or conv, all shifts of a multi-index name the same eigenfunctions, and the multiplicity counts those.
+	return `Prints k,eigenvalue,multiplicity,error. Eigenvalues are for the uniform probability measure. The error is absolute, and is 0 for an exact zero. Where it reads unknown (+Inf in an .npy file), the value means nothing. A short multi-index is padded with zeros. With head=gap or conv, all shifts of a multi-index name the same eigenfunctions, and the multiplicity counts those.
 
     convspectra spectrum --kernel ntk:depth=3 --zeta 3 --k 0..1000 -o ntk.png
     convspectra spectrum --kernel cntk:depth=2,q=2,head=gap --dim 4 --k 0..3:0..3
@@ -88,22 +88,39 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 		c.logf("note: the receptive field has %d pixels and the input %d, the length of the multi-index; --dim %[1]d would hold it", net.Layers().Reach, dim)
 	}
 
-	r := result{header: []string{"k", "eigenvalue", "multiplicity", "error"}}
-	unresolved := 0
-	for i, e := range eigenvalues {
-		r.rows = append(r.rows, []any{frequencyCell(frequencies[i]), e.Value, e.Multiplicity, e.Error})
-		if e.Error > math.Abs(e.Value)/10 {
-			unresolved++
-		}
-	}
-	if unresolved > 0 {
-		c.logf("note: %d of %d eigenvalues are not resolved to 10%%; see the error column", unresolved, len(eigenvalues))
-	}
+	r := spectrumTable(c, frequencies, eigenvalues)
 	r.plot = func(w io.Writer, format string) error {
 		title := fmt.Sprintf("%v (%s)", k, where)
 		return writeFigure(w, plotSpectrum(title, frequencies, eigenvalues, s.Domain == "torus"), format)
 	}
 	return out.write(ctx, r)
+}
+
+// unknownError is the cell of an error that is not known. An .npy file has +Inf for it.
+const unknownError = "unknown"
+
+// spectrumTable lays out the eigenvalues, with a note on those that are not to be trusted.
+func spectrumTable(c *console, frequencies [][]int, eigenvalues []spectrum.Eigenvalue) result {
+	r := result{header: []string{"k", "eigenvalue", "multiplicity", "error"}}
+	var unknown, unresolved int
+	for i, e := range eigenvalues {
+		var bound any = e.Error
+		if math.IsInf(e.Error, 1) {
+			bound = unknownError
+			unknown++
+		} else if e.Error > math.Abs(e.Value)/10 {
+			unresolved++
+		}
+		r.rows = append(r.rows, []any{frequencyCell(frequencies[i]), e.Value, e.Multiplicity, bound})
+	}
+	if unknown > 0 {
+		c.logf("note: %d of %d eigenvalues are unknown, since the kernel is too narrow to integrate on these pixels; "+
+			"their values mean nothing, and a plot leaves them out", unknown, len(eigenvalues))
+	}
+	if unresolved > 0 {
+		c.logf("note: %d of %d eigenvalues are not resolved to 10%%; see the error column", unresolved, len(eigenvalues))
+	}
+	return r
 }
 
 // sizes returns the channels of a pixel, and the number of pixels or, on the torus, of coordinates.

@@ -28,6 +28,9 @@ func plotSpectrum(title string, frequencies [][]int, eigenvalues []spectrum.Eige
 	var x, y, bars [3][]float64
 	var largest float64
 	for i, f := range frequencies {
+		if math.IsInf(eigenvalues[i].Error, 1) {
+			continue
+		}
 		var size float64
 		active := 0
 		for _, k := range f {

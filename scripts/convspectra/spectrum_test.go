@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/binary"
 	"math"
 	"os"
 	"path/filepath"
@@ -54,6 +55,10 @@ func TestSpectrumMessages(t *testing.T) {
 	}{
 		{"--kernel cntk:depth=2 --k 1", exitOK, "--dim 3"},
 		{"--kernel gpk:depth=2 --zeta 3072 --k 1,400", exitOK, "1 of 2"},
+		{"--kernel fc:c=chordal --domain torus --k 0..400000,60000000..60400000", exitFailure, "too costly"},
+		{"--kernel local:c=periodic,s=100000 --domain torus --dim 200000 --k 1..9", exitFailure, "too costly"},
+		{"--kernel ntk:depth=1000 --dim 9 --k 20:20:20", exitFailure, "too costly"},
+		{"--kernel fc:c=periodic --dim 60000 --k 1", exitFailure, "not known"},
 		{"--kernel ntk:depth=2", exitUsage, "--k"},
 		{"--kernel ntk:depth=2 --k 1,,2", exitUsage, "0..1000"},
 		{"--kernel ntk:depth=2 --k 5..1", exitUsage, "lower end"},
@@ -88,6 +93,22 @@ func TestSpectrumFiles(t *testing.T) {
 		if text, err := os.ReadFile(path); err != nil || !strings.Contains(string(text), c.mark) {
 			t.Errorf("%s lacks %q (%v)", c.name, c.mark, err)
 		}
+	}
+}
+
+func TestSpectrumOfUnknownEigenvalues(t *testing.T) {
+	const flags = "--kernel fc:alpha=1.99999,sigma=0.05 --dim 9 --k 0" // too near a Gaussian to be a mixture of them
+	if got := invokeSpectrum(t, flags).expect(exitOK, "1 of 1 eigenvalues are unknown").records()[1][3]; got != "unknown" {
+		t.Errorf("the error is %s", got)
+	}
+	array, plot := filepath.Join(t.TempDir(), "k.npy"), filepath.Join(t.TempDir(), "k.svg")
+	invokeSpectrum(t, flags, "-o", array, "-o", plot).expect(exitOK, "unknown")
+	data := []byte(readText(t, array))
+	if got := math.Float64frombits(binary.LittleEndian.Uint64(data[len(data)-8:])); !math.IsInf(got, 1) {
+		t.Errorf("the array's error is %g", got)
+	}
+	if !strings.Contains(readText(t, plot), "<svg") {
+		t.Error("there is no plot")
 	}
 }
 

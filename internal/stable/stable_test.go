@@ -1,4 +1,4 @@
-package torus
+package stable
 
 import (
 	"encoding/json"
@@ -17,15 +17,15 @@ func TestScaledBessel(t *testing.T) {
 		t.Fatal("no reference values: ", err)
 	}
 	for _, r := range ref.Bessel {
-		if got := scaledBessel(r[0], r[1]); !(math.Abs(got-r[2]) <= 1e-12*r[2]) {
+		if got := math.Exp(logGaussian(0, r[0], r[1])); !(math.Abs(got-r[2]) <= 1e-12*r[2]) {
 			t.Errorf("n = %g, x = %g: got %g, want %g", r[0], r[1], got, r[2])
 		}
 	}
 }
 
 func TestStableRuleHasTheRightLaplaceTransform(t *testing.T) {
-	for _, beta := range []float64{0.01, 0.25, 0.5, 0.75, 0.99, 1} {
-		logs, weights := stableRule(beta, fineStep, 20)
+	for _, beta := range []float64{MinAlpha / 2, 0.01, 0.25, 0.5, 0.75, 0.99, MaxAlpha / 2, 1} {
+		logs, weights := newStableDensity(beta).rule(roughStep/2, 20)
 		for _, a := range []float64{1e-4, 0.3, 1, 5} {
 			var got float64
 			for i, l := range logs {

@@ -1,8 +1,14 @@
-package torus
+package stable
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// stableRule returns a quadrature rule, with the given step, for the
+// lastLogW is the logarithm of a W at which exp(−W) underflows.
+const lastLogW = 6.7
+
+// rule returns a quadrature rule, with the given step, for the
 // one-sided stable law of index β in (0, 1]:
 //
 //	exp(−a^β) = Σ weights[i] · exp(−a · exp(logs[i])),  for all a ≥ 0,
@@ -14,21 +20,23 @@ import "math"
 // other node gives a rule with half the digits. As β nears 1 the law gathers
 // into a peak of width w = (1−β)/β, and the nodes are spaced by w·step there,
 // widening smoothly to step.
-func stableRule(beta, step, top float64) (logs, weights []float64) {
+func (d stableDensity) rule(step, top float64) (logs, weights []float64) {
+	beta := d.beta
 	if beta == 1 {
 		return []float64{0}, []float64{1}
 	}
 	w := (1 - beta) / beta
 	peak := math.Log(beta) + w*math.Log(1-beta)
-	density := newStableDensity(beta)
-	// Five widths left of the peak the density is down by exp(−e⁵).
-	for v := -5 * max(w, 1); ; v += step {
+	// The density is down by exp(−eⁿ) at n widths left of the peak. A narrow
+	// kernel on many pixels has all its mass out there.
+	for i := math.Floor(-lastLogW * max(w, 1) / step); ; i++ {
+		v := i * step
 		t, dt := peak+v, 1.0
 		if w < 1 {
 			e := w * math.Exp(v)
 			t, dt = peak+w*v+(1-w)*math.Log1p(e), w+(1-w)*e/(1+e)
 		}
-		logs, weights = append(logs, t), append(weights, density.at(t)*dt*step)
+		logs, weights = append(logs, t), append(weights, d.at(t)*dt*step)
 		if t > top {
 			return logs, weights
 		}
@@ -47,10 +55,14 @@ type stableDensity struct {
 //	A(φ) = (sin βφ / sin φ)^(1/(1−β)) · sin (1−β)φ / sin βφ
 //
 // on a midpoint rule in artanh(φ/π), fine enough that log A moves by less
-// than 0.2 between nodes, and as far as the integrand of at is not negligible.
+// than 0.2 between nodes and that the peak exp(−Wβφ²/2) is resolved for any W,
+// and as far as the integrand of at is not negligible.
 func newStableDensity(beta float64) stableDensity {
 	d := stableDensity{beta: beta}
-	step := 0.1 * (1 - beta)
+	if beta == 1 { // the law is a point
+		return d
+	}
+	step := min(0.1*(1-beta), 0.008/math.Sqrt(beta))
 	for i := 0.5; ; i++ {
 		phi := math.Pi * math.Tanh(i*step)
 		rest := 2 * math.Pi / (math.Exp(2*i*step) + 1) // π − φ
@@ -78,10 +90,10 @@ func (d stableDensity) at(t float64) float64 {
 		return sum * q / math.Pi
 	}
 	w := (1 - beta) / beta
-	for i, logA := range d.logA {
-		if logW := logA - t/w; -60 < logW && logW < 6 {
-			sum += math.Exp(logW-math.Exp(logW)) * d.dPhi[i]
-		}
+	first, _ := slices.BinarySearch(d.logA, t/w-60)
+	for i := first; i < len(d.logA) && d.logA[i]-t/w < lastLogW; i++ {
+		logW := d.logA[i] - t/w
+		sum += math.Exp(logW-math.Exp(logW)) * d.dPhi[i]
 	}
 	return sum / w
 }
