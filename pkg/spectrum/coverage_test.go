@@ -170,12 +170,11 @@ func TestErrorOfAProductOnAMultisphere(t *testing.T) {
 	})
 }
 
-// The rules as networks take them, against the mixture of depth 2 and, for deep
-// networks, against a much finer product rule.
+// The rules as networks take them, against the mixture of depth 2.
 func TestErrorOfNetworks(t *testing.T) {
 	draws(t, 6, func(t *testing.T, d draw) {
 		zeta, filter, indices := d.among(2, 3, 5, 20, 300), d.among(2, 3, 5, 9, 16), d.indices(12)
-		var k kernel.Kernel = kernel.CNTK{Depth: 2, Filter: filter}
+		k := kernel.CNTK{Depth: 2, Filter: filter}
 		multi, err := kernel.AsMultiDot(k, filter)
 		if err != nil {
 			t.Fatal(err)
@@ -189,9 +188,15 @@ func TestErrorOfNetworks(t *testing.T) {
 			}
 			requireHonest(t, fmt.Sprint(k, zeta, indices[i]), Eigenvalue{Value: got[0].value, Error: got[0].err}, want.Value, want.Error, anyError)
 		}
+	})
+}
 
-		k = kernel.CNTK{Depth: int(d.between(3, 200)), Filter: 2}
-		if multi, err = kernel.AsMultiDot(k, 2); err != nil {
+// A deep network is a narrow kernel. The reference is a much finer product rule.
+func TestErrorOfDeepNetworks(t *testing.T) {
+	check := func(t *testing.T, depth, zeta int, indices [][]int) {
+		k := kernel.CNTK{Depth: depth, Filter: 2}
+		multi, err := kernel.AsMultiDot(k, 2)
+		if err != nil {
 			t.Fatal(err)
 		}
 		mean := func(nodes int, index []int) float64 {
@@ -203,7 +208,9 @@ func TestErrorOfNetworks(t *testing.T) {
 			want := mean(90, indices[i])
 			requireHonest(t, fmt.Sprint(k, zeta, indices[i]), got, want, math.Abs(want-mean(60, indices[i]))+1e-14*multi.At([]float64{1, 1}), anyError)
 		}
-	})
+	}
+	check(t, 67, 2, [][]int{{0}}) // its first three rules agree by accident
+	draws(t, 4, func(t *testing.T, d draw) { check(t, int(d.between(3, 200)), d.among(2, 2, 3, 5, 20), d.indices(12)) })
 }
 
 // At α = 1 the stable law is Lévy's, and at ζ = 3 a Gaussian's mean is elementary.

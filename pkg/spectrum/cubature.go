@@ -22,8 +22,8 @@ type cubature struct {
 	field []int
 	work  float64 // of one call of f
 
-	// network says that f is a ReLU network's kernel. That falls off its diagonal
-	// like a power, which every rule sees, so its sections need no check.
+	// network says that f is a ReLU network's kernel. Its only peak is on all the pixels
+	// at once, so where they are enough for a lattice its sections need no check.
 	network bool
 	alike   bool // f ignores the order of the pixels, so one section stands for all
 

@@ -25,7 +25,7 @@ type section struct{ pixel, degree int }
 // miss, from their errors on the sections, and the uncertainty of that bound.
 func (c *cubature) sectionErrors(ctx context.Context, b *batch, level int) ([]estimate, error) {
 	bounds := make([]estimate, len(b.members))
-	if c.network {
+	if c.network && b.sampled() {
 		return bounds, nil
 	}
 	sizes, idleSize := b.nodes(level)
