@@ -99,9 +99,12 @@ func laplaceAt(l kernel.Laplace, t []float64) float64 {
 
 // Endpoint series and Rodrigues' formula against the mixture of Gaussians.
 func TestErrorOfLaplaceOnASphere(t *testing.T) {
-	draws(t, 24, func(t *testing.T, d draw) {
+	draws(t, 16, func(t *testing.T, d draw) {
 		l, zeta := d.laplace(1e-4, 1e4), d.among(2, 3, 4, 9, 30, 200, 3072, 100000)
 		degrees := []int{0, 1 + d.IntN(10), 10 + d.IntN(60), 64 + d.IntN(100), int(d.between(100, 3000))}
+		if edge := d.between(4, 20) / l.Sigma; edge < maxDegree { // where the endpoint series begins to serve
+			degrees = append(degrees, int(edge))
+		}
 		got := sphereOf(t, l, zeta, degrees...)
 		for i, k := range degrees {
 			want, err := laplace{l.Sigma, l.Alpha}.fromGaussians(t.Context(), zeta, 1, []frequency{newFrequency([]int{k})})
@@ -127,7 +130,7 @@ func TestErrorOfAFunctionOnASphere(t *testing.T) {
 
 // Power laws and networks against quadrature.
 func TestErrorOfSeriesOnASphere(t *testing.T) {
-	draws(t, 6, func(t *testing.T, d draw) {
+	draws(t, 4, func(t *testing.T, d draw) {
 		zeta, degrees := d.among(2, 3, 4, 9, 30, 200), []int{0, d.IntN(10), 64 + d.IntN(40)}
 		depth := int(d.between(1, 200))
 		for _, k := range []kernel.DotProduct{

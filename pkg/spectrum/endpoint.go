@@ -57,7 +57,10 @@ func endpointSeries(cusps []cusp, zeta int, degrees []int, roundings float64) []
 			}
 			s.recent[j%len(s.recent)] = bound
 			if j+1 >= len(s.recent) {
-				s.best = s.best.better(estimate{s.sum, 4*slices.Max(s.recent[:]) + epsilon*s.abs + underflow})
+				// What the series cannot see, which is all of a Gaussian's eigenvalue,
+				// is as large as about √power of its smallest terms.
+				rest := 4 * math.Sqrt(1+c.power) * slices.Max(s.recent[:])
+				s.best = s.best.better(estimate{s.sum, rest + epsilon*s.abs + underflow})
 			}
 		}
 	}

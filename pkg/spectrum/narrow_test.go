@@ -22,6 +22,13 @@ func TestNarrowLaplacian(t *testing.T) {
 	}
 }
 
+// At ζ = 3 the eigenvalue is e^−x √(π/2x) I_(k+½)(x), for x = 2/σ². Every term of
+// the endpoint series vanishes.
+func TestNarrowGaussianAtAHighDegree(t *testing.T) {
+	got := sphereOf(t, kernel.Laplace{Sigma: 0.004322550789743904, Alpha: 2}, 3, 2703)[0]
+	requireHonest(t, "degree 2703", got, 6.9663e-21, 0.5e-25, anyError)
+}
+
 func TestUnknownEigenvaluesAreNotUsed(t *testing.T) {
 	narrow := kernel.Func(kernel.Laplace{Sigma: 0.05}.Eval)
 	local := kernel.Local{Constituent: narrow, Filter: 6}

@@ -91,6 +91,9 @@ func (c *cubature) sectionMiss(ctx context.Context, pixel int, degrees []int, si
 	for i, weight := range weights {
 		want := c.sections[section{pixel, degrees[i]}]
 		misses[i] = estimate{max(0, math.Abs(floats.Dot(weight, values)-want.value)-2*want.err), want.err}
+		if c.network { // it has no second, fainter peak that could hide in that uncertainty
+			misses[i].err = 0
+		}
 	}
 	return misses, err
 }
