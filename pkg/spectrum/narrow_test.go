@@ -29,6 +29,13 @@ func TestNarrowGaussianAtAHighDegree(t *testing.T) {
 	requireHonest(t, "degree 2703", got, 6.9663e-21, 0.5e-25, anyError)
 }
 
+// unsure is a kernel that does not know its eigenvalues.
+type unsure struct{}
+
+func (unsure) Eval(_, _ []float64) float64 { return 1 }
+
+func (unsure) SphereEigenvalue(_, _ int) (value, bound float64) { return 1, math.Inf(1) }
+
 func TestUnknownEigenvaluesAreNotUsed(t *testing.T) {
 	narrow := kernel.Func(kernel.Laplace{Sigma: 0.05}.Eval)
 	local := kernel.Local{Constituent: narrow, Filter: 6}
@@ -36,9 +43,9 @@ func TestUnknownEigenvaluesAreNotUsed(t *testing.T) {
 	if !math.IsInf(got[0].Error, 1) || got[1].Error != 0 {
 		t.Errorf("got %v, want an unknown eigenvalue and an exact zero", got)
 	}
-	_, student := MultisphereModes(t.Context(), kernel.Laplace{}, narrow, 3, 9, 1)
-	_, teacher := MultisphereModes(t.Context(), narrow, kernel.Laplace{}, 3, 9, 1)
-	_, cutoff := Cutoff(t.Context(), kernel.Func(kernel.Laplace{Sigma: 1e-6}.Eval), 3, 4, 10)
+	_, student := MultisphereModes(t.Context(), kernel.Laplace{}, narrow, 3, 9, 0)
+	_, teacher := MultisphereModes(t.Context(), narrow, kernel.Laplace{}, 3, 9, 0)
+	_, cutoff := Cutoff(t.Context(), unsure{}, 3, 1, 10)
 	_, torus := TorusModes(t.Context(), kernel.Chordal{}, kernel.Func(kernel.Chordal{Sigma: 1e-7}.Eval), 1)
 	for i, err := range []error{student, teacher, cutoff, torus} {
 		if !errors.Is(err, ErrUnknown) {
