@@ -11,8 +11,9 @@ import (
 // what is compared; then the measured value; then what is expected of it. It
 // shows the check, and ends the cell if the check fails.
 type Checker struct {
-	claim string
-	role  role
+	claim  string
+	role   role
+	waiver string // Why its checks do not apply, if they do not.
 }
 
 // Check returns a Checker for checks that belong to no claim.
@@ -20,7 +21,25 @@ func Check() Checker { return Checker{} }
 
 // Control returns a Checker whose checks pass only if the expectation is
 // missed. A control breaks an assumption, to show that the comparison can tell.
-func (c Checker) Control() Checker { return Checker{c.claim, control} }
+func (c Checker) Control() Checker { return c.as(control) }
+
+func (c Checker) as(r role) Checker {
+	c.role = r
+	return c
+}
+
+// If returns a Checker whose checks count only if the condition holds. Otherwise they
+// show their numbers, say "does not apply: needs" and the given words, and cannot
+// fail. It is for a check that is true only of some values of a parameter that the
+// reader is invited to change:
+//
+//	c.If(ridge == 0, "no ridge").Near(…)
+func (c Checker) If(condition bool, needs string) Checker {
+	if !condition && c.waiver == "" {
+		c.waiver = "needs " + needs
+	}
+	return c
+}
 
 // Near checks that |got − want| ≤ tol.
 func (c Checker) Near(label string, got, want, tol float64) {
@@ -92,8 +111,10 @@ func (c Checker) NearMatrix(label string, got, want mat.Matrix, tol float64) {
 type comparison struct {
 	measured, expected, difference, tolerance string
 
-	met   bool
-	fault string // Why the comparison says nothing either way, if so.
+	met    bool
+	toMiss bool   // It is meant to be missed.
+	exact  bool   // It was made in rationals.
+	fault  string // Why the comparison says nothing either way, if so.
 }
 
 // A metric is a way to measure the distance between two numbers.

@@ -3,6 +3,7 @@ package notebook
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -22,21 +23,28 @@ func Claim(id string) Statement {
 }
 
 // Printed returns a Checker for the statement as it is printed, where that is
-// false or says nothing. Its checks pass only if the expectation is missed.
-func (s Statement) Printed() Checker { return Checker{s.claim, printed} }
+// false. Its checks pass only if the expectation is missed.
+func (s Statement) Printed() Checker { return s.as(printed) }
 
 // Slip returns a Checker for a misprint, or a false step in a proof, that the
 // statement survives. Its checks pass only if the expectation is missed.
-func (s Statement) Slip() Checker { return Checker{s.claim, slip} }
+func (s Statement) Slip() Checker { return s.as(slip) }
+
+// Proof returns a Checker for the steps of a proof that the text gives.
+func (s Statement) Proof() Checker { return s.as(step) }
 
 // Holds gives the verdict that the statement is true as printed. The finding
 // is a sentence or two of Markdown. It goes into the table of claims, and so
 // must not vary from run to run.
 func (s Statement) Holds(finding string) { current.settle(verdict{s.claim, holds, finding}) }
 
-// Corrected gives the verdict that the printed form fails or says nothing, and
-// that the statement holds with another constant or hypothesis. The finding is
-// as for [Statement.Holds].
+// Sharpened gives the verdict that the statement is true as printed but says
+// nothing, and that the checks are of a stronger form. The finding is as for
+// [Statement.Holds].
+func (s Statement) Sharpened(finding string) { current.settle(verdict{s.claim, sharpened, finding}) }
+
+// Corrected gives the verdict that the printed form fails, and that the statement
+// holds with another constant or hypothesis. The finding is as for [Statement.Holds].
 func (s Statement) Corrected(finding string) { current.settle(verdict{s.claim, corrected, finding}) }
 
 // Refuted gives the verdict that a claimed rate is false, and that only a
@@ -45,8 +53,11 @@ func (s Statement) Refuted(finding string) { current.settle(verdict{s.claim, ref
 
 const (
 	holds     = "holds"
+	sharpened = "sharpened"
 	corrected = "corrected"
 	refuted   = "refuted"
+
+	withheld = "withheld" // The reader's edits have left too few checks that apply.
 )
 
 type verdict struct {
@@ -61,13 +72,18 @@ func (p *page) settle(v verdict) {
 	results, err := p.ledger.of(v.Claim)
 	p.mu.Unlock()
 	if err == nil {
-		err = v.backedBy(results)
+		applied := slices.DeleteFunc(slices.Clone(results), func(r result) bool { return r.Waived })
+		failed := slices.ContainsFunc(applied, func(r result) bool { return !r.Passed })
+		if err = v.backedBy(applied); err != nil && !failed && len(applied) < len(results) {
+			v.Verdict, v.Finding, err = withheld, "The checks that would settle it do not apply to these values.", nil
+		}
+		results = applied
 	}
 	if err != nil {
 		p.fatalf("no verdict on %s: %v", v.Claim, err)
 	}
 	checks := "1 check"
-	if len(results) > 1 {
+	if len(results) != 1 {
 		checks = fmt.Sprintf("%d checks", len(results))
 	}
 	v.Finding = strings.Join(strings.Fields(v.Finding), " ")
@@ -87,12 +103,13 @@ func (v verdict) backedBy(results []result) error {
 		}
 		count[r.Role]++
 	}
+	stands := v.Verdict == holds || v.Verdict == sharpened
 	switch {
 	case count[""] == 0:
 		return errors.New("no check of the statement or of its repair has passed; run the cells above first")
-	case v.Verdict == holds && count[printed] > 0:
+	case stands && count[printed] > 0:
 		return errors.New("its printed form was seen to fail, so it does not hold")
-	case v.Verdict != holds && count[printed] == 0:
+	case !stands && count[printed] == 0:
 		return fmt.Errorf("%q needs a check of the printed form that is seen to fail", v.Verdict)
 	}
 	return nil

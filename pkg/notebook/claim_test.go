@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"math/big"
 	"os"
 	"strings"
 	"testing"
@@ -79,5 +80,54 @@ func TestDamagedLedger(t *testing.T) {
 func TestClaimNeedsAnID(t *testing.T) {
 	if !runCell("", func() { Claim("") }).failed {
 		t.Error("an empty id was taken")
+	}
+}
+
+func TestSharpenedStandsAsPrinted(t *testing.T) {
+	s := Claim("x/1")
+	if r := runCell(t.TempDir(), func() { s.Equal("a", 1, 1); s.Sharpened("") }); r.failed {
+		t.Error(&r.stderr)
+	}
+	r := runCell(t.TempDir(), func() { s.Equal("a", 1, 1); s.Printed().Equal("a", 1, 2); s.Sharpened("") })
+	contains(t, r.stderr.String(), "printed form was seen to fail")
+}
+
+func TestChecksThatDoNotApply(t *testing.T) {
+	s := Claim("x/1")
+	r := runCell(t.TempDir(), func() {
+		s.Equal("repair", 1, 1)
+		s.If(false, "no ridge").Control().Equal("a", 1, 1)
+		s.Printed().If(false, "depth 1").Equal("b", 1, 1)
+		s.Corrected("It fails.")
+	})
+	if r.failed {
+		t.Fatal(&r.stderr)
+	}
+	contains(t, r.displays[2].text, "does not apply: needs no ridge", "does not apply: needs depth 1")
+	contains(t, r.last().text, "withheld (1 check)")
+	if r := runCell(t.TempDir(), func() { s.If(true, "no ridge").Equal("a", 1, 2) }); !r.failed {
+		t.Error("a check that applies does not fail")
+	}
+}
+
+func TestExactChecksAndProofs(t *testing.T) {
+	s, third := Claim("x/1"), big.NewRat(1, 3)
+	above := new(big.Rat).Add(third, new(big.Rat).SetFloat64(1e-300))
+	for i, c := range []struct {
+		check  func()
+		passes bool
+	}{
+		{func() { s.ExactlyEqual("", third, big.NewRat(2, 6)) }, true},
+		{func() { s.ExactlyEqual("", above, third) }, false},
+		{func() { s.ExactlyAtMost("", above, third) }, false},
+		{func() { s.ExactlyAtLeast("", above, third) }, true},
+		{func() { s.Printed().ExactlyAtLeast("", third, above) }, true},
+		{func() { s.Printed().ExactlyEqual("", nil, third) }, false},
+		{func() { s.Proof().Equal("", 1, 1) }, true},
+		{func() { s.Proof().Equal("", 1, 2) }, false},
+	} {
+		if r := runCell("", c.check); r.failed == c.passes {
+			t.Errorf("check %d: %s", i, &r.stdout)
+		}
 	}
 }

@@ -20,7 +20,7 @@ func Example() {
 	c.Near("π²/6", sum, math.Pi*math.Pi/6, 2.0/n)
 	c.Corrected("The denominator is 6.")
 	// Output:
-	// As printed: π²/8: measured 1.6439346, expected 1.2337006, difference 0.41, tolerance 0.002  ✓ seen to fail
+	// As printed: π²/8: measured 1.6439346, would need 1.2337006, difference 0.41, tolerance 0.002  ✓ fails, as it should
 	// π²/6: measured 1.6439346, expected 1.6449341, difference 0.001, tolerance 0.002  ✓ passed
 	// Verdict on book/1: corrected (2 checks). The denominator is 6.
 }

@@ -6,15 +6,18 @@ import (
 	"github.com/janpfeifer/gonb/gonbui"
 )
 
-// A role says what a check is for. A check with any role but the zero one
-// passes by missing its expectation.
+// A role says what a check is for. The zero role is a check of the claim or its repair.
 type role string
 
 const (
 	control role = "control"
 	printed role = "printed"
 	slip    role = "slip"
+	step    role = "step"
 )
+
+// mustMiss reports whether a check in this role passes by missing its expectation.
+func (r role) mustMiss() bool { return r != "" && r != step }
 
 // prefix returns what stands before the label of a check in this role.
 func (r role) prefix() string {
@@ -25,6 +28,8 @@ func (r role) prefix() string {
 		return "As printed: "
 	case slip:
 		return "With the slip: "
+	case step:
+		return "Proof: "
 	}
 	return ""
 }
@@ -35,6 +40,8 @@ type result struct {
 	Role   role   `json:"role,omitempty"`
 	Label  string `json:"label"`
 	Passed bool   `json:"passed"`
+	Exact  bool   `json:"exact,omitempty"`
+	Waived bool   `json:"waived,omitempty"` // It does not apply, and passes.
 }
 
 // A checkTable is a display that grows by a row with each check.
@@ -47,7 +54,11 @@ type checkTable struct {
 // check shows and records a comparison, and ends the cell if it fails.
 func (p *page) check(c Checker, label string, cmp comparison) {
 	passed, outcome := cmp.outcome(c.role)
-	r := result{Claim: c.claim, Role: c.role, Label: label, Passed: passed}
+	if c.waiver != "" {
+		passed, outcome = true, "– does not apply: "+c.waiver
+	}
+	r := result{Claim: c.claim, Role: c.role, Label: label, Passed: passed, Exact: cmp.exact, Waived: c.waiver != ""}
+	cmp.toMiss = c.role.mustMiss()
 	summary := fmt.Sprintf("%s%s: %s", c.role.prefix(), label, cmp)
 
 	p.mu.Lock()
@@ -73,21 +84,30 @@ func (c comparison) outcome(r role) (passed bool, text string) {
 	switch {
 	case c.fault != "":
 		return false, "✗ FAILED: " + c.fault
-	case r == "" && c.met:
+	case !r.mustMiss() && c.met:
 		return true, "✓ passed"
-	case r == "":
+	case !r.mustMiss():
 		return false, "✗ FAILED"
 	case c.met:
-		return false, "✗ FAILED: this should have been missed"
+		return false, "✗ FAILED: this was meant to fail"
 	}
-	return true, "✓ seen to fail"
+	return true, "✓ fails, as it should"
+}
+
+// expectation returns what is expected after the given words or, in a check that is
+// meant to fail, what it would take to meet it.
+func (c comparison) expectation(words string) string {
+	if c.toMiss && c.expected != "" {
+		return "would need " + c.expected
+	}
+	return words + c.expected
 }
 
 func (c comparison) String() string {
 	if c.measured == "" {
 		return "nothing compared"
 	}
-	s := fmt.Sprintf("measured %s, expected %s", c.measured, c.expected)
+	s := fmt.Sprintf("measured %s, %s", c.measured, c.expectation("expected "))
 	if c.difference != "" {
 		s += fmt.Sprintf(", difference %s, tolerance %s", c.difference, c.tolerance)
 	}
@@ -101,14 +121,17 @@ func (t *checkTable) add(r result, cmp comparison, outcome string) display {
 		t.table = NewTable("check", "measured", "expected", "difference", "tolerance", "result")
 	}
 	style := styleGood
-	if !r.Passed {
+	switch {
+	case !r.Passed:
 		style = styleBad
+	case r.Waived:
+		style = styleText
 	}
 	t.results = append(t.results, r)
 	t.table.rows = append(t.table.rows, []tableCell{
 		{r.Role.prefix() + r.Label, styleText},
 		{cmp.measured, styleNumber},
-		{cmp.expected, styleNumber},
+		{cmp.expectation(""), styleNumber},
 		{cmp.difference, styleNumber},
 		{cmp.tolerance, styleNumber},
 		{outcome, style},

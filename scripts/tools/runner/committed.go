@@ -65,7 +65,7 @@ func check(root string, jobs []*job, list claims.List) []error {
 }
 
 func sameVerdict(a, b *claims.Claim) bool {
-	return a.ID == b.ID && a.Verdict == b.Verdict && a.Finding == b.Finding
+	return a.ID == b.ID && a.Verdict == b.Verdict && a.Finding == b.Finding && a.Basis == b.Basis
 }
 
 // readStored reads all the notebooks of the checkout, and tallies their outputs.

@@ -15,7 +15,10 @@ var machinePath = regexp.MustCompile(`(?:^|[^\w./<)}-])(/(?:tmp|home|root|Users|
 
 // lint returns what makes an executed notebook unfit to commit, though it ran.
 func (j *job) lint(root string, list claims.List) []error {
-	var faults []error
+	faults := lintTries(j.notebook)
+	if j.tally.Waived > 0 {
+		faults = append(faults, fmt.Errorf("%s cannot fail, since they do not apply to the notebook's own values", count(j.tally.Waived, "check")))
+	}
 	for i, cell := range j.notebook.Code() {
 		if line := firstDifference(string(cell.Source), formatCell(string(cell.Source))); line > 0 {
 			faults = append(faults, fmt.Errorf("cell %d: line %d is not gofmt-clean; --format mends it", i+1, line))

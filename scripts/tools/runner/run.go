@@ -40,6 +40,12 @@ func run(ctx context.Context, o options, stdout, stderr io.Writer) (err error) {
 	if o.Format {
 		return formatAll(jobs, stderr)
 	}
+	if o.Tries {
+		if jobs, err = tried(o.Root, jobs); err != nil {
+			return err
+		}
+		o.Out = filepath.Join(o.Out, "tries")
+	}
 	list, err := claims.ReadList(filepath.Join(o.Root, claims.ListFile))
 	if err != nil {
 		return err
@@ -57,10 +63,13 @@ func run(ctx context.Context, o options, stdout, stderr io.Writer) (err error) {
 	if err := os.WriteFile(filepath.Join(o.Out, "claims.csv"), claims.CSV(found), 0o644); err != nil {
 		return err
 	}
+	if o.Tries {
+		found = nil // They are in claims.csv, once for each try.
+	}
 	summarize(stdout, jobs, found, time.Since(start))
 
 	faults := failuresOf(jobs)
-	if len(o.Notebooks) == 0 && faults == nil {
+	if len(o.Notebooks) == 0 && !o.Tries && faults == nil {
 		faults = list.Covered(found)
 	}
 	switch {
@@ -121,7 +130,9 @@ func (j *job) evaluate(o options, list claims.List) {
 			j.failures = append(j.failures, errors.New(count(tally.Failed, "failed check")))
 		}
 	}
-	j.warnings = j.lint(o.Root, list)
+	if !o.Tries {
+		j.warnings = j.lint(o.Root, list)
+	}
 	if o.Check || o.Update {
 		j.failures, j.warnings = append(j.failures, j.warnings...), nil
 	}

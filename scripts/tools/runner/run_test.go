@@ -47,8 +47,8 @@ func TestLifeOfANotebook(t *testing.T) {
 	if p.read("notebooks/part/good.ipynb") != source {
 		t.Error("a run without --update changed the notebook")
 	}
-	const table = "id,verdict,checks,failed,notebook\n" +
-		"x/1,holds,1,0,notebooks/part/good.ipynb\nx/2,corrected,3,0,notebooks/part/good.ipynb\n"
+	const table = "id,verdict,checks,failed,notebook,basis\n" +
+		"x/1,holds,1,0,notebooks/part/good.ipynb,numerical\nx/2,corrected,3,0,notebooks/part/good.ipynb,numerical\n"
 	if got := p.read("out/claims.csv"); got != table {
 		t.Errorf("claims.csv is\n%swant\n%s", got, table)
 	}
@@ -62,7 +62,7 @@ func TestLifeOfANotebook(t *testing.T) {
 	p.Check, p.Update = false, true
 	p.passes()
 	stored := p.read("notebooks/part/good.ipynb")
-	contains(t, stored, `"image/png": "iVBOR`, `"file_extension": ".go"`, "seen to fail")
+	contains(t, stored, `"image/png": "iVBOR`, `"file_extension": ".go"`, "fails, as it should")
 	if strings.Contains(stored, "<progress") || stored != p.read("out/part/good.ipynb") {
 		t.Errorf("the stored notebook has a progress bar, or is not the executed one:\n%s", stored)
 	}

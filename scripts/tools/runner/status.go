@@ -99,7 +99,7 @@ func summarize(w io.Writer, jobs []*job, found []*claims.Claim, took time.Durati
 		failed += j.tally.Failed
 	}
 	var parts []string
-	for _, v := range []string{"holds", "corrected", "refuted", claims.Failed, claims.Unsettled} {
+	for _, v := range []string{"holds", "sharpened", "corrected", "refuted", "withheld", claims.Failed, claims.Unsettled} {
 		if verdicts[v] > 0 {
 			parts = append(parts, fmt.Sprintf("%s: %d", v, verdicts[v]))
 		}

@@ -17,16 +17,23 @@ func TestCount(t *testing.T) {
 		'b': `{"version":1,"checks":[{"claim":"x","label":"b","passed":true}]}`,
 		'f': `{"version":1,"checks":[{"claim":"x","label":"f","passed":false}]}`,
 		'v': `{"version":1,"verdict":{"claim":"x","verdict":"holds"}}`,
+		'e': `{"version":1,"checks":[{"claim":"x","role":"printed","label":"e","passed":true,"exact":true}]}`,
+		'r': `{"version":1,"checks":[{"claim":"x","label":"r","passed":true,"exact":true}]}`,
+		's': `{"version":1,"checks":[{"claim":"x","role":"step","label":"s","passed":true}]}`,
+		'w': `{"version":1,"checks":[{"claim":"x","role":"step","label":"w","passed":true,"waived":true}]}`,
 		'2': `{"version":2}`,
 	}
 	for _, test := range []struct{ cells, row, fault string }{
-		{"aa bv", "x,holds,3,0,n", "<nil>"},
-		{"a", "x,unsettled,1,0,n", "no verdict"},
-		{"a f v", "x,failed,2,1,n", "<nil>"},
-		{"a av", "x,holds,2,0,n", `cell 2: x has a check labelled "a" in cell 1`},
-		{"av b", "x,holds,2,0,n", "after the verdict"},
-		{"av v", "x,holds,1,0,n", "second verdict"},
-		{"av 2", "x,holds,1,0,n", "version 2"},
+		{"aa bv", "x,holds,3,0,n,numerical", "<nil>"},
+		{"a", "x,unsettled,1,0,n,numerical", "no verdict"},
+		{"a f v", "x,failed,2,1,n,numerical", "<nil>"},
+		{"a av", "x,holds,2,0,n,numerical", `cell 2: x has a check labelled "a" in cell 1`},
+		{"av b", "x,holds,2,0,n,numerical", "after the verdict"},
+		{"av v", "x,holds,1,0,n,numerical", "second verdict"},
+		{"esv", "x,holds,2,0,n,exact", "<nil>"},
+		{"rsv", "x,holds,2,0,n,proof", "<nil>"},
+		{"rwv", "x,holds,1,0,n,numerical", "<nil>"},
+		{"av 2", "x,holds,1,0,n,numerical", "version 2"},
 	} {
 		n := &ipynb.Notebook{}
 		for outputs := range strings.FieldsSeq(test.cells) {
@@ -39,7 +46,7 @@ func TestCount(t *testing.T) {
 		tally, faults := Count(n, "n")
 		err := errors.Join(faults...)
 		got := string(CSV(tally.Claims))
-		if got != "id,verdict,checks,failed,notebook\n"+test.row+"\n" || !strings.Contains(fmt.Sprint(err), test.fault) {
+		if got != "id,verdict,checks,failed,notebook,basis\n"+test.row+"\n" || !strings.Contains(fmt.Sprint(err), test.fault) {
 			t.Errorf("cells %q: got %q and %v; want %q and %q", test.cells, got, err, test.row, test.fault)
 		}
 	}
@@ -59,14 +66,14 @@ func TestCovered(t *testing.T) {
 func TestPageHoldsNothingThatVaries(t *testing.T) {
 	list := List{{"favero/1", "One"}, {"favero/2", "Two"}}
 	page := func(checks int) string {
-		return string(list.Page([]*Claim{{ID: "favero/1", Verdict: "refuted", Finding: `|a| $\|x\|\,y_*$ 5%`, Checks: checks, Notebook: "n/a.ipynb"}}))
+		return string(list.Page([]*Claim{{ID: "favero/1", Verdict: "refuted", Finding: `|a| $\|x\|\,y_*$ 5%`, Checks: checks, Basis: Exact, Notebook: "n/a.ipynb"}}))
 	}
 	if page(1) != page(2) {
 		t.Error("the page depends on the number of checks")
 	}
 	for _, want := range []string{
 		"## Favero", "weaker one holds. | 1 |", "| favero/2 | Two | unsettled |",
-		`| favero/1 | One | refuted | \|a\| $` + "`" + `\Vert{}x\Vert{}\,y_*` + "`" + `$ 5% | [a](../n/a.ipynb) |`,
+		`| favero/1 | One | refuted | exact | \|a\| $` + "`" + `\Vert{}x\Vert{}\,y_*` + "`" + `$ 5% | [a](../n/a.ipynb) |`,
 	} {
 		if !strings.Contains(page(1), want) {
 			t.Errorf("%q is missing from:\n%s", want, page(1))

@@ -17,6 +17,8 @@ type Record struct {
 		Role   string `json:"role"`
 		Label  string `json:"label"`
 		Passed bool   `json:"passed"`
+		Exact  bool   `json:"exact"`
+		Waived bool   `json:"waived"`
 	} `json:"checks"`
 	Verdict *struct {
 		Claim   string `json:"claim"`

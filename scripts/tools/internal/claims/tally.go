@@ -13,6 +13,14 @@ const (
 	Unsettled = "unsettled"
 )
 
+// What a verdict rests on: an exact counterexample to the printed form, a proof in the
+// text whose steps are checked, or floating point alone.
+const (
+	Exact     = "exact"
+	Proof     = "proof"
+	Numerical = "numerical"
+)
+
 // A Claim is the state of one claim in one notebook.
 type Claim struct {
 	ID       string
@@ -21,6 +29,7 @@ type Claim struct {
 	Checks   int
 	Failed   int
 	Notebook string
+	Basis    string
 }
 
 // A Tally is the checks and claims of one notebook.
@@ -28,6 +37,7 @@ type Tally struct {
 	Claims       []*Claim // In order of appearance.
 	Checks       int      // Those of no claim too.
 	Failed       int
+	Waived       int    // The checks that do not apply.
 	FirstFailure string // The label of the first check that failed.
 	Setting      string // The seed, vector path and back end, in words.
 }
@@ -67,6 +77,10 @@ type counter struct {
 func (c *counter) add(cell int, r Record) {
 	c.Setting = cmp.Or(r.Setting, c.Setting)
 	for _, check := range r.Checks {
+		if check.Waived {
+			c.Waived++
+			continue
+		}
 		failed := 0
 		if !check.Passed {
 			failed = 1
@@ -80,6 +94,12 @@ func (c *counter) add(cell int, r Record) {
 		claim := c.claim(check.Claim)
 		claim.Checks++
 		claim.Failed += failed
+		switch {
+		case check.Exact && check.Role == "printed":
+			claim.Basis = Exact
+		case check.Role == "step" && claim.Basis == Numerical:
+			claim.Basis = Proof
+		}
 		if claim.Verdict != Unsettled {
 			c.faultf(cell, "the check %q comes after the verdict on %s", check.Label, claim.ID)
 		}
@@ -101,7 +121,7 @@ func (c *counter) add(cell int, r Record) {
 
 func (c *counter) claim(id string) *Claim {
 	if c.claims[id] == nil {
-		c.claims[id] = &Claim{ID: id, Verdict: Unsettled, Notebook: c.name}
+		c.claims[id] = &Claim{ID: id, Verdict: Unsettled, Notebook: c.name, Basis: Numerical}
 		c.Claims = append(c.Claims, c.claims[id])
 	}
 	return c.claims[id]

@@ -15,9 +15,9 @@ const PageFile = "docs/claims.md"
 
 // Rows returns a header and a row for each claim.
 func Rows(claims []*Claim) [][]string {
-	rows := [][]string{{"id", "verdict", "checks", "failed", "notebook"}}
+	rows := [][]string{{"id", "verdict", "checks", "failed", "notebook", "basis"}}
 	for _, c := range claims {
-		rows = append(rows, []string{c.ID, c.Verdict, strconv.Itoa(c.Checks), strconv.Itoa(c.Failed), c.Notebook})
+		rows = append(rows, []string{c.ID, c.Verdict, strconv.Itoa(c.Checks), strconv.Itoa(c.Failed), c.Notebook, c.Basis})
 	}
 	return rows
 }
@@ -31,17 +31,25 @@ func CSV(claims []*Claim) []byte {
 
 const introduction = `# Claims
 
-Each statement of the two papers is settled by checks in a notebook. The checks are numerical
-evidence, not proofs. ` + "`scripts/run --update`" + ` writes this page from the notebooks' verdicts.
+Each statement of the two papers is settled by checks in a notebook. ` + "`scripts/run --update`" + ` writes this page from their verdicts.
+
+**One rule.** A verdict is on what the statement itself asserts, with each symbol given its one evident meaning. A slip of notation, or in
+a proof, does not count against it. A wrong constant or a missing hypothesis does, even where it is likely a misprint.
 
 | Verdict | Meaning | Statements |
 |---|---|--:|
-| holds | True as printed. The notebook notes any slip of notation or in the proof. | %d |
-| corrected | The printed form fails or says nothing, and holds with another constant or hypothesis. | %d |
+| holds | True as printed. The notebook notes any slip. | %d |
+| sharpened | True as printed, but it says nothing. The notebook checks a stronger form. | %d |
+| corrected | False as printed, and true with another constant or hypothesis. | %d |
 | refuted | A claimed rate is false, and only a weaker one holds. | %d |
 
-For the last two, the notebook shows the printed form failing and the repair passing, and
-[the errata](errata.md) list both.
+For the last two, the notebook shows the printed form failing and the repair passing, and [the errata](errata.md) give the causes.
+
+| Basis | The verdict rests on |
+|---|---|
+| exact | a counterexample to the printed form, in rationals or rigorous enclosures |
+| proof | a short proof in the notebook, whose steps its cells check |
+| numerical | floating point, which is evidence and no proof. Only a figure is corrected on this basis |
 `
 
 // papers has the heading for each prefix of an id.
@@ -63,7 +71,7 @@ func (l List) Page(claims []*Claim) []byte {
 	for i, s := range l {
 		paper, _, _ := strings.Cut(s.ID, "/")
 		if i == 0 || paper != previous {
-			fmt.Fprintf(&tables, "\n## %s\n\n| Claim | Subject | Verdict | Finding | Notebook |\n|---|---|---|---|---|\n", cmp.Or(papers[paper], paper))
+			fmt.Fprintf(&tables, "\n## %s\n\n| Claim | Subject | Verdict | Basis | Finding | Notebook |\n|---|---|---|---|---|---|\n", cmp.Or(papers[paper], paper))
 			previous = paper
 		}
 		c, link := byID[s.ID], ""
@@ -73,9 +81,9 @@ func (l List) Page(claims []*Claim) []byte {
 			link = fmt.Sprintf("[%s](../%s)", strings.TrimSuffix(path.Base(c.Notebook), ".ipynb"), c.Notebook)
 		}
 		count[c.Verdict]++
-		fmt.Fprintf(&tables, "| %s | %s | %s | %s | %s |\n", s.ID, tableText(s.Subject), c.Verdict, tableText(c.Finding), link)
+		fmt.Fprintf(&tables, "| %s | %s | %s | %s | %s | %s |\n", s.ID, tableText(s.Subject), c.Verdict, c.Basis, tableText(c.Finding), link)
 	}
-	return fmt.Appendf(nil, introduction+"%s", count["holds"], count["corrected"], count["refuted"], tables.String())
+	return fmt.Appendf(nil, introduction+"%s", count["holds"], count["sharpened"], count["corrected"], count["refuted"], tables.String())
 }
 
 // tableText keeps the bars in Markdown, and in its LaTeX, from ending a cell. It

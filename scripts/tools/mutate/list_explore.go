@@ -1,0 +1,25 @@
+package main
+
+// inExplore are the errors for the tour and explore/.
+var inExplore = []mutant{
+	{
+		"forecast-training-points", "pkg/curve/data_forecast.go", "explore/02-your-data",
+		`prediction.Error * n / (n - p)`,
+		`prediction.Error`,
+	},
+	{
+		"target-power", "pkg/spectrum/gram.go", "explore/02-your-data",
+		`floats.Dot(row, row) / float64(n)`,
+		`floats.Dot(row, row) / float64(2*n)`,
+	},
+	{
+		"chord-length", "pkg/kernel/plan_sums.go", "00-start-here",
+		`sin/(2*math.Pi), cos/(2*math.Pi)`,
+		`sin/math.Pi, cos/math.Pi`,
+	},
+	{
+		"pooled-share", "pkg/spectrum/multisphere.go", "explore/01-pooling",
+		`return sum / float64(g.Order())`,
+		`return sum`,
+	},
+}

@@ -1,0 +1,75 @@
+package main
+
+// inTheory are the errors for locality/01 to 06.
+var inTheory = []mutant{
+	{
+		"fourier-conjugates", "pkg/kernel/fourier.go", "locality/04-overlapping-patches",
+		`return term + 2*real(sum)`,
+		`return term + real(sum)`,
+	},
+	{
+		"local-network-scale", "pkg/network/unshared.go", "locality/02-finite-networks",
+		`1/(float64(width)*float64(len(patches)))`,
+		`1/float64(width)`,
+	},
+	{
+		"conv-network-scale", "pkg/network/shared.go", "locality/02-finite-networks",
+		`1/(float64(width)*count*count)`,
+		`1/(float64(width)*count)`,
+	},
+	{
+		"laplace-transform-constant", "internal/torus/coefficients.go", "locality/04-overlapping-patches",
+		`math.Gamma(float64(s+1)/2) * math.Pow(2*math.SqrtPi`,
+		`math.Gamma(float64(s+2)/2) * math.Pow(2*math.SqrtPi`,
+	},
+	{
+		"laplace-transform-scale", "internal/torus/coefficients.go", "locality/04-overlapping-patches",
+		`x0: 1 / (2 * math.Pi`,
+		`x0: 1 / (4 * math.Pi`,
+	},
+	{
+		"mode-multiplicity", "internal/torus/modes.go", "locality/05-exponents",
+		`along = joint / float64(p.joint.Order())`,
+		`along = joint / float64(p.own.Order())`,
+	},
+	{
+		"replica-variance", "pkg/curve/replica.go", "locality/01-ridge-regression",
+		`pred.Error = bias * pred.Derivative`,
+		`pred.Error = bias`,
+	},
+	{
+		"replica-bias", "pkg/curve/replica.go", "locality/01-ridge-regression",
+		`mode.Power * missed * missed`,
+		`mode.Power * missed`,
+	},
+	{
+		"ridge-without-p", "pkg/regress/factorization.go", "locality/06-decaying-ridge",
+		`shift := float64(points) * ridge`,
+		`shift := ridge`,
+	},
+	{
+		"ridge-decay", "pkg/curve/ridge.go", "locality/06-decaying-ridge",
+		`math.Pow(p, -r.Decay)`,
+		`math.Pow(p, -r.Decay/2)`,
+	},
+	{
+		"ridge-shift-sign", "pkg/curve/averaged.go", "locality/06-decaying-ridge",
+		`w * (cross[z] + shift*w)`,
+		`w * (cross[z] - shift*w)`,
+	},
+	{
+		"fitted-slope-sign", "pkg/curve/powerlaw.go", "locality/06-decaying-ridge",
+		`-1/spread`,
+		`1/spread`,
+	},
+	{
+		"patch-pair-count", "pkg/kernel/patch.go", "locality/02-finite-networks",
+		`return n * n`,
+		`return n * (n - 1)`,
+	},
+	{
+		"ntk-bias", "pkg/kernel/plan_sums.go", "locality/02-finite-networks",
+		`term, bias = vector.Dot, 1`,
+		`term, bias = vector.Dot, 0`,
+	},
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/convspectra/convspectra/scripts/tools/internal/ipynb"
+)
+
+// A try is an edit that a notebook's text invites. A code cell lists its own in its
+// metadata, as {"tries": [{"from": "nu = 2", "to": "nu = 4"}]}.
+type try struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+func triesOf(cell *ipynb.Cell) (tries []try, err error) {
+	text, err := json.Marshal(cell.Metadata["tries"])
+	if err == nil {
+		err = json.Unmarshal(text, &tries)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("its tries are not a list of edits: %w", err)
+	}
+	for _, t := range tries {
+		if n := strings.Count(string(cell.Source), t.From); n != 1 || t.From == t.To {
+			return nil, fmt.Errorf("a try must change text that the cell has once, and it has %q %d times", t.From, n)
+		}
+	}
+	return tries, nil
+}
+
+// tried returns a job for each try of each notebook, with that one edit made.
+func tried(root string, jobs []*job) (edited []*job, err error) {
+	for _, j := range jobs {
+		number := 0
+		for i, cell := range j.notebook.Code() {
+			tries, err := triesOf(cell)
+			if err != nil {
+				return nil, fmt.Errorf("%s: cell %d: %w", j.name, i+1, err)
+			}
+			for _, t := range tries {
+				e, err := newJob(root, j.path)
+				if err != nil {
+					return nil, err
+				}
+				number++
+				e.name = fmt.Sprintf("%s, try %d (%s)", j.name, number, strings.Join(strings.Fields(t.To), " "))
+				e.copy = fmt.Sprintf("%s-%d.ipynb", strings.TrimSuffix(j.copy, ".ipynb"), number)
+				e.notebook.Code()[i].Source = ipynb.Text(strings.Replace(string(cell.Source), t.From, t.To, 1))
+				edited = append(edited, e)
+			}
+		}
+	}
+	return edited, nil
+}
+
+// invitation matches a paragraph that asks the reader to edit a cell.
+var invitation = regexp.MustCompile(`\*\*(Try|Change)\b`)
+
+// lintTries returns where a notebook's invitations and its tries disagree. Each
+// must quote the other's new text.
+func lintTries(n *ipynb.Notebook) (faults []error) {
+	var invitations, edits []string
+	for _, cell := range n.Cells {
+		for paragraph := range strings.SplitSeq(string(cell.Source), "\n\n") {
+			if cell.Type == "markdown" && invitation.MatchString(paragraph) {
+				invitations = append(invitations, paragraph)
+			}
+		}
+	}
+	for i, cell := range n.Code() {
+		tries, err := triesOf(cell)
+		if err != nil {
+			faults = append(faults, fmt.Errorf("cell %d: %w", i+1, err))
+		}
+		for _, t := range tries {
+			quoted := "`" + t.To + "`"
+			if edits = append(edits, quoted); !slices.ContainsFunc(invitations, func(p string) bool { return strings.Contains(p, quoted) }) {
+				faults = append(faults, fmt.Errorf("cell %d: no paragraph with **Try** or **Change** quotes %s", i+1, quoted))
+			}
+		}
+	}
+	for _, p := range invitations {
+		if edits != nil && !slices.ContainsFunc(edits, func(e string) bool { return strings.Contains(p, e) }) {
+			faults = append(faults, fmt.Errorf("no cell has a try for the invitation %.60q", p[invitation.FindStringIndex(p)[0]:]))
+		}
+	}
+	return faults
+}
