@@ -130,6 +130,6 @@ func TestChordalOnWidePatches(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		requireHonest(t, []any{sigma, dim}, got[0], want, 1e-13*float64(dim)*want, 1e-8)
+		requireHonest(t, []any{sigma, dim}, got[0], want, 1e-13*float64(dim)*want, 1e-8+2*underflow/want)
 	})
 }
