@@ -69,10 +69,12 @@ func Reclaim(n int) {
 // the Go runtime dies when it meets them; so it is left room for its own needs.
 func Mappable() float64 {
 	const (
-		arena = 64 << 20 // The heap reserves addresses in steps of this size.
+		// The heap rounds the addresses for each large block up to this size, whatever
+		// is left of the last. One check may stand for two such blocks.
+		arena = 64 << 20
 		spare = 24 << 20 // Small objects, and the collector's tables.
 	)
-	return max(0, unmapped(arena)-spare)
+	return max(0, unmapped(2*arena)-spare)
 }
 
 // CheckThreads returns an error if ulimit leaves no room for the stacks of the

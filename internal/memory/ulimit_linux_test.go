@@ -44,7 +44,7 @@ func written(bytes int) []byte {
 }
 
 func TestFreedHeapIsAvailableButNotInPieces(t *testing.T) {
-	if !limitTo(t, 550e6) {
+	if !limitTo(t, 600e6) {
 		return
 	}
 	first, wall, second := written(200e6), written(40e6), written(200e6)
@@ -63,7 +63,7 @@ func TestFreedHeapIsAvailableButNotInPieces(t *testing.T) {
 }
 
 func TestWhatIsReservedStaysAvailable(t *testing.T) {
-	if !limitTo(t, 550e6) {
+	if !limitTo(t, 600e6) {
 		return
 	}
 	if Reserve("a job", 300e6) == nil {
