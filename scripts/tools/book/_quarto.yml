@@ -1,0 +1,50 @@
+project:
+  type: website
+  render: [index.md, "docs/*.md", "notebooks/**/*.ipynb"]
+  resources: [CITATION.cff, LICENSE, "notebooks/results/*"]
+
+execute:
+  enabled: false
+
+website:
+  title: convspectra
+  page-navigation: true
+  search: true
+  sidebar:
+    style: docked
+    contents:
+      - text: About
+        href: index.md
+      - notebooks/00-start-here.ipynb
+      - section: "Spectra: Geifman et al."
+        contents: notebooks/spectra/*.ipynb
+      - section: "Locality: Favero et al."
+        contents: notebooks/locality/*.ipynb
+      - section: Beyond the papers
+        contents: notebooks/explore/*.ipynb
+      - notebooks/starter.ipynb
+      - section: Manual
+        contents:
+          - docs/claims.md
+          - docs/errata.md
+          - docs/figures.md
+          - docs/cli.md
+          - docs/data.md
+          - docs/conventions.md
+          - docs/accuracy.md
+          - docs/performance.md
+          - docs/clusters.md
+          - docs/architecture.md
+          - docs/testing.md
+
+format:
+  html:
+    toc: true
+    code-fold: true
+    code-overflow: wrap
+    html-math-method: mathml # The default loads a script from the network.
+    css: book.css
+    filters: [book.lua]
+    grid:
+      body-width: 960px
+      margin-width: 200px
