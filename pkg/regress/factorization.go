@@ -46,13 +46,17 @@ func FactorizeFunc(gram func() (*mat.SymDense, error), ridge float64) (*Factoriz
 	if err != nil {
 		return nil, err
 	}
-	rounding := linalg.Rounding(a)
+	points, rounding := float64(a.SymmetricDim()), linalg.Rounding(a)
 	u, err := linalg.Cholesky(a)
 	if err == nil && linalg.LeastEigenvalue(u) > rounding {
 		return fromFactor(u), nil
 	}
 	if singular := new(linalg.SingularError); err != nil && !errors.As(err, &singular) {
 		return nil, fmt.Errorf("regress: %w", err)
+	}
+	const what = "regress: the matrix is singular, which a larger ridge would avoid; its least-squares fit"
+	if err := memory.Check(what, 4*8*points*points); err != nil {
+		return nil, err
 	}
 	if a, err = withRidge(gram, ridge); err != nil {
 		return nil, err
