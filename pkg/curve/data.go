@@ -82,6 +82,9 @@ func Measure(ctx context.Context, student kernel.Kernel, d Data, o Options) (*Cu
 	if c.Warnings == nil { // what shows without a Gram matrix, in case the store had that trial
 		c.Warnings = regress.Diagnose(student, d.X, nil, nil, 0)
 	}
+	if d.TestX == nil {
+		c.Warnings = append(c.Warnings, repeatsIn(d.X)...)
+	}
 	return c, nil
 }
 

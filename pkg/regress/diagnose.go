@@ -23,6 +23,9 @@ const (
 	Corner
 	// NoIntercept is a mean of the targets that costs more to fit than their variation.
 	NoIntercept
+	// Repeats is examples that recur, and so fall on both sides of a random split. Only
+	// package curve, which makes such splits, reports it.
+	Repeats
 )
 
 // A Warning tells of a fit that is computed rightly, and is unlikely to be what was meant.
