@@ -51,16 +51,24 @@ func (a angle) relu() (kappa0, kappa1 float64, next angle) {
 	return kappa0, cos*kappa0 + sin/math.Pi, next
 }
 
-// aligned reports whether, in one lane, all the pairs of patches with the covariances
-// c and the products of variances ab are within 0.001 of parallel, or with sign −1
-// of opposite. Zero patches are passed over, but must not be all. It usually returns at
-// the first pair.
-func aligned(c, ab []float64, lane, lanes int, sign float64) (found bool) {
-	for i := lane; i < len(c); i += lanes {
-		if sign*c[i]*math.Abs(c[i]) < (1-1e-6)*ab[i] {
-			return false
+// appendAligned appends the lanes in which all the pairs of patches, with the covariances
+// c and the products of variances ab, are within 0.001 of opposite or, if that counts
+// too, all of parallel. Zero patches are passed over, but must not be all. Most lanes are
+// settled by their first pair.
+func appendAligned(dst []int, c, ab []float64, lanes int, parallel bool) []int {
+	const near = 1 - 1e-6
+	first := ab[:lanes]
+	for lane, v := range c[:lanes] {
+		if v*v < near*first[lane] {
+			continue
 		}
-		found = found || ab[i] > 0
+		i, lo, hi := lane, 0.0, 0.0
+		for ; i < len(c) && c[i]*c[i] >= near*ab[i]; i += lanes {
+			lo, hi = min(lo, c[i]), max(hi, c[i])
+		}
+		if i >= len(c) && (lo < 0) != (hi > 0) && (parallel || lo < 0) {
+			dst = append(dst, lane)
+		}
 	}
-	return found
+	return dst
 }

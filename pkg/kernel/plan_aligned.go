@@ -108,10 +108,7 @@ func (e *deepEvaluator) sameInput(x, y []float64, lane int) bool {
 // start at x and y, are all nearly parallel or opposite. It clears those lanes of the
 // window sums c and the products of variances ab, so that the vector code adds nothing.
 func (e *sumEvaluator) addAligned(dst, c, ab, x, y []float64, cols int) {
-	for lane := range dst {
-		if !aligned(c, ab, lane, e.lanes, math.Copysign(1, c[lane])) {
-			continue
-		}
+	for _, lane := range appendAligned(nil, c, ab, e.lanes, true) {
 		var u, v []float64
 		for i := range len(c) / e.lanes {
 			u, v = e.patch(u, x[lane:], i/cols, i%cols), e.patch(v, y[lane:], i/cols, i%cols)

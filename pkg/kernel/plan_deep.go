@@ -49,8 +49,8 @@ type deepEvaluator struct {
 	ab     []float64
 	// strips holds the sums down the windows, with the halo's columns around each row.
 	strips []float64
-	// inexact marks the lanes that are to be computed again.
-	inexact []bool
+	// inexact lists the lanes that are to be computed again.
+	inexact []int
 }
 
 func (p deepPlan) evaluator(lanes int) evaluator {
@@ -65,7 +65,6 @@ func (p deepPlan) evaluator(lanes int) evaluator {
 		margin:   p.lead(down+1) * s.Width * lanes,
 		ab:       make([]float64, s.pixels()*lanes),
 		strips:   make([]float64, s.rows()*(s.Width+across)*lanes),
-		inexact:  make([]bool, lanes),
 	}
 }
 
@@ -179,39 +178,41 @@ func (e *deepEvaluator) layers(x, y []float64, down, across overlap) []float64 {
 			e.average(e.t, down.n, across.n, q)
 		}
 		e.multiply(e.ab, e.variances(x, layer), e.variances(y, layer), down, across, 1)
-		if e.tangent && (layer == 0 || layer == e.Depth-1) {
-			e.markInexact(g, layer)
+		if e.tangent {
+			e.findInexact(g, layer)
 		}
 		vector.ArcCos(g, t, e.ab[:n])
 	}
 	if !e.tangent {
 		return g // κ1, unlike κ0, is smooth enough to need no care
 	}
-	for lane, inexact := range e.inexact {
-		if inexact && (down.runs[0].x != down.runs[0].y || across.runs[0].x != across.runs[0].y || !e.sameInput(x, y, lane)) {
+	for _, lane := range e.inexact {
+		if down.runs[0].x != down.runs[0].y || across.runs[0].x != across.runs[0].y || !e.sameInput(x, y, lane) {
 			e.recompute(g, t, x, y, down, across, lane)
 		}
 	}
 	return t
 }
 
-// markInexact marks the lanes whose inputs are nearly opposite in the first layer,
-// or nearly parallel in the last, at all the pixels that the head reads.
-func (e *deepEvaluator) markInexact(g []float64, layer int) {
+// findInexact lists the lanes whose inputs are nearly opposite or parallel, at all the
+// pixels that the head reads. Only the first layer can see opposite inputs, and only
+// the last sees all of a receptive field.
+func (e *deepEvaluator) findInexact(g []float64, layer int) {
 	if e.Head == EqNet {
 		g = g[:e.lanes]
 	}
-	if layer == 0 && e.First == 1 && e.Shape.Channels == 1 { // single numbers are exactly parallel or opposite
-		clear(e.inexact)
-		return
+	if layer == 0 {
+		if e.inexact = e.inexact[:0]; e.First == 1 && e.Shape.Channels == 1 {
+			return // single numbers are exactly parallel or opposite
+		}
 	}
-	for lane := range e.inexact {
-		if layer == 0 {
-			e.inexact[lane] = aligned(g, e.ab, lane, e.lanes, -1)
-		}
-		if layer == e.Depth-1 && aligned(g, e.ab, lane, e.lanes, 1) {
-			e.inexact[lane] = true
-		}
+	// A layer hardly shrinks a small angle, so with one pixel the first does for the last.
+	last := e.Depth - 1
+	if e.Shape.pixels() == 1 {
+		last = 0
+	}
+	if layer == 0 || layer == last {
+		e.inexact = appendAligned(e.inexact, g, e.ab, e.lanes, layer == last)
 	}
 }
 
