@@ -1,7 +1,7 @@
 package main
 
-// inTheory are the errors for locality/01 to 06.
-var inTheory = []mutant{
+// inPatches are the errors for locality/01 to 04.
+var inPatches = []mutant{
 	{
 		"fourier-conjugates", "pkg/kernel/fourier.go", "locality/04-overlapping-patches",
 		`return term + 2*real(sum)`,
@@ -28,11 +28,6 @@ var inTheory = []mutant{
 		`x0: 1 / (4 * math.Pi`,
 	},
 	{
-		"mode-multiplicity", "internal/torus/modes.go", "locality/05-exponents",
-		`along = joint / float64(p.joint.Order())`,
-		`along = joint / float64(p.own.Order())`,
-	},
-	{
 		"replica-variance", "pkg/curve/replica.go", "locality/01-ridge-regression",
 		`pred.Error = bias * pred.Derivative`,
 		`pred.Error = bias`,
@@ -41,26 +36,6 @@ var inTheory = []mutant{
 		"replica-bias", "pkg/curve/replica.go", "locality/01-ridge-regression",
 		`mode.Power * missed * missed`,
 		`mode.Power * missed`,
-	},
-	{
-		"ridge-without-p", "pkg/regress/factorization.go", "locality/06-decaying-ridge",
-		`shift := float64(points) * ridge`,
-		`shift := ridge`,
-	},
-	{
-		"ridge-decay", "pkg/curve/ridge.go", "locality/06-decaying-ridge",
-		`math.Pow(p, -r.Decay)`,
-		`math.Pow(p, -r.Decay/2)`,
-	},
-	{
-		"ridge-shift-sign", "pkg/curve/averaged.go", "locality/06-decaying-ridge",
-		`w * (cross[z] + shift*w)`,
-		`w * (cross[z] - shift*w)`,
-	},
-	{
-		"fitted-slope-sign", "pkg/curve/powerlaw.go", "locality/06-decaying-ridge",
-		`-1/spread`,
-		`1/spread`,
 	},
 	{
 		"patch-pair-count", "pkg/kernel/patch.go", "locality/02-finite-networks",

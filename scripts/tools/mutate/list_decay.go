@@ -1,0 +1,35 @@
+package main
+
+// inDecay are the errors for spectra/04, 05 and 09.
+var inDecay = []mutant{
+	{
+		"wiring-paths", "pkg/kernel/wiring.go", "spectra/05-hierarchy",
+		`below[j] += counts[i]`,
+		`below[j] = counts[i]`,
+	},
+	{
+		"power-law-index", "pkg/kernel/taylor.go", "spectra/05-hierarchy",
+		`return math.Pow(float64(n[0]), -k.Nu)`,
+		`return math.Pow(float64(n[0]+1), -k.Nu)`,
+	},
+	{
+		"last-offset", "pkg/kernel/plan_deep.go", "spectra/09-trace-and-gap",
+		`return 0, length - 1`,
+		`return 0, length - 2`,
+	},
+	{
+		"monomial-degree", "pkg/kernel/powerlaw.go", "spectra/04-factorizable",
+		`k.Nu*math.Log(d+2*s)`,
+		`k.Nu*math.Log(d+s)`,
+	},
+	{
+		"trace-mean", "pkg/spectrum/multisphere.go", "spectra/09-trace-and-gap",
+		`scaled(1 / float64(m.Count()))`,
+		`scaled(1)`,
+	},
+	{
+		"orbit-count", "pkg/spectrum/multisphere.go", "spectra/09-trace-and-gap",
+		`big.NewInt(int64(len(fixed)))`,
+		`big.NewInt(1)`,
+	},
+}
