@@ -32,4 +32,10 @@ var inFigures = []mutant{
 		`return distance * distance`,
 		`return distance`,
 	},
+	{
+		// It halves the networks of unrecorded widths, and leaves the recorded ones alone.
+		"units-lost-at-odd-widths", "pkg/network/shallow.go", "locality/09-networks",
+		`return sharedNTK(ctx, n.Width, n.Seed, in, patches)`,
+		`return sharedNTK(ctx, n.Width>>min(n.Width%1024/64, 1), n.Seed, in, patches)`,
+	},
 }
