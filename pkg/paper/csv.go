@@ -162,6 +162,7 @@ func readCSV(r io.Reader) (*Figure, error) {
 	if next < len(rows) {
 		return nil, fmt.Errorf("row %d is not part of Fig. %s", next+1, f.Name)
 	}
+	f.describeSubsets()
 	return f, nil
 }
 

@@ -24,12 +24,13 @@
 // a curve that chance leaves short of that gets more trials.
 // Fig. S5, of finite networks, has one trial, and stops at P = 256 or 1024.
 //
-// A series' curve depends on the series, the scale and the seed alone: not on
-// the other figures measured with it, nor on threads or shards.
+// A series' curve depends on the series, the scale, the seed and [Options].Subsets
+// alone: not on the other figures measured with it, nor on threads or shards.
 //
 // # Files
 //
 // [Figure.WriteCSV] writes a plain table with a row for each series and P, and
 // [Load] reads it back. Every row carries the version of the format, the scale
-// and the seed.
+// and the seed. [Figure.WriteDifferences] and [LoadDifferences] do the same for the
+// differences between the exponents of Fig. S6, with their confidence intervals.
 package paper

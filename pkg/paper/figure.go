@@ -80,6 +80,8 @@ type Series struct {
 	Fit   curve.PowerLaw
 
 	besideNetwork bool // measured on the finite networks' points
+
+	resampled *resampling // set by a measurement with Options.Subsets
 }
 
 // Panel returns the panel with the given letter, or nil if there is none.

@@ -21,11 +21,27 @@ import (
 const imageKernels = "Local kernels with Laplacian constituents on s×s patches, targets ±1, no ridge. β is fitted to the four largest sizes. " +
 	"Pixels in [0, 1], the stride s/2, no padding, and σ equal to the root of the number of values in a patch are our choice"
 
+// The caption of Fig. S6 has one of these.
+const (
+	firstImages  = "Each curve trains on the first P training images of the two classes, and tests on all their test images."
+	randomImages = "Each point is a mean over random subsets of the largest training set, tested on all the test images of the two classes. " +
+		"Standard errors come from resampling the subsets and the test images, and are largely common to the curves of a panel."
+)
+
+// describeSubsets makes the caption say how the curves on CIFAR-10 were measured.
+func (f *Figure) describeSubsets() {
+	from, to := randomImages, firstImages
+	if slices.ContainsFunc(f.Series(), func(s *Series) bool { return s.Curve != nil && s.Curve.StdErr != nil }) {
+		from, to = to, from
+	}
+	f.Caption = strings.Replace(f.Caption, from, to, 1)
+}
+
 func figureS6(Scale) *Figure {
 	shape := kernel.Shape{Height: 32, Width: 32, Channels: 3}
 	return &Figure{
 		Title:   "Local kernels on CIFAR-10",
-		Caption: imageKernels + ", as is s = 16. Each curve trains on the first P training images of the two classes, and tests on all their test images.",
+		Caption: imageKernels + ", as is s = 16. " + firstImages,
 		Columns: 2,
 		Panels: []*Panel{
 			panel("X", "Airplane against automobile", imageSeries("cifar10:airplane/automobile", shape, 8, 16, 32)),
@@ -86,13 +102,17 @@ func measureImages(ctx context.Context, o Options, scale Scale, series []*Series
 			task = s.Task
 			options.Seed, options.Store, options.Shard, options.Workers = o.Seed, o.Store, o.Shard, o.Workers
 		}
-		if o.Progress != nil {
-			const steps = 1000
-			options.Progress = func(done, total int) {
-				o.Progress(i*steps+int(steps*float64(done)/float64(total)), len(series)*steps)
+		options.Progress = func(done, total int) {
+			if steps := 1000; o.Progress != nil {
+				o.Progress(i*steps+int(float64(steps)*float64(done)/float64(total)), len(series)*steps)
 			}
 		}
-		if s.Curve, err = curve.Measure(ctx, s.Student, data, options); err != nil {
+		if s.resampled = nil; o.Subsets > 0 && data.TestX != nil {
+			err = s.measureSubsets(ctx, o, data, options.Sizes, options.Progress)
+		} else {
+			s.Curve, err = curve.Measure(ctx, s.Student, data, options)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -2,6 +2,7 @@ package paper
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -11,12 +12,20 @@ import (
 	"github.com/convspectra/convspectra/pkg/dataset"
 )
 
-// Options control a measurement. All but CIFAR mean what they do in [curve.Options].
+// Options control a measurement. All but CIFAR and Subsets mean what they do in
+// [curve.Options].
 type Options struct {
 	Seed uint64
 
 	// CIFAR is the folder or archive of CIFAR-10, which Fig. S6 needs.
 	CIFAR string
+
+	// Subsets, from 2 to 1000, gives the curves on CIFAR-10 standard errors. Each size P
+	// is then averaged over that many random subsets of the largest training set, where
+	// with 0 it takes the first P images. The standard errors come from resampling both
+	// the subsets and the test images, and leave out the luck of that one training set.
+	// These curves are not kept in the store, and cannot be sharded.
+	Subsets int
 
 	Store    *curve.Store
 	Shard    curve.Shard
@@ -29,6 +38,12 @@ type Options struct {
 // and factors of curves on the same points. With a shard it only fills the
 // store, and leaves the curves nil.
 func Measure(ctx context.Context, o Options, figures ...*Figure) error {
+	switch {
+	case o.Subsets < 0 || o.Subsets == 1 || o.Subsets > maxSubsets:
+		return fmt.Errorf("paper: the number of subsets is %d, and must be from 2 to %d", o.Subsets, maxSubsets)
+	case o.Subsets > 0 && o.Shard != (curve.Shard{}):
+		return errors.New("paper: a measurement on random subsets cannot be sharded")
+	}
 	for _, f := range figures {
 		f.setSeed(o.Seed)
 	}
@@ -54,6 +69,9 @@ func Measure(ctx context.Context, o Options, figures ...*Figure) error {
 			return err
 		}
 		done += cost
+	}
+	for _, f := range figures {
+		f.describeSubsets()
 	}
 	return nil
 }
@@ -119,7 +137,7 @@ func (b *batch) measure(ctx context.Context, o Options) error {
 		return err
 	}
 	for _, s := range b.series {
-		if s.Curve == nil {
+		if s.Curve == nil || s.resampled != nil {
 			continue
 		}
 		if s.Fit, err = s.Curve.Fit(s.fitFrom(), 0); err != nil {

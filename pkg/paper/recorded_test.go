@@ -44,7 +44,11 @@ func TestManualTables(t *testing.T) {
 	want := block.ReplaceAllStringFunc(have, func(old string) string {
 		tables++
 		name := block.FindStringSubmatch(old)[1]
-		return "<!-- table " + name + " -->\n" + exponentTable(t, loadRecorded(t, name)) + "<!-- end -->"
+		table := exponentTable(t, loadRecorded(t, name))
+		if name == "S6" {
+			table += "\n" + differenceTable(t)
+		}
+		return "<!-- table " + name + " -->\n" + table + "<!-- end -->"
 	})
 	switch {
 	case tables != 7:
@@ -56,6 +60,20 @@ func TestManualTables(t *testing.T) {
 	case have != want:
 		t.Errorf("%s is out of date: run go test ./pkg/paper -run TestManualTables -update", path)
 	}
+}
+
+func differenceTable(t *testing.T) string {
+	t.Helper()
+	all, err := LoadDifferences("../../notebooks/results/fig-S6-differences.csv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var b strings.Builder
+	b.WriteString("| Panel | Difference in β | P | Value | 95% interval |\n|---|---|---|---|---|\n")
+	for _, d := range all {
+		fmt.Fprintf(&b, "| %s | %s minus %s | %d to %d | %.4f | %.4f to %.4f |\n", d.Panel, d.Series, d.Minus, d.From, d.To, d.Value, d.Low, d.High)
+	}
+	return b.String()
 }
 
 func exponentTable(t *testing.T, f *Figure) string {

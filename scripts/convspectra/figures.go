@@ -15,20 +15,22 @@ import (
 )
 
 type figuresCommand struct {
-	Names  []string `arg:"" optional:"" name:"figure" help:"Any of 1, S1, S2, S3, S4, S5, S6 (default: all)."`
-	Scale  string   `default:"quick" enum:"quick,paper" help:"quick (P up to 1024) or paper (P up to 8192)."`
-	Seed   uint64   `default:"1" help:"The seed of all points and networks."`
-	CIFAR  string   `name:"cifar" placeholder:"DIR" help:"CIFAR-10, for Fig. S6 (default: the embedded digits)."`
-	Output string   `short:"o" placeholder:"DIR" help:"The folder for the figures, created if need be."`
-	Store  string   `placeholder:"DIR" help:"Keep finished trials here, and reuse them."`
-	Shard  string   `placeholder:"I/N" help:"Do share I of N of the trials, counted from 0, and write only to the store."`
+	Names   []string `arg:"" optional:"" name:"figure" help:"Any of 1, S1, S2, S3, S4, S5, S6 (default: all)."`
+	Scale   string   `default:"quick" enum:"quick,paper" help:"quick (P up to 1024) or paper (P up to 8192)."`
+	Seed    uint64   `default:"1" help:"The seed of all points and networks."`
+	CIFAR   string   `name:"cifar" placeholder:"DIR" help:"CIFAR-10, for Fig. S6 (default: the embedded digits)."`
+	Subsets int      `placeholder:"N" help:"With --cifar, average Fig. S6 over N random subsets, and compare its exponents by a paired bootstrap."`
+	Output  string   `short:"o" placeholder:"DIR" help:"The folder for the figures, created if need be."`
+	Store   string   `placeholder:"DIR" help:"Keep finished trials here, and reuse them."`
+	Shard   string   `placeholder:"I/N" help:"Do share I of N of the trials, counted from 0, and write only to the store."`
 }
 
 func (*figuresCommand) Help() string {
 	return `Writes fig-NAME.png, .svg, .pdf and .csv for each figure. Figures asked for together share their curves. With --store, a run that was stopped goes on where it left off.
 
     convspectra figures 1 S1 -o figures
-    convspectra figures --scale paper --store trials -o figures`
+    convspectra figures --scale paper --store trials -o figures
+    convspectra figures S6 --cifar cifar --subsets 16 -o figures`
 }
 
 func (f *figuresCommand) run(ctx context.Context, c *console) error {
@@ -36,11 +38,17 @@ func (f *figuresCommand) run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	o := paper.Options{Seed: f.Seed, CIFAR: f.CIFAR, Workers: c.Threads}
+	o := paper.Options{Seed: f.Seed, CIFAR: f.CIFAR, Subsets: f.Subsets, Workers: c.Threads}
 	if f.Store != "" {
 		o.Store = &curve.Store{Dir: f.Store, Warn: func(err error) { c.logf("warning: %v", err) }}
 	}
 	switch {
+	case f.Subsets < 0 || f.Subsets == 1 || f.Subsets > 1000:
+		return usagef("--subsets must be from 2 to 1000")
+	case f.Subsets > 0 && !slices.ContainsFunc(figures, f.onSubsets):
+		return usagef("--subsets is for Fig. S6 on CIFAR-10: ask for that figure, and give --cifar DIR")
+	case f.Subsets > 0 && f.Shard != "":
+		return usagef("--subsets cannot be used with --shard")
 	case f.Shard != "" && f.Store == "":
 		return usagef("--shard needs --store, the folder to which it writes")
 	case f.Shard != "":
@@ -73,8 +81,20 @@ func (f *figuresCommand) run(ctx context.Context, c *console) error {
 			return err
 		}
 		c.logf("%s: %s", f.path(fig, ".{png,svg,pdf,csv}"), describeFigure(fig))
+		if f.onSubsets(fig) {
+			path := f.path(fig, "-differences.csv")
+			if err := atomicfile.Write(path, fig.WriteDifferences); err != nil {
+				return err
+			}
+			c.logf("%s: differences between exponents, with 95%% intervals", path)
+		}
 	}
 	return nil
+}
+
+// onSubsets reports whether --subsets applies to the figure.
+func (f *figuresCommand) onSubsets(fig *paper.Figure) bool {
+	return f.Subsets > 0 && fig.Name == "S6"
 }
 
 // declare returns the figures asked for, each once.

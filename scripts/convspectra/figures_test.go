@@ -37,6 +37,17 @@ func TestFiguresWritesEveryFormat(t *testing.T) {
 	sameTable(t, readText(t, filepath.Join(out, "fig-S6-digits.csv")), readText(t, release+"fig-S6-digits.csv"))
 }
 
+func TestFiguresOnSubsets(t *testing.T) {
+	cifar, out := os.Getenv("CONVSPECTRA_CIFAR"), t.TempDir()
+	if cifar == "" || testing.Short() {
+		t.Skip("measures a whole figure, if CONVSPECTRA_CIFAR names a folder of CIFAR-10")
+	}
+	invoke(t, "figures", "S6", "--cifar", cifar, "--subsets", "2", "-o", out).expect(exitOK, "standard errors", "fig-S6-differences.csv")
+	if all, err := paper.LoadDifferences(filepath.Join(out, "fig-S6-differences.csv")); err != nil || len(all) != 12 {
+		t.Errorf("got %d differences, and the error %v", len(all), err)
+	}
+}
+
 func TestFiguresRefusals(t *testing.T) {
 	dir := t.TempDir()
 	invoke(t, "figures", "S9", "-o", dir).expect(exitUsage, "S9", "1, S1, S2")
@@ -44,6 +55,10 @@ func TestFiguresRefusals(t *testing.T) {
 	invoke(t, "figures", "1").expect(exitUsage, "-o DIR")
 	invoke(t, "figures", "--shard", "0/2").expect(exitUsage, "--store")
 	invoke(t, "figures", "--shard", "2/2", "--store", dir).expect(exitUsage, "0 ≤ I < N")
+	invoke(t, "figures", "S6", "--cifar", dir, "--subsets", "1", "-o", dir).expect(exitUsage, "from 2 to 1000")
+	invoke(t, "figures", "S6", "--subsets", "2", "-o", dir).expect(exitUsage, "--cifar")
+	invoke(t, "figures", "1", "--cifar", dir, "--subsets", "2", "-o", dir).expect(exitUsage, "Fig. S6")
+	invoke(t, "figures", "--cifar", dir, "--subsets", "2", "--shard", "0/2", "--store", dir).expect(exitUsage, "--shard")
 	invoke(t, "figures", "-o", tempFile(t, "file", "")).expect(exitFailure, "file")
 	invoke(t, "figures", "--cifar", filepath.Join(dir, "absent"), "-o", dir).expect(exitFailure, "absent")
 }

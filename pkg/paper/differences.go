@@ -1,0 +1,131 @@
+package paper
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+const differencesFormat = "convspectra-differences/1"
+
+var differencesHeader = []string{
+	"figure", "panel", "series", "minus", "from", "to", "difference", "stderr", "low", "high", "subset_sd",
+	"subsets", "test_images", "resamples", "scale", "seed", "format",
+}
+
+// A Difference is the exponent β of one series minus that of another in the same
+// panel. Its uncertainty comes from a paired bootstrap: the subsets and the test
+// images are drawn with replacement, and both curves are fitted on each draw.
+type Difference struct {
+	Panel, Series, Minus string // the panel's letter, and the two labels
+	From, To             int    // the range of P in the fits
+
+	Value, StdErr float64
+	Low, High     float64 // the bootstrap's central 95%
+
+	// SubsetSD is the standard deviation of the value between single subsets.
+	SubsetSD float64
+}
+
+// WriteDifferences writes a table of each [Difference] between two series of a panel,
+// over the last four sizes and over the last two. The figure must have been measured
+// with [Options].Subsets; one that was loaded lacks the errors at single images.
+func (f *Figure) WriteDifferences(w io.Writer) error {
+	rows := [][]string{differencesHeader}
+	for _, p := range f.Panels {
+		for i, a := range p.Series {
+			if a.resampled == nil || a.Curve == nil {
+				return fmt.Errorf("paper: Fig. %s, panel %s: series %q has not been measured on random subsets", f.Name, p.Letter, a.Label)
+			}
+			for _, b := range p.Series[:i] {
+				if a.Task != b.Task || !slices.Equal(a.Curve.Trials, b.Curve.Trials) {
+					return fmt.Errorf("paper: Fig. %s, panel %s: series %q and %q do not share their images", f.Name, p.Letter, b.Label, a.Label)
+				}
+				for _, count := range []int{4, 2} {
+					d, err := difference(b, a, len(a.Curve.Sizes)-count)
+					if err != nil {
+						return err
+					}
+					rows = append(rows, []string{
+						f.Name, p.Letter, d.Series, d.Minus, strconv.Itoa(d.From), strconv.Itoa(d.To),
+						number(d.Value), number(d.StdErr), number(d.Low), number(d.High), number(d.SubsetSD),
+						strconv.Itoa(len(a.resampled.subsets)), strconv.Itoa(a.resampled.testImages), strconv.Itoa(resamples),
+						f.Scale.String(), strconv.FormatUint(f.Seed, 10), differencesFormat,
+					})
+				}
+			}
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// difference compares the exponents of a and b, from the size with the given index on.
+func difference(a, b *Series, from int) (Difference, error) {
+	var betas [2][]float64 // of the mean curve, then of each subset, then of each resample
+	for i, s := range []*Series{a, b} {
+		var err error
+		curves := slices.Concat([][]float64{s.Curve.Error}, s.resampled.subsets, s.resampled.bootstrap)
+		if betas[i], err = exponents(s.Curve.X(), curves, from); err != nil {
+			return Difference{}, err
+		}
+	}
+	gaps, n := floats.SubTo(betas[0], betas[0], betas[1]), len(a.resampled.subsets)
+	drawn := slices.Sorted(slices.Values(gaps[1+n:]))
+	return Difference{
+		Series: a.Label, Minus: b.Label, From: a.Curve.Sizes[from], To: slices.Max(a.Curve.Sizes),
+		Value: gaps[0], StdErr: stat.StdDev(drawn, nil), SubsetSD: stat.StdDev(gaps[1:1+n], nil),
+		Low: stat.Quantile(0.025, stat.Empirical, drawn, nil), High: stat.Quantile(0.975, stat.Empirical, drawn, nil),
+	}, nil
+}
+
+// LoadDifferences reads a file that [Figure.WriteDifferences] wrote.
+func LoadDifferences(path string) ([]Difference, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("paper: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	all, err := readDifferences(file)
+	if err != nil {
+		return nil, fmt.Errorf("paper: %s: %w", path, err)
+	}
+	return all, nil
+}
+
+func readDifferences(r io.Reader) ([]Difference, error) {
+	rows, err := csv.NewReader(r).ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) < 2 {
+		return nil, errors.New("the table has no rows")
+	}
+	var all []Difference
+	for i, row := range rows[1:] {
+		if format := row[len(row)-1]; format != differencesFormat || !slices.Equal(rows[0], differencesHeader) {
+			return nil, fmt.Errorf("not a table of format %s: its header differs, or row %d ends in %q", differencesFormat, i+2, format)
+		}
+		const colFrom, colValue = 4, 6
+		d := Difference{Panel: row[1], Series: row[2], Minus: row[3]}
+		for j, size := range []*int{&d.From, &d.To} {
+			if *size, err = strconv.Atoi(row[colFrom+j]); err != nil || *size < 1 {
+				return nil, fmt.Errorf("row %d, column %s: %q is not a positive integer", i+2, rows[0][colFrom+j], row[colFrom+j])
+			}
+		}
+		for j, v := range []*float64{&d.Value, &d.StdErr, &d.Low, &d.High, &d.SubsetSD} {
+			if *v, err = strconv.ParseFloat(row[colValue+j], 64); err != nil || math.IsNaN(*v) || math.IsInf(*v, 0) {
+				return nil, fmt.Errorf("row %d, column %s: %q is not a finite number", i+2, rows[0][colValue+j], row[colValue+j])
+			}
+		}
+		all = append(all, d)
+	}
+	return all, nil
+}
