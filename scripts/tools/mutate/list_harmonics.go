@@ -32,4 +32,14 @@ var inHarmonics = []mutant{
 		`e.weight = 2 / (math.Pi * math.Pi)`,
 		`e.weight = 2 / math.Pi`,
 	},
+	{
+		"mercer-constant", "pkg/sphere/area.go", "spectra/02-mercer",
+		`math.Ln2 + half*math.Log(math.Pi) - logGamma`,
+		`half*math.Log(math.Pi) - logGamma`,
+	},
+	{
+		"surface-measure", "pkg/sphere/area.go", "spectra/02-mercer",
+		`float64(pixels) * LogArea(zeta) / 2`,
+		`float64(pixels) * LogArea(zeta-1) / 2`,
+	},
 }
