@@ -38,6 +38,11 @@ var inPatches = []mutant{
 		`mode.Power * missed`,
 	},
 	{
+		"bias-behind-wide-error-bars", "pkg/curve/curve.go", "locality/01-ridge-regression",
+		`= mean, math.Sqrt(between*squares+within/points)`,
+		`= 1.06*mean, 4*math.Sqrt(between*squares+within/points)+0.01*mean`,
+	},
+	{
 		"patch-pair-count", "pkg/kernel/patch.go", "locality/02-finite-networks",
 		`return n * n`,
 		`return n * (n - 1)`,
