@@ -23,6 +23,16 @@ var inDecay = []mutant{
 		`k.Nu*math.Log(d+s)`,
 	},
 	{
+		"power-law-tail", "pkg/kernel/powerlaw.go", "spectra/04-factorizable",
+		`int((60 + 40/decay) / step)`,
+		`int((36 + 40/decay) / step)`,
+	},
+	{
+		"power-law-drift", "pkg/kernel/powerlaw.go", "spectra/04-factorizable",
+		`sum += halves[0] + halves[1]`,
+		`sum += (halves[0] + halves[1]) * (1 + 1e-11*d*d)`,
+	},
+	{
 		"trace-mean", "pkg/spectrum/multisphere.go", "spectra/09-trace-and-gap",
 		`scaled(1 / float64(m.Count()))`,
 		`scaled(1)`,
