@@ -8,6 +8,21 @@ var inBias = []mutant{
 		`below[i*k.stride()+r] = count * ways`,
 	},
 	{
+		"power-law-at-one", "pkg/kernel/powerlaw.go", "spectra/06-positional-bias",
+		`return mathext.Zeta(nu, 1)`,
+		`return mathext.Zeta(nu, 1) + 0.004`,
+	},
+	{
+		"power-law-slow-sum", "pkg/kernel/powerlaw.go", "spectra/06-positional-bias",
+		`return mathext.Zeta(nu, 1)`,
+		`return mathext.Zeta(max(nu, 2), 1)`,
+	},
+	{
+		"lattice-squared", "pkg/spectrum/lattice.go", "spectra/06-positional-bias",
+		`finer.judge(j, mean+correction,`,
+		`finer.judge(j, 1e9*mean*mean,`,
+	},
+	{
 		"relu-gain", "pkg/network/backprop.go", "spectra/07-lower-bounds",
 		`gradient[i] *= math.Sqrt2`,
 		`gradient[i] *= 1`,
@@ -16,5 +31,20 @@ var inBias = []mutant{
 		"window-mean", "pkg/kernel/plan_deep.go", "spectra/07-lower-bounds",
 		`1/float64(tall*q)`,
 		`1/float64(tall*q+1)`,
+	},
+	{
+		"taylor-high-orders", "pkg/kernel/taylor.go", "spectra/07-lower-bounds",
+		`b = b.Truncate(orders...)`,
+		`b = b.Truncate(orders...).Scale(1 - float64(orders[0]/1000)/300)`,
+	},
+	{
+		"noisy-readout", "pkg/network/backprop.go", "spectra/07-lower-bounds",
+		`fillNormal(m.readout, stream(n.Seed, k.Depth))`,
+		`fillNormal(m.readout, stream(n.Seed, k.Depth)); floats.Scale(math.Exp(m.readout[0]), m.readout)`,
+	},
+	{
+		"noisy-pooled-readout", "pkg/network/backprop.go", "spectra/07-lower-bounds",
+		`fillNormal(m.readout, stream(n.Seed, k.Depth))`,
+		`fillNormal(m.readout, stream(n.Seed, k.Depth)); floats.Scale(math.Exp(float64(k.Head)*m.readout[0]), m.readout)`,
 	},
 }
