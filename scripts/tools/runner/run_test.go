@@ -67,7 +67,7 @@ func TestLifeOfANotebook(t *testing.T) {
 		t.Errorf("the stored notebook has a progress bar, or is not the executed one:\n%s", stored)
 	}
 	page := p.read("docs/claims.md")
-	contains(t, page, `| x/2 | A subject | corrected | It is $`+"`\\vert{}x\\vert{}`"+`$. | [good](../notebooks/part/good.ipynb) |`)
+	contains(t, page, `| x/2 | A subject | corrected | It is $\vert{}x\vert{}$. | [good](../notebooks/part/good.ipynb) |`)
 
 	p.Check, p.Update = true, false
 	p.passes()

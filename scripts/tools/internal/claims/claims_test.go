@@ -73,7 +73,7 @@ func TestPageHoldsNothingThatVaries(t *testing.T) {
 	}
 	for _, want := range []string{
 		"## Favero", "weaker one holds. | 1 |", "| favero/2 | Two | unsettled |",
-		`| favero/1 | One | refuted | exact | \|a\| $` + "`" + `\Vert{}x\Vert{}\,y_*` + "`" + `$ 5% | [a](../n/a.ipynb) |`,
+		`| favero/1 | One | refuted | exact | \|a\| $\Vert{}x\Vert{} y _ \ast{}$ 5% | [a](../n/a.ipynb) |`,
 	} {
 		if !strings.Contains(page(1), want) {
 			t.Errorf("%q is missing from:\n%s", want, page(1))

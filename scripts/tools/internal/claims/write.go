@@ -86,15 +86,22 @@ func (l List) Page(claims []*Claim) []byte {
 	return fmt.Appendf(nil, introduction+"%s", count["holds"], count["sharpened"], count["corrected"], count["refuted"], tables.String())
 }
 
-// tableText keeps the bars in Markdown, and in its LaTeX, from ending a cell. It
-// writes mathematics as GitHub's $`…`$, which Markdown's escapes and emphasis leave alone.
+// plainTeX respells whatever Markdown would take for the end of a cell, an escape,
+// emphasis or a tag. GitHub reads the Markdown before the mathematics, and its own
+// remedy, $`…`$, makes JupyterLab lose whole rows.
+var plainTeX = strings.NewReplacer(
+	`\|`, `\Vert{}`, "|", `\vert{}`, `\{`, `\lbrace{}`, `\}`, `\rbrace{}`, "*", `\ast{}`,
+	`\,`, " ", `\;`, " ", `\:`, " ", `\!`, " ", "_", " _ ", "<", " < ",
+)
+
+// tableText fits Markdown, and the LaTeX in it, into a cell of a table.
 func tableText(markdown string) string {
 	parts := strings.Split(markdown, "$")
 	for i, part := range parts {
 		if i%2 == 0 {
 			parts[i] = strings.ReplaceAll(part, "|", `\|`)
 		} else {
-			parts[i] = "`" + strings.NewReplacer(`\|`, `\Vert{}`, "|", `\vert{}`).Replace(part) + "`"
+			parts[i] = strings.TrimSpace(plainTeX.Replace(part))
 		}
 	}
 	return strings.Join(parts, "$")
