@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -31,13 +32,15 @@ type options struct {
 	Root string `hidden:"" required:"" env:"CONVSPECTRA_ROOT"`
 }
 
+const tour = "notebooks/00-start-here.ipynb"
+
 //go:embed page.js
 var steps string
 
 func main() {
 	var o options
 	command.Main("scripts/checks/browser",
-		"Do Run All in JupyterLab, in headless Chromium, and look for plots, typeset LaTeX, passed checks and completion.",
+		"Do Run All in JupyterLab, in headless Chromium, and look for plots, typeset LaTeX, passed checks, completion and rendered links.",
 		&o, func(ctx context.Context) error { return run(ctx, o) })
 }
 
@@ -147,7 +150,39 @@ func checkNotebook(tab context.Context, o options, name string, complete bool) (
 			faults = append(faults, "completion does not offer Markdown")
 		}
 	}
+	found, err := checkLink(tab, o, name)
+	if err != nil {
+		return nil, fmt.Errorf("following a link: %w", err)
+	}
 	_, err = step[chromedp.Void](tab, "close()")
+	return append(faults, found...), err
+}
+
+// A linkedPage is where a link led, and what is wrong there.
+type linkedPage struct {
+	Path   string
+	Faults []string
+}
+
+// checkLink follows the open notebook's first link to a Markdown page, which must
+// open rendered. The tour must have such a link.
+func checkLink(tab context.Context, o options, name string) (faults []string, err error) {
+	page, err := step[linkedPage](tab, "follow()")
+	switch {
+	case err != nil:
+		return nil, err
+	case page.Path == "" && name == tour:
+		return []string{"it has no link to a Markdown page"}, nil
+	case page.Path == "":
+		return nil, nil
+	}
+	fmt.Printf("%s: followed the link to %s\n", name, page.Path)
+	for _, f := range page.Faults {
+		faults = append(faults, page.Path+": "+f)
+	}
+	if o.Screenshots != "" {
+		err = saveScreenshot(tab, o.Screenshots, name, "link")
+	}
 	return faults, err
 }
 
@@ -164,21 +199,26 @@ func (s summary) faults() []string {
 
 // saveScreenshots saves a notebook's screenfuls as dir/FOLDER-NAME-1.png and so on.
 func saveScreenshots(tab context.Context, dir, name string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	stem := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(name, "notebooks/"), ".ipynb"), "/", "-")
 	for page := 0; ; page++ {
 		last, err := step[bool](tab, "scroll(%d)", page)
 		if err != nil {
 			return err
 		}
-		png, err := chromedp.Run(tab, chromedp.CaptureScreenshot())
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d.png", stem, page+1)), png, 0o644); err != nil || last {
+		if err := saveScreenshot(tab, dir, name, strconv.Itoa(page+1)); err != nil || last {
 			return err
 		}
 	}
+}
+
+// saveScreenshot saves what is on the screen as dir/FOLDER-NAME-SUFFIX.png.
+func saveScreenshot(tab context.Context, dir, name, suffix string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	png, err := chromedp.Run(tab, chromedp.CaptureScreenshot())
+	if err != nil {
+		return err
+	}
+	stem := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(name, "notebooks/"), ".ipynb"), "/", "-")
+	return os.WriteFile(filepath.Join(dir, stem+"-"+suffix+".png"), png, 0o644)
 }

@@ -8,23 +8,29 @@ window.steps = (() => {
   const until = async condition => {
     while (!condition()) await sleep(100);
   };
-  const all = selector => [...panel.content.node.querySelectorAll(selector)];
+  const all = (selector, page = panel) => [...page.content.node.querySelectorAll(selector)];
   const scroller = () => panel.content.outerNode ?? panel.content.node;
 
   // settled waits until the page has stopped changing: LaTeX is typeset late.
-  const settled = async () => {
-    for (let before = null; before !== panel.content.node.innerHTML; await sleep(1000)) {
-      before = panel.content.node.innerHTML;
+  const settled = async (page = panel) => {
+    for (let before = null; before !== page.content.node.innerHTML; await sleep(1000)) {
+      before = page.content.node.innerHTML;
     }
   };
 
   // A dollar sign in the visible prose is LaTeX that was not typeset.
-  const rawLaTeX = () =>
-    all(".jp-RenderedMarkdown, .jp-RenderedHTML").flatMap(node => {
+  const rawLaTeX = page =>
+    all(".jp-RenderedMarkdown, .jp-RenderedHTML", page).flatMap(node => {
       const prose = node.cloneNode(true);
       prose.querySelectorAll("code, pre, mjx-container").forEach(n => n.remove());
       return prose.textContent.match(/.{0,30}\$.{0,30}/) ?? [];
     });
+
+  const latexFaults = page => [
+    ...all("mjx-merror", page).map(node => "bad LaTeX: " + (node.dataset.mjxError ?? node.textContent)),
+    ...all('mjx-mtext[style*="red"]', page).map(node => "unknown macro in: " + node.closest("mjx-container").textContent),
+    ...rawLaTeX(page).map(text => "LaTeX left as text: " + text),
+  ];
 
   return {
     async open(path) {
@@ -57,9 +63,7 @@ window.steps = (() => {
         faults: [
           ...all('[data-mime-type="application/vnd.jupyter.stderr"], [data-mime-type="application/vnd.jupyter.error"]')
             .map(node => "error: " + node.textContent.slice(0, 300)),
-          ...all("mjx-merror").map(node => "bad LaTeX: " + (node.dataset.mjxError ?? node.textContent)),
-          ...all('mjx-mtext[style*="red"]').map(node => "unknown macro in: " + node.closest("mjx-container").textContent),
-          ...rawLaTeX().map(text => "LaTeX left as text: " + text),
+          ...latexFaults(panel),
           ...all("progress").map(node => "a progress bar is left: " + node.parentNode.textContent),
         ],
       };
@@ -92,6 +96,22 @@ window.steps = (() => {
         for (let wait = 0; wait < 50 && offers().length === 0; wait++) await sleep(100);
       }
       return offers();
+    },
+
+    // follow clicks the notebook's first link to a Markdown page, and returns the
+    // page's path and faults. The path is empty if there is no such link.
+    async follow() {
+      const link = all(".jp-RenderedMarkdown a").find(a => a.origin === location.origin && a.pathname.endsWith(".md"));
+      if (!link) return { path: "", faults: [] };
+      const opened = () => [...app.shell.widgets("main")].find(w => w.context?.path.endsWith(".md"));
+      link.click();
+      await until(opened);
+      const page = opened();
+      const path = page.context.path;
+      if (!page.node.querySelector(".jp-MarkdownViewer")) return { path, faults: ["it opens as source, and not as a page"] };
+      await until(() => all(".jp-RenderedMarkdown > *", page).length > 0);
+      await settled(page);
+      return { path, faults: latexFaults(page) };
     },
 
     // close discards the changes, so that no dialog asks about them.
