@@ -22,4 +22,10 @@ var inExplore = []mutant{
 		`return sum / float64(g.Order())`,
 		`return sum`,
 	},
+	{
+		// One bad trial inflates the standard error as much as the mean, so only a cap sees it.
+		"outlying-trial", "pkg/curve/curve.go", "explore/01-pooling",
+		`within += weights[k] * r.Variance[j]`,
+		`within += weights[k] * r.Variance[j]; if k == 0 && i == 1 { errs[k] *= 1.5 }`,
+	},
 }
