@@ -8,9 +8,19 @@ var inExplore = []mutant{
 		`prediction.Error`,
 	},
 	{
+		"forecast-off-by-one", "pkg/curve/data_forecast.go", "explore/02-your-data",
+		`prediction.Error * n / (n - p)`,
+		`prediction.Error * n / (n - p + 1)`,
+	},
+	{
 		"target-power", "pkg/spectrum/gram.go", "explore/02-your-data",
 		`floats.Dot(row, row) / float64(n)`,
 		`floats.Dot(row, row) / float64(2*n)`,
+	},
+	{
+		"bias-under-wide-error-bars", "pkg/curve/curve.go", "explore/03-your-kernel",
+		`mean, math.Sqrt(between*squares+within/points)`,
+		`1.5*mean, 100*math.Sqrt(between*squares+within/points)`,
 	},
 	{
 		"chord-length", "pkg/kernel/plan_sums.go", "00-start-here",
