@@ -19,13 +19,13 @@ var inPatches = []mutant{
 	},
 	{
 		"laplace-transform-constant", "internal/torus/coefficients.go", "locality/04-overlapping-patches",
-		`math.Gamma(float64(s+1)/2) * math.Pow(2*math.SqrtPi`,
-		`math.Gamma(float64(s+2)/2) * math.Pow(2*math.SqrtPi`,
+		`math.Gamma((d+1)/2)*math.Pow(base, d)`,
+		`math.Gamma((d+2)/2)*math.Pow(base, d)`,
 	},
 	{
 		"laplace-transform-scale", "internal/torus/coefficients.go", "locality/04-overlapping-patches",
-		`x0: 1 / (2 * math.Pi`,
-		`x0: 1 / (4 * math.Pi`,
+		`stable.New(2*math.Pi*sigma,`,
+		`stable.New(4*math.Pi*sigma,`,
 	},
 	{
 		"replica-variance", "pkg/curve/replica.go", "locality/01-ridge-regression",
