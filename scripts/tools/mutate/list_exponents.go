@@ -27,4 +27,31 @@ var inExponents = []mutant{
 		`-1/spread`,
 		`1/spread`,
 	},
+	{
+		"replica-without-derivative", "pkg/curve/replica.go", "locality/06-decaying-ridge",
+		`pred.Error = bias * pred.Derivative`,
+		`pred.Error = bias`,
+	},
+	{
+		"local-spectrum-without-stride", "pkg/spectrum/windows.go", "locality/05-exponents",
+		`g := newGrid(w)`,
+		`if !w.Pooled {
+		w.Stride = 1
+	}
+	g := newGrid(w)`,
+	},
+
+	// These two hide a wrong error within an inflated standard error, so that
+	// only the cap on a tolerance catches them.
+	{
+		"error-within-wide-band", "pkg/curve/curve.go", "locality/06-decaying-ridge",
+		`= mean, math.Sqrt(between*squares+within/points)`,
+		`= mean+math.Sqrt(within), math.Sqrt(between*squares+within)`,
+	},
+	{
+		"small-sizes-within-wide-band", "pkg/curve/curve.go", "locality/05-exponents",
+		`c.Error[j], c.StdErr[j] = mean, math.Sqrt(between*squares+within/points)`,
+		`bias := mean * math.Pow(10/float64(sizes[j]), 3)
+		c.Error[j], c.StdErr[j] = mean+bias, bias+math.Sqrt(between*squares+within/points)`,
+	},
 }
