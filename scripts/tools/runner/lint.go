@@ -31,6 +31,9 @@ func (j *job) lint(root string, list claims.List) []error {
 		if !list.Has(c.ID) {
 			faults = append(faults, fmt.Errorf("%s is not in %s", c.ID, claims.ListFile))
 		}
+		if c.Unproved() {
+			faults = append(faults, fmt.Errorf("%s is %s on floating point alone; give it an exact counterexample or a proof", c.ID, c.Verdict))
+		}
 	}
 	return faults
 }

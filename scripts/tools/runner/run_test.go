@@ -26,7 +26,7 @@ nb.Claim("x/2").Control().Equal("a control", 1, 2)
 nb.Check().Equal("of no claim", 1, 1)`
 
 	verdicts = `%%
-nb.Claim("x/2").Printed().Near("the print", 1, 2, 0.1)
+nb.Claim("x/2").Printed().ExactlyEqual("the print", big.NewRat(1, 3), big.NewRat(1, 2))
 nb.Claim("x/2").Corrected("It is $|x|$.")
 nb.Claim("x/1").Equal("a count", 1, 1)
 nb.Claim("x/1").Holds("So it is.")`
@@ -48,7 +48,7 @@ func TestLifeOfANotebook(t *testing.T) {
 		t.Error("a run without --update changed the notebook")
 	}
 	const table = "id,verdict,checks,failed,notebook,basis\n" +
-		"x/1,holds,1,0,notebooks/part/good.ipynb,numerical\nx/2,corrected,3,0,notebooks/part/good.ipynb,numerical\n"
+		"x/1,holds,1,0,notebooks/part/good.ipynb,numerical\nx/2,corrected,3,0,notebooks/part/good.ipynb,exact\n"
 	if got := p.read("out/claims.csv"); got != table {
 		t.Errorf("claims.csv is\n%swant\n%s", got, table)
 	}
@@ -67,7 +67,7 @@ func TestLifeOfANotebook(t *testing.T) {
 		t.Errorf("the stored notebook has a progress bar, or is not the executed one:\n%s", stored)
 	}
 	page := p.read("docs/claims.md")
-	contains(t, page, `| x/2 | A subject | corrected | It is $\vert{}x\vert{}$. | [good](../notebooks/part/good.ipynb) |`)
+	contains(t, page, `| x/2 | A subject | corrected | exact | It is $\vert{}x\vert{}$. | [good](../notebooks/part/good.ipynb) |`)
 
 	p.Check, p.Update = true, false
 	p.passes()

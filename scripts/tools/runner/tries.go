@@ -85,7 +85,7 @@ func lintTries(n *ipynb.Notebook) (faults []error) {
 		}
 	}
 	for _, p := range invitations {
-		if edits != nil && !slices.ContainsFunc(edits, func(e string) bool { return strings.Contains(p, e) }) {
+		if !slices.ContainsFunc(edits, func(e string) bool { return strings.Contains(p, e) }) {
 			faults = append(faults, fmt.Errorf("no cell has a try for the invitation %.60q", p[invitation.FindStringIndex(p)[0]:]))
 		}
 	}

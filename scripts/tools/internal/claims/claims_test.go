@@ -92,3 +92,18 @@ func TestReadListRefuses(t *testing.T) {
 		}
 	}
 }
+
+func TestUnproved(t *testing.T) {
+	for claim, want := range map[Claim]bool{
+		{ID: "a/A.7", Verdict: "corrected", Basis: Numerical}:    true,
+		{ID: "a/D.7", Verdict: "refuted", Basis: Numerical}:      true,
+		{ID: "a/D.7", Verdict: "refuted", Basis: Exact}:          false,
+		{ID: "a/D.1", Verdict: "refuted", Basis: Proof}:          false,
+		{ID: "a/C.1", Verdict: "sharpened", Basis: Numerical}:    false,
+		{ID: "a/fig-S6", Verdict: "corrected", Basis: Numerical}: false,
+	} {
+		if claim.Unproved() != want {
+			t.Errorf("%+v: Unproved is %v", claim, !want)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package claims
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/convspectra/convspectra/scripts/tools/internal/ipynb"
 )
@@ -30,6 +31,12 @@ type Claim struct {
 	Failed   int
 	Notebook string
 	Basis    string
+}
+
+// Unproved reports whether the claim is called false on floating point alone, which
+// only a figure may be.
+func (c *Claim) Unproved() bool {
+	return (c.Verdict == "corrected" || c.Verdict == "refuted") && c.Basis == Numerical && !strings.Contains(c.ID, "/fig-")
 }
 
 // A Tally is the checks and claims of one notebook.
