@@ -50,7 +50,7 @@ func TestKeepGoing(t *testing.T) {
 		"%%\nnb.Claim(`x/1`).Equal(`right`, 1, 1)\nnb.Claim(`x/1`).Holds(`So.`)")
 	p.notebook("good", "!true")
 	p.fails("cell 2: check failed", `cell 3: no verdict on x/1: the check "wrong" failed`, "ok   notebooks/good.ipynb")
-	contains(t, p.read("out/claims.csv"), "x/1,failed,2,1,notebooks/bad.ipynb\n")
+	contains(t, p.read("out/claims.csv"), "x/1,failed,2,1,notebooks/bad.ipynb,numerical\n")
 }
 
 // lingering is a cell that starts a process that ignores polite signals. It
