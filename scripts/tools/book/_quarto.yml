@@ -39,6 +39,7 @@ website:
 
 format:
   html:
+    from: markdown+gfm_auto_identifiers # Headings get the anchors that they have on GitHub.
     toc: true
     code-fold: true
     code-overflow: wrap
