@@ -18,20 +18,14 @@ const (
 	Zero                    // windows are centred, and may reach outside
 )
 
-// Lead returns the number of pixels that a window of this size sees before its own.
-func (p Padding) Lead(size int) int {
-	if p == Zero {
-		return size / 2
-	}
-	return 0
-}
-
 // Outside is the position of a pixel in the zero padding.
 const Outside = -1
 
-// An Axis has Count windows of Size pixels, at 0, Stride, 2·Stride and so on.
+// An Axis has Count windows of Size pixels, which start Lead pixels before 0, Stride,
+// 2·Stride and so on.
 type Axis struct {
 	Side, Size, Stride, Count int
+	Lead                      int
 	Pad                       Padding
 }
 
@@ -39,22 +33,30 @@ type Axis struct {
 // one pixel, in one window.
 func NewAxis(side, size, stride int, pad Padding) Axis {
 	if side == 0 {
-		return Axis{1, 1, 1, 1, pad}
+		return Axis{1, 1, 1, 1, 0, pad}
 	}
-	last := side - 1
+	a := Axis{side, size, stride, (side-1)/stride + 1, 0, pad}
 	if pad == None {
-		last = side - size
+		a.Count = (side-size)/stride + 1
+	} else if pad == Zero {
+		a.Lead = size / 2
 	}
-	return Axis{side, size, stride, last/stride + 1, pad}
+	return a
+}
+
+// Balanced returns a with windows that overhang both ends equally, or the far end by one pixel more.
+func (a Axis) Balanced() Axis {
+	a.Lead = max(0, (a.Count-1)*a.Stride+a.Size-a.Side) / 2
+	return a
 }
 
 // At returns the position of pixel i of window w, or [Outside].
 func (a Axis) At(w, i int) int {
-	p := w*a.Stride + i - a.Pad.Lead(a.Size)
+	p := w*a.Stride + i - a.Lead
 	if a.Pad == Zero && (p < 0 || p >= a.Side) {
 		return Outside
 	}
-	return p % a.Side
+	return (p%a.Side + a.Side) % a.Side
 }
 
 // offset is the inverse of At. It is Size or more if window w does not hold p.
@@ -119,7 +121,7 @@ func (g Grid) locate(i int) (row, col, channel int) {
 
 // Placements finds the windows that hold all of a non-empty set of coordinates. It
 // returns where the coordinates sit in each, and the lowest number among those
-// windows. The windows must fit the input, and have no zero padding.
+// windows. The windows must fit the input, and have no lead.
 func (g Grid) Placements(support []int) (places [][]int, first int) {
 	first = g.Count()
 	row, col, _ := g.locate(support[0])

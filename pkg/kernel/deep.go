@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
+	"github.com/convspectra/convspectra/internal/graph"
 	"github.com/convspectra/convspectra/internal/window"
 )
 
@@ -141,4 +143,11 @@ func (k CGPK) filter(layer int) int {
 func (k CGPK) grid(layer int) window.Grid {
 	axis := func(side int) window.Axis { return window.NewAxis(side, k.filter(layer), 1, window.Padding(k.Pad)) }
 	return window.Grid{Rows: axis(k.Shape.Height), Cols: axis(k.Shape.Width), Channels: 1}
+}
+
+// graph returns the steps of a resolved k.
+func (k CGPK) graph() *graph.Graph {
+	filters := slices.Repeat([]int{k.Filter}, k.Depth)
+	filters[0] = k.First
+	return graph.Preset(k.Shape.Height, k.Shape.Width, k.Shape.Channels, filters, window.Padding(k.Pad), graph.Head(k.Head))
 }

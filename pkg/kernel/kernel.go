@@ -96,6 +96,8 @@ func resolve(k Kernel, dim int) (Kernel, error) {
 	case CNTK:
 		g, err := CGPK(k).resolve(dim)
 		return CNTK(g), err
+	case Network:
+		return k.resolve(dim)
 	case Validator:
 		return k, validate(k, dim)
 	}

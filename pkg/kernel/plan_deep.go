@@ -68,7 +68,7 @@ func (p deepPlan) evaluator(lanes int) evaluator {
 	}
 }
 
-func (p deepPlan) lead(q int) int { return window.Padding(p.Pad).Lead(q) }
+func (p deepPlan) lead(q int) int { return window.NewAxis(q, q, 1, window.Padding(p.Pad)).Lead }
 
 // A run is a stretch of an axis along which pixel x+i of one input meets pixel y+i
 // of the other, for i < n. It lands at position at+i of the plane.

@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/pkg/layer"
 )
 
 // specKeys lists the keys of each name, in the order in which they are printed.
@@ -26,8 +29,8 @@ var specKeys = []struct {
 }
 
 // Parse returns the kernel that spec names, on inputs of the given shape, with
-// its defaults filled in. A spec is name:key=value,… and the package comment
-// lists the names and keys. The fully connected kernels ignore the shape.
+// its defaults filled in. A spec is name:key=value,… or that of a [Network], and the
+// package comment lists the names and keys. The fully connected kernels ignore the shape.
 func Parse(spec string, shape Shape) (Kernel, error) { return ParseFor(spec, shape, nil) }
 
 // ErrNeedsInputs is wrapped by the error of [Parse] for a spec that is valid, and has sigma=auto.
@@ -56,6 +59,9 @@ func ParseFor(spec string, shape Shape, x mat.Matrix) (Kernel, error) {
 
 // parse calls auto for the value of sigma=auto.
 func parse(spec string, shape Shape, auto func() (float64, error)) (Kernel, error) {
+	if at := strings.IndexAny(spec, ":["); at >= 0 && spec[at] == '[' {
+		return parseNetwork(spec, at, shape)
+	}
 	name, list, _ := strings.Cut(spec, ":")
 	name = strings.TrimSpace(name)
 	f, err := splitFields(name, list)
@@ -89,6 +95,20 @@ func parse(spec string, shape Shape, auto func() (float64, error)) (Kernel, erro
 	return resolve(k, anyDim)
 }
 
+// parseNetwork reads a spec whose bracket is at that byte.
+func parseNetwork(spec string, at int, shape Shape) (Kernel, error) {
+	name := strings.TrimSpace(spec[:at])
+	if name != "gpk" && name != "ntk" {
+		return nil, fmt.Errorf("unknown name %q; a network is gpk[LAYERS] or ntk[LAYERS]", name)
+	}
+	// Blanks stand for the name, so that positions count from the start of the spec.
+	layers, err := layer.Parse(strings.Repeat(" ", utf8.RuneCountInString(spec[:at])) + spec[at:])
+	if err != nil {
+		return nil, err
+	}
+	return resolve(Network{Layers: layers, Tangent: name == "ntk", Shape: shape}, anyDim)
+}
+
 // fields are the values of a spec by key, and the first error in reading them.
 type fields struct {
 	values map[string]string
@@ -105,7 +125,7 @@ func splitFields(name, list string) (*fields, error) {
 		}
 	}
 	if keys == nil {
-		return nil, fmt.Errorf("unknown name %q; write name:key=value,… with one of %s", name, strings.Join(names, ", "))
+		return nil, fmt.Errorf("unknown name %q; write name:key=value,… with one of %s, or a network as gpk[LAYERS] or ntk[LAYERS]", name, strings.Join(names, ", "))
 	}
 	f := &fields{values: map[string]string{}}
 	if strings.TrimSpace(list) == "" {

@@ -85,7 +85,7 @@ func (k CGPK) connections() (sum float64) {
 	for l := k.Depth - 1; l >= 0; l-- {
 		g := k.grid(l)
 		sum += float64(rows*cols) * float64(g.Size())
-		grown := func(n int, a window.Axis) int { return min(n+a.Size-1-a.Pad.Lead(a.Size), a.Side) }
+		grown := func(n int, a window.Axis) int { return min(n+a.Size-1-a.Lead, a.Side) }
 		rows, cols = grown(rows, g.Rows), grown(cols, g.Cols)
 	}
 	return sum

@@ -1,0 +1,223 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/convspectra/convspectra/internal/window"
+	"github.com/convspectra/convspectra/pkg/layer"
+)
+
+// New returns the graph of the layers on inputs of that shape, or says which layer does not
+// fit. A signal has the height 0. If the width is 0, what depends on it is not checked,
+// and the graph cannot be run.
+func New(layers layer.Stack, height, width, channels int) (*Graph, error) {
+	if err := layers.Validate(); err != nil {
+		return nil, err
+	}
+	spatial := Spatial(layers)
+	if !spatial {
+		height, width, channels = 0, 1, max(height, 1)*max(width, 1)*channels
+	}
+	b, v := start(height, width, channels)
+	v.gain /= float64(channels)
+	r := &reader{builder: b}
+	out, err := r.stack(signal{value: v, width: inputChannels}, layers)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.weights == 0:
+		return nil, errors.New("the network has no weights; add dense, conv or local")
+	case spatial && !out.headed:
+		return nil, errors.New("the network has no head to make one output of its pixels; add flatten, gap or pixel, as in [conv(3) relu gap dense]")
+	}
+	return b.finish(out.value), nil
+}
+
+// Spatial reports whether the layers tell one pixel of the input from another.
+func Spatial(layers layer.Stack) bool {
+	return slices.ContainsFunc(layers, func(l layer.Layer) bool {
+		switch l := l.(type) {
+		case layer.Conv, layer.Local, layer.Pool, layer.Flatten, layer.GAP, layer.Pixel:
+			return true
+		case layer.Stack:
+			return Spatial(l)
+		case layer.Res:
+			return Spatial(layer.Stack(l))
+		case layer.Sum:
+			return slices.ContainsFunc(l, Spatial)
+		case layer.Repeat:
+			return Spatial(l.Layers)
+		}
+		return false
+	})
+}
+
+// A reader builds a user's layers, and checks that their infinite limit is the graph's.
+type reader struct {
+	*builder
+	layers, weights int // so far, with the repeats written out
+}
+
+// A signal is a value, with what decides the layers that may follow.
+type signal struct {
+	value
+	width  channels
+	headed bool
+	// since is the number of the earliest layer of weights among those that the signal is
+	// a linear function of, with no other weights between. It is 0 unless it is Gaussian.
+	since int
+}
+
+// channels are what a signal has at each pixel.
+type channels int
+
+const (
+	inputChannels channels = iota
+	hiddenChannels
+	flattenedChannels
+)
+
+func (r *reader) stack(s signal, layers layer.Stack) (_ signal, err error) {
+	for i := 0; i < len(layers) && err == nil; i++ {
+		switch l := layers[i].(type) {
+		case layer.Stack:
+			s, err = r.stack(s, l)
+		case layer.Repeat:
+			for n := 0; n < l.N && err == nil; n++ {
+				s, err = r.stack(s, l.Layers)
+			}
+		case layer.Res:
+			s, err = r.branches(s, layer.Sum{nil, layer.Stack(l)}, r.name(l))
+		case layer.Sum:
+			s, err = r.branches(s, l, r.name(l))
+		default:
+			name := r.name(l)
+			if s, err = r.layer(s, l, name); err != nil {
+				err = fmt.Errorf("%s %w", name, err)
+			}
+		}
+	}
+	return s, err
+}
+
+func (r *reader) name(l layer.Layer) string {
+	r.layers++
+	return fmt.Sprintf("layer %d, %.60s,", r.layers, l)
+}
+
+var errNotGaussian = errors.New("needs a Gaussian input; put dense, conv or local before it")
+
+func (r *reader) layer(s signal, l layer.Layer, name string) (signal, error) {
+	switch l := l.(type) {
+	case layer.Dense:
+		l = l.WithDefaults()
+		return r.weighed(s, r.weigh(s.value, single, l.W*l.W, l.B*l.B, false)), nil
+	case layer.Conv:
+		return r.conv(s, l.WithDefaults(), false)
+	case layer.Local:
+		return r.conv(s, layer.Conv(l).WithDefaults(), true)
+	case layer.Pool:
+		l = l.WithDefaults()
+		axis, err := r.windows(s, l.Filter, l.Stride, l.Pad)
+		if err == nil {
+			g := r.grid(s.value, axis)
+			g.Pooled = true
+			s.value = r.mean(s.value, g)
+		}
+		return s, err
+	case layer.Flatten:
+		s.width, s.since = flattenedChannels, 0
+		return r.headed(s, Flatten)
+	case layer.GAP:
+		return r.headed(s, GAP)
+	case layer.Pixel:
+		return r.headed(s, Pixel)
+	}
+	if s.since == 0 {
+		return s, errNotGaussian
+	}
+	if f, ok := l.(layer.Activation); ok {
+		s.value, s.since = r.activate(s.value, classify(f), name), 0
+	} else {
+		s.value = r.step(r.settle(s.value, 0), Step{Op: Norm, Bias: layer.NormEpsilon, Layer: name})
+	}
+	return s, nil
+}
+
+func (r *reader) weighed(s signal, v value) signal {
+	r.weights++
+	return signal{v, hiddenChannels, s.headed, r.weights}
+}
+
+func (r *reader) conv(s signal, l layer.Conv, unshared bool) (signal, error) {
+	axis, err := r.windows(s, l.Filter, l.Stride, l.Pad)
+	if err != nil {
+		return s, err
+	}
+	return r.weighed(s, r.weigh(s.value, axis, l.W*l.W, l.B*l.B, unshared)), nil
+}
+
+var errAfterHead = errors.New("comes after the head, which leaves no pixels")
+
+// windows returns the function that lays a layer's windows along a side of s.
+func (r *reader) windows(s signal, size, stride int, pad layer.Padding) (func(side int) window.Axis, error) {
+	switch n := r.Nodes[s.node]; {
+	case s.headed:
+		return nil, errAfterHead
+	case pad == layer.NoPad && (r.image && n.Rows < size || n.Cols > 0 && n.Cols < size):
+		return nil, fmt.Errorf("does not fit its input of %s pixels; use a smaller filter, or padding", r.pixels(s))
+	}
+	padding := map[layer.Padding]window.Padding{layer.ZeroPad: window.Zero, layer.Circular: window.Circular, layer.NoPad: window.None}[pad]
+	return func(side int) window.Axis { return window.NewAxis(side, size, stride, padding).Balanced() }, nil
+}
+
+func (r *reader) pixels(s signal) string {
+	n := r.Nodes[s.node]
+	if r.image {
+		return fmt.Sprintf("%d×%d", n.Rows, n.Cols)
+	}
+	return fmt.Sprint(n.Cols)
+}
+
+func (r *reader) headed(s signal, h Head) (signal, error) {
+	if s.headed {
+		return s, errAfterHead
+	}
+	s.value, s.headed = r.head(s.value, h), true
+	return s, nil
+}
+
+func (r *reader) branches(in signal, branches layer.Sum, name string) (out signal, err error) {
+	in.shared = true
+	before, correlated := r.weights, 0
+	values := make([]value, len(branches))
+	for i, branch := range branches {
+		s, err := r.stack(in, branch)
+		if err != nil {
+			return s, err
+		}
+		if i == 0 {
+			out = s
+		}
+		if s.since <= before {
+			correlated++
+		}
+		switch {
+		case s.headed != out.headed:
+			return s, fmt.Errorf("%s has a head in one branch, and none in another", name)
+		case r.pixels(s) != r.pixels(out):
+			return s, fmt.Errorf("%s adds branches of %s and %s pixels", name, r.pixels(out), r.pixels(s))
+		case s.width == inputChannels:
+			return s, fmt.Errorf("%s adds the input's few channels to infinitely many; put dense or conv before it", name)
+		case s.width == flattenedChannels:
+			return s, fmt.Errorf("%s adds a flattened branch; put dense after flatten", name)
+		case correlated > 1:
+			return s, fmt.Errorf("%s adds correlated branches; all but one must end in dense, conv or local", name)
+		}
+		values[i], out.since = s.value, min(out.since, s.since)
+	}
+	out.value = r.sum(values)
+	return out, nil
+}

@@ -1,0 +1,49 @@
+package kernel
+
+import (
+	"fmt"
+
+	"github.com/convspectra/convspectra/internal/graph"
+	"github.com/convspectra/convspectra/pkg/layer"
+)
+
+// Network is the Gaussian process kernel, or the neural tangent kernel, of an infinitely
+// wide network with any layers. Its spec is gpk[LAYERS] or ntk[LAYERS]. Package layer gives
+// the conventions, which are those of neural-tangents.
+//
+// A kernel is that of one channel of the last layer. The tangent kernel is over the
+// weights and biases of all the layers.
+type Network struct {
+	Layers  layer.Stack
+	Tangent bool
+	Shape   Shape // unused if no layer is spatial
+}
+
+// Eval returns the kernel at x and y.
+func (k Network) Eval(x, y []float64) float64 { return evalDeep(k, x, y) }
+
+// String returns the kernel's spec.
+func (k Network) String() string {
+	if k.Tangent {
+		return fmt.Sprintf("ntk[%v]", k.Layers)
+	}
+	return fmt.Sprintf("gpk[%v]", k.Layers)
+}
+
+func (k Network) resolve(dim int) (_ Network, err error) {
+	if err := k.Layers.Validate(); err != nil {
+		return k, err
+	}
+	if !graph.Spatial(k.Layers) {
+		k.Shape = Shape{Width: 1, Channels: dim}
+	}
+	if k.Shape, err = k.Shape.resolve(dim); err == nil {
+		_, err = k.graph()
+	}
+	return k, err
+}
+
+// graph returns the steps of a kernel whose shape is resolved.
+func (k Network) graph() (*graph.Graph, error) {
+	return graph.New(k.Layers, k.Shape.Height, k.Shape.Width, k.Shape.Channels)
+}
