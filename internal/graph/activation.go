@@ -1,6 +1,10 @@
 package graph
 
-import "github.com/convspectra/convspectra/pkg/layer"
+import (
+	"reflect"
+
+	"github.com/convspectra/convspectra/pkg/layer"
+)
 
 // An Activation is a layer's function, with what is known of its form.
 type Activation struct {
@@ -11,6 +15,12 @@ type Activation struct {
 	//	E σ(u)σ(v) = √(ab)·(Linear·ρ + Kink·κ1(ρ))    E σ′(u)σ′(v) = Linear + Kink·κ0(ρ).
 	Rectifier    bool
 	Linear, Kink float64
+}
+
+// BuiltIn reports whether f is the activation that its spec names.
+func BuiltIn(f layer.Activation) bool {
+	parsed, err := layer.Parse(f.String())
+	return err == nil && len(parsed) == 1 && reflect.DeepEqual(parsed[0], f)
 }
 
 func classify(f layer.Activation) Activation {

@@ -36,12 +36,12 @@ type Table struct {
 	f layer.Activation
 	// Room is the greatest number of even and of odd coefficients.
 	Room   [2]int
-	pieces sync.Map // from a half octave's number to a func() (*piece, error)
+	pieces *sync.Map // from a half octave's number to a func() (*piece, error)
 }
 
 // New returns a table of the coefficients of f below an even degree.
 func New(f layer.Activation, degree int) *Table {
-	t := &Table{f: f, Room: [2]int{1, 0}}
+	t := &Table{f: f, Room: [2]int{1, 0}, pieces: new(sync.Map)}
 	const probes = 128
 	for i := range probes {
 		z := 0.003 * math.Pow(1.1, float64(i))
@@ -120,7 +120,8 @@ func (t *Table) At(s *Series, variance float64) error {
 		s.Mean += weights[i] * p[i].mean
 	}
 	for parity := range s.Terms {
-		d := append(s.Terms[parity], make([]float64, len(p[0].d[parity]))...)
+		s.Terms[parity] = append(s.Terms[parity], make([]float64, len(p[0].d[parity]))...)
+		d := s.Terms[parity]
 		var energy float64
 		for i := range p {
 			floats.AddScaled(d, weights[i], p[i].d[parity])
@@ -130,7 +131,6 @@ func (t *Table) At(s *Series, variance float64) error {
 			d[last] = math.Sqrt(max(0, energy-floats.Dot(d[:last], d[:last])))
 		}
 		floats.Mul(d, inverseRoots()[parity][:len(d)])
-		s.Terms[parity] = d
 	}
 	return nil
 }

@@ -20,7 +20,22 @@ func spreadAVX2(dst *float64, src *float64, rows int, width int)
 func expRootAVX2(v *float64, n int, negRate float64, limit float64)
 
 //go:noescape
-func arcCosAVX2(cov *float64, tangent *float64, ab *float64, n int)
+func slideAVX2(dst *float64, src *float64, table *int, runs int, lines int, stride int, dstPitch int, dstStep int, pitch int, step int, scale float64, shift float64)
+
+//go:noescape
+func arcCosAVX2(cov *float64, s *float64, n int, middle float64, kink float64, kinkOverPi float64)
+
+//go:noescape
+func arcCosTangentAVX2(cov *float64, tangent *float64, s *float64, n int, middle float64, kink float64, kinkOverPi float64)
+
+//go:noescape
+func arcSinAVX2(cov *float64, s *float64, n int)
+
+//go:noescape
+func arcSinTangentAVX2(cov *float64, tangent *float64, s *float64, n int)
+
+//go:noescape
+func pairedSeriesAVX2(value *float64, slope *float64, u *float64, x *float64, y *float64, n int, terms int, pitch int, step int)
 
 //go:noescape
 func poolAVX2(dst *float64, scratch *float64, w *float64, v *float64, a *float64, patches *float64, count int, size int)

@@ -1259,6 +1259,333 @@ doneBy1:
 	VZEROUPPER
 	RET
 
+// func slideAVX2(dst *float64, src *float64, table *int, runs int, lines int, stride int, dstPitch int, dstStep int, pitch int, step int, scale float64, shift float64)
+// Requires: AVX, FMA3
+TEXT ·slideAVX2(SB), NOSPLIT, $48-96
+	VBROADCASTSD scale+80(FP), Y0
+	VBROADCASTSD shift+88(FP), Y1
+	MOVQ         dst+0(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         src+8(FP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         lines+32(FP), AX
+	MOVQ         AX, 16(SP)
+	MOVQ         dstStep+56(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         AX, 24(SP)
+	MOVQ         stride+40(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         AX, 32(SP)
+	MOVQ         dstPitch+48(FP), AX
+	SHLQ         $0x03, AX
+	LEAQ         (AX)(AX*2), CX
+	MOVQ         pitch+64(FP), DX
+	SHLQ         $0x03, DX
+	LEAQ         (DX)(DX*2), BX
+	MOVQ         step+72(FP), SI
+	SHLQ         $0x03, SI
+
+lines4:
+	CMPQ 16(SP), $0x04
+	JLT  done4
+	MOVQ runs+24(FP), DI
+	MOVQ DI, 40(SP)
+	MOVQ table+16(FP), DI
+
+run4:
+	MOVQ  (DI), R8
+	MOVQ  8(DI), R9
+	MOVQ  16(DI), R10
+	IMULQ 24(SP), R8
+	ADDQ  (SP), R8
+	IMULQ SI, R9
+	ADDQ  8(SP), R9
+
+sum4:
+	MOVQ    R9, R11
+	MOVQ    24(DI), R12
+	VMOVUPD (R11), Y2
+	VMOVUPD (R11)(DX*1), Y3
+	VMOVUPD (R11)(DX*2), Y4
+	VMOVUPD (R11)(BX*1), Y5
+	DECQ    R12
+	JZ      summed4
+
+tap4:
+	ADDQ   SI, R11
+	VADDPD (R11), Y2, Y2
+	VADDPD (R11)(DX*1), Y3, Y3
+	VADDPD (R11)(DX*2), Y4, Y4
+	VADDPD (R11)(BX*1), Y5, Y5
+	DECQ   R12
+	JNZ    tap4
+
+summed4:
+	CMPQ        32(DI), $0x00
+	JNE         add4
+	VFMADD213PD Y1, Y0, Y2
+	VMOVUPD     Y2, (R8)
+	VFMADD213PD Y1, Y0, Y3
+	VMOVUPD     Y3, (R8)(AX*1)
+	VFMADD213PD Y1, Y0, Y4
+	VMOVUPD     Y4, (R8)(AX*2)
+	VFMADD213PD Y1, Y0, Y5
+	VMOVUPD     Y5, (R8)(CX*1)
+	ADDQ        24(SP), R8
+	ADDQ        32(SP), R9
+	DECQ        R10
+	JNZ         sum4
+	JMP         ran4
+
+add4:
+	VFMADD213PD (R8), Y0, Y2
+	VMOVUPD     Y2, (R8)
+	VFMADD213PD (R8)(AX*1), Y0, Y3
+	VMOVUPD     Y3, (R8)(AX*1)
+	VFMADD213PD (R8)(AX*2), Y0, Y4
+	VMOVUPD     Y4, (R8)(AX*2)
+	VFMADD213PD (R8)(CX*1), Y0, Y5
+	VMOVUPD     Y5, (R8)(CX*1)
+	ADDQ        24(SP), R8
+	ADDQ        32(SP), R9
+	DECQ        R10
+	JNZ         sum4
+
+ran4:
+	ADDQ $0x28, DI
+	DECQ 40(SP)
+	JNZ  run4
+	MOVQ (SP), DI
+	LEAQ (DI)(AX*4), DI
+	MOVQ DI, (SP)
+	MOVQ 8(SP), DI
+	LEAQ (DI)(DX*4), DI
+	MOVQ DI, 8(SP)
+	SUBQ $0x04, 16(SP)
+	JMP  lines4
+
+done4:
+lines2:
+	CMPQ 16(SP), $0x02
+	JLT  done2
+	MOVQ runs+24(FP), CX
+	MOVQ CX, 40(SP)
+	MOVQ table+16(FP), CX
+
+run2:
+	MOVQ  (CX), BX
+	MOVQ  8(CX), DI
+	MOVQ  16(CX), R8
+	IMULQ 24(SP), BX
+	ADDQ  (SP), BX
+	IMULQ SI, DI
+	ADDQ  8(SP), DI
+
+sum2:
+	MOVQ    DI, R9
+	MOVQ    24(CX), R10
+	VMOVUPD (R9), Y2
+	VMOVUPD (R9)(DX*1), Y3
+	DECQ    R10
+	JZ      summed2
+
+tap2:
+	ADDQ   SI, R9
+	VADDPD (R9), Y2, Y2
+	VADDPD (R9)(DX*1), Y3, Y3
+	DECQ   R10
+	JNZ    tap2
+
+summed2:
+	CMPQ        32(CX), $0x00
+	JNE         add2
+	VFMADD213PD Y1, Y0, Y2
+	VMOVUPD     Y2, (BX)
+	VFMADD213PD Y1, Y0, Y3
+	VMOVUPD     Y3, (BX)(AX*1)
+	ADDQ        24(SP), BX
+	ADDQ        32(SP), DI
+	DECQ        R8
+	JNZ         sum2
+	JMP         ran2
+
+add2:
+	VFMADD213PD (BX), Y0, Y2
+	VMOVUPD     Y2, (BX)
+	VFMADD213PD (BX)(AX*1), Y0, Y3
+	VMOVUPD     Y3, (BX)(AX*1)
+	ADDQ        24(SP), BX
+	ADDQ        32(SP), DI
+	DECQ        R8
+	JNZ         sum2
+
+ran2:
+	ADDQ $0x28, CX
+	DECQ 40(SP)
+	JNZ  run2
+	MOVQ (SP), CX
+	LEAQ (CX)(AX*2), CX
+	MOVQ CX, (SP)
+	MOVQ 8(SP), CX
+	LEAQ (CX)(DX*2), CX
+	MOVQ CX, 8(SP)
+	SUBQ $0x02, 16(SP)
+	JMP  lines2
+
+done2:
+lines1:
+	CMPQ 16(SP), $0x01
+	JLT  done1
+	MOVQ runs+24(FP), CX
+	MOVQ CX, 40(SP)
+	MOVQ table+16(FP), CX
+
+run1:
+	MOVQ  (CX), BX
+	MOVQ  8(CX), DI
+	MOVQ  16(CX), R8
+	IMULQ 24(SP), BX
+	ADDQ  (SP), BX
+	IMULQ SI, DI
+	ADDQ  8(SP), DI
+
+sum1:
+	MOVQ    DI, R9
+	MOVQ    24(CX), R10
+	VMOVUPD (R9), Y2
+	DECQ    R10
+	JZ      summed1
+
+tap1:
+	ADDQ   SI, R9
+	VADDPD (R9), Y2, Y2
+	DECQ   R10
+	JNZ    tap1
+
+summed1:
+	CMPQ        32(CX), $0x00
+	JNE         add1
+	VFMADD213PD Y1, Y0, Y2
+	VMOVUPD     Y2, (BX)
+	ADDQ        24(SP), BX
+	ADDQ        32(SP), DI
+	DECQ        R8
+	JNZ         sum1
+	JMP         ran1
+
+add1:
+	VFMADD213PD (BX), Y0, Y2
+	VMOVUPD     Y2, (BX)
+	ADDQ        24(SP), BX
+	ADDQ        32(SP), DI
+	DECQ        R8
+	JNZ         sum1
+
+ran1:
+	ADDQ $0x28, CX
+	DECQ 40(SP)
+	JNZ  run1
+	MOVQ (SP), CX
+	LEAQ (CX)(AX*1), CX
+	MOVQ CX, (SP)
+	MOVQ 8(SP), CX
+	LEAQ (CX)(DX*1), CX
+	MOVQ CX, 8(SP)
+	SUBQ $0x01, 16(SP)
+	JMP  lines1
+
+done1:
+	VZEROUPPER
+	RET
+
+DATA quarterAndOne<>+0(SB)/8, $0x3fd0000000000000
+DATA quarterAndOne<>+8(SB)/8, $0x3fd0000000000000
+DATA quarterAndOne<>+16(SB)/8, $0x3fd0000000000000
+DATA quarterAndOne<>+24(SB)/8, $0x3fd0000000000000
+DATA quarterAndOne<>+32(SB)/8, $0x3ff0000000000000
+DATA quarterAndOne<>+40(SB)/8, $0x3ff0000000000000
+DATA quarterAndOne<>+48(SB)/8, $0x3ff0000000000000
+DATA quarterAndOne<>+56(SB)/8, $0x3ff0000000000000
+GLOBL quarterAndOne<>(SB), RODATA|NOPTR, $64
+
+DATA arcCosine<>+0(SB)/8, $0x3cf0000000000000
+DATA arcCosine<>+8(SB)/8, $0x3cf0000000000000
+DATA arcCosine<>+16(SB)/8, $0x3cf0000000000000
+DATA arcCosine<>+24(SB)/8, $0x3cf0000000000000
+DATA arcCosine<>+32(SB)/8, $0x3fd0000000000000
+DATA arcCosine<>+40(SB)/8, $0x3fd0000000000000
+DATA arcCosine<>+48(SB)/8, $0x3fd0000000000000
+DATA arcCosine<>+56(SB)/8, $0x3fd0000000000000
+DATA arcCosine<>+64(SB)/8, $0x3fda827999fcef32
+DATA arcCosine<>+72(SB)/8, $0x3fda827999fcef32
+DATA arcCosine<>+80(SB)/8, $0x3fda827999fcef32
+DATA arcCosine<>+88(SB)/8, $0x3fda827999fcef32
+DATA arcCosine<>+96(SB)/8, $0x4003504f333f9de6
+DATA arcCosine<>+104(SB)/8, $0x4003504f333f9de6
+DATA arcCosine<>+112(SB)/8, $0x4003504f333f9de6
+DATA arcCosine<>+120(SB)/8, $0x4003504f333f9de6
+DATA arcCosine<>+128(SB)/8, $0x0010000000000000
+DATA arcCosine<>+136(SB)/8, $0x0010000000000000
+DATA arcCosine<>+144(SB)/8, $0x0010000000000000
+DATA arcCosine<>+152(SB)/8, $0x0010000000000000
+DATA arcCosine<>+160(SB)/8, $0x8000000000000000
+DATA arcCosine<>+168(SB)/8, $0x8000000000000000
+DATA arcCosine<>+176(SB)/8, $0x8000000000000000
+DATA arcCosine<>+184(SB)/8, $0x8000000000000000
+GLOBL arcCosine<>(SB), RODATA|NOPTR, $192
+
+DATA octant<>+0(SB)/8, $0xbf8c0ceefd27678b
+DATA octant<>+8(SB)/8, $0xbf8c0ceefd27678b
+DATA octant<>+16(SB)/8, $0xbf8c0ceefd27678b
+DATA octant<>+24(SB)/8, $0xbf8c0ceefd27678b
+DATA octant<>+32(SB)/8, $0x3f56af12e3c654fc
+DATA octant<>+40(SB)/8, $0x3f56af12e3c654fc
+DATA octant<>+48(SB)/8, $0x3f56af12e3c654fc
+DATA octant<>+56(SB)/8, $0x3f56af12e3c654fc
+DATA octant<>+64(SB)/8, $0xbf2604ace2c039eb
+DATA octant<>+72(SB)/8, $0xbf2604ace2c039eb
+DATA octant<>+80(SB)/8, $0xbf2604ace2c039eb
+DATA octant<>+88(SB)/8, $0xbf2604ace2c039eb
+DATA octant<>+96(SB)/8, $0x3ef75bb0a4a25f72
+DATA octant<>+104(SB)/8, $0x3ef75bb0a4a25f72
+DATA octant<>+112(SB)/8, $0x3ef75bb0a4a25f72
+DATA octant<>+120(SB)/8, $0x3ef75bb0a4a25f72
+DATA octant<>+128(SB)/8, $0xbeca1e41ca048082
+DATA octant<>+136(SB)/8, $0xbeca1e41ca048082
+DATA octant<>+144(SB)/8, $0xbeca1e41ca048082
+DATA octant<>+152(SB)/8, $0xbeca1e41ca048082
+DATA octant<>+160(SB)/8, $0x3e9e3bd7dbc85de4
+DATA octant<>+168(SB)/8, $0x3e9e3bd7dbc85de4
+DATA octant<>+176(SB)/8, $0x3e9e3bd7dbc85de4
+DATA octant<>+184(SB)/8, $0x3e9e3bd7dbc85de4
+DATA octant<>+192(SB)/8, $0xbe71e58e31557316
+DATA octant<>+200(SB)/8, $0xbe71e58e31557316
+DATA octant<>+208(SB)/8, $0xbe71e58e31557316
+DATA octant<>+216(SB)/8, $0xbe71e58e31557316
+DATA octant<>+224(SB)/8, $0x3e45270330752a31
+DATA octant<>+232(SB)/8, $0x3e45270330752a31
+DATA octant<>+240(SB)/8, $0x3e45270330752a31
+DATA octant<>+248(SB)/8, $0x3e45270330752a31
+DATA octant<>+256(SB)/8, $0xbe16a98f0ebd7d65
+DATA octant<>+264(SB)/8, $0xbe16a98f0ebd7d65
+DATA octant<>+272(SB)/8, $0xbe16a98f0ebd7d65
+DATA octant<>+280(SB)/8, $0xbe16a98f0ebd7d65
+DATA octant<>+288(SB)/8, $0x3ddf8b51ac9dd8cb
+DATA octant<>+296(SB)/8, $0x3ddf8b51ac9dd8cb
+DATA octant<>+304(SB)/8, $0x3ddf8b51ac9dd8cb
+DATA octant<>+312(SB)/8, $0x3ddf8b51ac9dd8cb
+GLOBL octant<>(SB), RODATA|NOPTR, $320
+
+DATA arcSine<>+0(SB)/8, $0x4010000000000000
+DATA arcSine<>+8(SB)/8, $0x4010000000000000
+DATA arcSine<>+16(SB)/8, $0x4010000000000000
+DATA arcSine<>+24(SB)/8, $0x4010000000000000
+DATA arcSine<>+32(SB)/8, $0x3fe45f306dc9c883
+DATA arcSine<>+40(SB)/8, $0x3fe45f306dc9c883
+DATA arcSine<>+48(SB)/8, $0x3fe45f306dc9c883
+DATA arcSine<>+56(SB)/8, $0x3fe45f306dc9c883
+GLOBL arcSine<>(SB), RODATA|NOPTR, $64
+
 DATA arctan<>+0(SB)/8, $0xbfb17cc1b7272208
 DATA arctan<>+8(SB)/8, $0xbfb17cc1b7272208
 DATA arctan<>+16(SB)/8, $0xbfb17cc1b7272208
@@ -1337,141 +1664,2915 @@ DATA arctan<>+592(SB)/8, $0xbed3162ad2e820d1
 DATA arctan<>+600(SB)/8, $0xbed3162ad2e820d1
 GLOBL arctan<>(SB), RODATA|NOPTR, $608
 
-DATA arcCosine<>+0(SB)/8, $0x3d00000000000000
-DATA arcCosine<>+8(SB)/8, $0x3d00000000000000
-DATA arcCosine<>+16(SB)/8, $0x3d00000000000000
-DATA arcCosine<>+24(SB)/8, $0x3d00000000000000
-DATA arcCosine<>+32(SB)/8, $0x3fd0000000000000
-DATA arcCosine<>+40(SB)/8, $0x3fd0000000000000
-DATA arcCosine<>+48(SB)/8, $0x3fd0000000000000
-DATA arcCosine<>+56(SB)/8, $0x3fd0000000000000
-DATA arcCosine<>+64(SB)/8, $0x3fe0000000000000
-DATA arcCosine<>+72(SB)/8, $0x3fe0000000000000
-DATA arcCosine<>+80(SB)/8, $0x3fe0000000000000
-DATA arcCosine<>+88(SB)/8, $0x3fe0000000000000
-DATA arcCosine<>+96(SB)/8, $0x3ff0000000000000
-DATA arcCosine<>+104(SB)/8, $0x3ff0000000000000
-DATA arcCosine<>+112(SB)/8, $0x3ff0000000000000
-DATA arcCosine<>+120(SB)/8, $0x3ff0000000000000
-DATA arcCosine<>+128(SB)/8, $0x3fd45f306dc9c883
-DATA arcCosine<>+136(SB)/8, $0x3fd45f306dc9c883
-DATA arcCosine<>+144(SB)/8, $0x3fd45f306dc9c883
-DATA arcCosine<>+152(SB)/8, $0x3fd45f306dc9c883
-DATA arcCosine<>+160(SB)/8, $0x0010000000000000
-DATA arcCosine<>+168(SB)/8, $0x0010000000000000
-DATA arcCosine<>+176(SB)/8, $0x0010000000000000
-DATA arcCosine<>+184(SB)/8, $0x0010000000000000
-DATA arcCosine<>+192(SB)/8, $0x8000000000000000
-DATA arcCosine<>+200(SB)/8, $0x8000000000000000
-DATA arcCosine<>+208(SB)/8, $0x8000000000000000
-DATA arcCosine<>+216(SB)/8, $0x8000000000000000
-GLOBL arcCosine<>(SB), RODATA|NOPTR, $224
-
-// func arcCosAVX2(cov *float64, tangent *float64, ab *float64, n int)
+// func arcCosAVX2(cov *float64, s *float64, n int, middle float64, kink float64, kinkOverPi float64)
 // Requires: AVX, FMA3
-TEXT ·arcCosAVX2(SB), NOSPLIT, $384-32
+TEXT ·arcCosAVX2(SB), NOSPLIT, $480-48
+	MOVQ         cov+0(FP), AX
+	MOVQ         s+8(FP), CX
+	VBROADCASTSD middle+24(FP), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD kink+32(FP), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD kinkOverPi+40(FP), Y0
+	VMOVUPD      Y0, 64(SP)
+	MOVQ         n+16(FP), DX
+	CMPQ         DX, $0x00000018
+	JLT          tail
+	VMOVUPD      arcCosine<>+160(SB), Y0
+	VMOVUPD      (CX), Y1
+	VANDNPD      (AX), Y0, Y0
+	VSUBPD       Y0, Y1, Y2
+	VADDPD       Y0, Y1, Y1
+	VMULPD       arcCosine<>+0(SB), Y0, Y0
+	VCMPPD       $0x05, Y0, Y2, Y0
+	VMULPD       Y1, Y2, Y2
+	VANDPD       Y0, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMOVUPD      Y2, (CX)
+	VMAXPD       arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD      arcCosine<>+96(SB), Y0
+	VFMSUB213PD  Y1, Y2, Y0
+	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      arcCosine<>+160(SB), Y0
+	VMOVUPD      32(CX), Y1
+	VANDNPD      32(AX), Y0, Y0
+	VSUBPD       Y0, Y1, Y2
+	VADDPD       Y0, Y1, Y1
+	VMULPD       arcCosine<>+0(SB), Y0, Y0
+	VCMPPD       $0x05, Y0, Y2, Y0
+	VMULPD       Y1, Y2, Y2
+	VANDPD       Y0, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMOVUPD      Y2, 32(CX)
+	VMAXPD       arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD      arcCosine<>+96(SB), Y0
+	VFMSUB213PD  Y1, Y2, Y0
+	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 128(SP)
+	VMOVUPD      arcCosine<>+160(SB), Y0
+	VMOVUPD      64(CX), Y1
+	VANDNPD      64(AX), Y0, Y0
+	VSUBPD       Y0, Y1, Y2
+	VADDPD       Y0, Y1, Y1
+	VMULPD       arcCosine<>+0(SB), Y0, Y0
+	VCMPPD       $0x05, Y0, Y2, Y0
+	VMULPD       Y1, Y2, Y2
+	VANDPD       Y0, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMOVUPD      Y2, 64(CX)
+	VMAXPD       arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD      arcCosine<>+96(SB), Y0
+	VFMSUB213PD  Y1, Y2, Y0
+	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 160(SP)
+	VMOVUPD      arcCosine<>+160(SB), Y0
+	VMOVUPD      96(CX), Y1
+	VANDNPD      96(AX), Y0, Y0
+	VSUBPD       Y0, Y1, Y2
+	VADDPD       Y0, Y1, Y1
+	VMULPD       arcCosine<>+0(SB), Y0, Y0
+	VCMPPD       $0x05, Y0, Y2, Y0
+	VMULPD       Y1, Y2, Y2
+	VANDPD       Y0, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMOVUPD      Y2, 96(CX)
+	VMAXPD       arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD      arcCosine<>+96(SB), Y0
+	VFMSUB213PD  Y1, Y2, Y0
+	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 192(SP)
+	VMOVUPD      arcCosine<>+160(SB), Y0
+	VMOVUPD      128(CX), Y1
+	VANDNPD      128(AX), Y0, Y0
+	VSUBPD       Y0, Y1, Y2
+	VADDPD       Y0, Y1, Y1
+	VMULPD       arcCosine<>+0(SB), Y0, Y0
+	VCMPPD       $0x05, Y0, Y2, Y0
+	VMULPD       Y1, Y2, Y2
+	VANDPD       Y0, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMOVUPD      Y2, 128(CX)
+	VMAXPD       arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD      arcCosine<>+96(SB), Y0
+	VFMSUB213PD  Y1, Y2, Y0
+	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 224(SP)
+	VMOVUPD      arcCosine<>+160(SB), Y0
+	VMOVUPD      160(CX), Y1
+	VANDNPD      160(AX), Y0, Y0
+	VSUBPD       Y0, Y1, Y2
+	VADDPD       Y0, Y1, Y1
+	VMULPD       arcCosine<>+0(SB), Y0, Y0
+	VCMPPD       $0x05, Y0, Y2, Y0
+	VMULPD       Y1, Y2, Y2
+	VANDPD       Y0, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMOVUPD      Y2, 160(CX)
+	VMAXPD       arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD      arcCosine<>+96(SB), Y0
+	VFMSUB213PD  Y1, Y2, Y0
+	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 256(SP)
+	SUBQ         $0x00000018, DX
+	CMPQ         DX, $0x00000018
+	JLT          doneBy6
+
+by6:
+	VMOVUPD     96(SP), Y0
+	VMOVUPD     Y0, 288(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     128(SP), Y1
+	VMOVUPD     Y1, 320(SP)
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     160(SP), Y2
+	VMOVUPD     Y2, 352(SP)
+	VMULPD      Y2, Y2, Y2
+	VMOVUPD     192(SP), Y3
+	VMOVUPD     Y3, 384(SP)
+	VMULPD      Y3, Y3, Y3
+	VMOVUPD     224(SP), Y4
+	VMOVUPD     Y4, 416(SP)
+	VMULPD      Y4, Y4, Y4
+	VMOVUPD     256(SP), Y5
+	VMOVUPD     Y5, 448(SP)
+	VMULPD      Y5, Y5, Y5
+	VMOVUPD     octant<>+288(SB), Y6
+	VMOVUPD     octant<>+288(SB), Y7
+	VMOVUPD     octant<>+288(SB), Y8
+	VMOVUPD     octant<>+288(SB), Y9
+	VMOVUPD     octant<>+288(SB), Y10
+	VMOVUPD     octant<>+288(SB), Y11
+	VMOVUPD     octant<>+256(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arcCosine<>+160(SB), Y12
+	VMOVUPD     192(CX), Y13
+	VANDNPD     192(AX), Y12, Y12
+	VSUBPD      Y12, Y13, Y14
+	VADDPD      Y12, Y13, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y14, Y12
+	VMULPD      Y13, Y14, Y14
+	VANDPD      Y12, Y14, Y14
+	VSQRTPD     Y14, Y14
+	VMOVUPD     Y14, 192(CX)
+	VMAXPD      arcCosine<>+128(SB), Y13, Y13
+	VMOVUPD     arcCosine<>+96(SB), Y12
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
+	VDIVPD      Y13, Y12, Y12
+	VMOVUPD     Y12, 96(SP)
+	VMOVUPD     octant<>+224(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arcCosine<>+160(SB), Y12
+	VMOVUPD     224(CX), Y13
+	VANDNPD     224(AX), Y12, Y12
+	VSUBPD      Y12, Y13, Y14
+	VADDPD      Y12, Y13, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y14, Y12
+	VMULPD      Y13, Y14, Y14
+	VANDPD      Y12, Y14, Y14
+	VSQRTPD     Y14, Y14
+	VMOVUPD     Y14, 224(CX)
+	VMAXPD      arcCosine<>+128(SB), Y13, Y13
+	VMOVUPD     arcCosine<>+96(SB), Y12
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
+	VDIVPD      Y13, Y12, Y12
+	VMOVUPD     Y12, 128(SP)
+	VMOVUPD     octant<>+192(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+160(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arcCosine<>+160(SB), Y12
+	VMOVUPD     256(CX), Y13
+	VANDNPD     256(AX), Y12, Y12
+	VSUBPD      Y12, Y13, Y14
+	VADDPD      Y12, Y13, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y14, Y12
+	VMULPD      Y13, Y14, Y14
+	VANDPD      Y12, Y14, Y14
+	VSQRTPD     Y14, Y14
+	VMOVUPD     Y14, 256(CX)
+	VMAXPD      arcCosine<>+128(SB), Y13, Y13
+	VMOVUPD     arcCosine<>+96(SB), Y12
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
+	VDIVPD      Y13, Y12, Y12
+	VMOVUPD     Y12, 160(SP)
+	VMOVUPD     octant<>+128(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arcCosine<>+160(SB), Y12
+	VMOVUPD     288(CX), Y13
+	VANDNPD     288(AX), Y12, Y12
+	VSUBPD      Y12, Y13, Y14
+	VADDPD      Y12, Y13, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y14, Y12
+	VMULPD      Y13, Y14, Y14
+	VANDPD      Y12, Y14, Y14
+	VSQRTPD     Y14, Y14
+	VMOVUPD     Y14, 288(CX)
+	VMAXPD      arcCosine<>+128(SB), Y13, Y13
+	VMOVUPD     arcCosine<>+96(SB), Y12
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
+	VDIVPD      Y13, Y12, Y12
+	VMOVUPD     Y12, 192(SP)
+	VMOVUPD     octant<>+96(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+64(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arcCosine<>+160(SB), Y12
+	VMOVUPD     320(CX), Y13
+	VANDNPD     320(AX), Y12, Y12
+	VSUBPD      Y12, Y13, Y14
+	VADDPD      Y12, Y13, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y14, Y12
+	VMULPD      Y13, Y14, Y14
+	VANDPD      Y12, Y14, Y14
+	VSQRTPD     Y14, Y14
+	VMOVUPD     Y14, 320(CX)
+	VMAXPD      arcCosine<>+128(SB), Y13, Y13
+	VMOVUPD     arcCosine<>+96(SB), Y12
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
+	VDIVPD      Y13, Y12, Y12
+	VMOVUPD     Y12, 224(SP)
+	VMOVUPD     octant<>+32(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arcCosine<>+160(SB), Y12
+	VMOVUPD     352(CX), Y13
+	VANDNPD     352(AX), Y12, Y12
+	VSUBPD      Y12, Y13, Y14
+	VADDPD      Y12, Y13, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y14, Y12
+	VMULPD      Y13, Y14, Y14
+	VANDPD      Y12, Y14, Y14
+	VSQRTPD     Y14, Y14
+	VMOVUPD     Y14, 352(CX)
+	VMAXPD      arcCosine<>+128(SB), Y13, Y13
+	VMOVUPD     arcCosine<>+96(SB), Y12
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
+	VDIVPD      Y13, Y12, Y12
+	VMOVUPD     Y12, 256(SP)
+	VMOVUPD     octant<>+0(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y6
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y7
+	VSUBPD      quarterAndOne<>+32(SB), Y2, Y2
+	VFMADD213PD quarterAndOne<>+0(SB), Y2, Y8
+	VSUBPD      quarterAndOne<>+32(SB), Y3, Y3
+	VFMADD213PD quarterAndOne<>+0(SB), Y3, Y9
+	VSUBPD      quarterAndOne<>+32(SB), Y4, Y4
+	VFMADD213PD quarterAndOne<>+0(SB), Y4, Y10
+	VSUBPD      quarterAndOne<>+32(SB), Y5, Y5
+	VFMADD213PD quarterAndOne<>+0(SB), Y5, Y11
+	VMULPD      288(SP), Y6, Y6
+	VMULPD      320(SP), Y7, Y7
+	VMULPD      352(SP), Y8, Y8
+	VMULPD      384(SP), Y9, Y9
+	VMULPD      416(SP), Y10, Y10
+	VMULPD      448(SP), Y11, Y11
+	VMOVUPD     (AX), Y0
+	VMOVUPD     (CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y6, Y1, Y6
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y6, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, (AX)
+	VMOVUPD     32(AX), Y0
+	VMOVUPD     32(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y7, Y1, Y7
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y7, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 32(AX)
+	VMOVUPD     64(AX), Y0
+	VMOVUPD     64(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y8, Y1, Y8
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y8, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 64(AX)
+	VMOVUPD     96(AX), Y0
+	VMOVUPD     96(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y9, Y1, Y9
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y9, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 96(AX)
+	VMOVUPD     128(AX), Y0
+	VMOVUPD     128(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y10, Y1, Y10
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y10, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 128(AX)
+	VMOVUPD     160(AX), Y0
+	VMOVUPD     160(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y11, Y1, Y11
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y11, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 160(AX)
+	ADDQ        $0x000000c0, AX
+	ADDQ        $0x000000c0, CX
+	SUBQ        $0x00000018, DX
+	CMPQ        DX, $0x00000018
+	JGE         by6
+
+doneBy6:
+	VMOVUPD     96(SP), Y0
+	VMOVUPD     Y0, 288(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     128(SP), Y1
+	VMOVUPD     Y1, 320(SP)
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     160(SP), Y2
+	VMOVUPD     Y2, 352(SP)
+	VMULPD      Y2, Y2, Y2
+	VMOVUPD     192(SP), Y3
+	VMOVUPD     Y3, 384(SP)
+	VMULPD      Y3, Y3, Y3
+	VMOVUPD     224(SP), Y4
+	VMOVUPD     Y4, 416(SP)
+	VMULPD      Y4, Y4, Y4
+	VMOVUPD     256(SP), Y5
+	VMOVUPD     Y5, 448(SP)
+	VMULPD      Y5, Y5, Y5
+	VMOVUPD     octant<>+288(SB), Y6
+	VMOVUPD     octant<>+288(SB), Y7
+	VMOVUPD     octant<>+288(SB), Y8
+	VMOVUPD     octant<>+288(SB), Y9
+	VMOVUPD     octant<>+288(SB), Y10
+	VMOVUPD     octant<>+288(SB), Y11
+	VMOVUPD     octant<>+256(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+224(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+192(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+160(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+128(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+96(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+64(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+32(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+0(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y6
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y7
+	VSUBPD      quarterAndOne<>+32(SB), Y2, Y2
+	VFMADD213PD quarterAndOne<>+0(SB), Y2, Y8
+	VSUBPD      quarterAndOne<>+32(SB), Y3, Y3
+	VFMADD213PD quarterAndOne<>+0(SB), Y3, Y9
+	VSUBPD      quarterAndOne<>+32(SB), Y4, Y4
+	VFMADD213PD quarterAndOne<>+0(SB), Y4, Y10
+	VSUBPD      quarterAndOne<>+32(SB), Y5, Y5
+	VFMADD213PD quarterAndOne<>+0(SB), Y5, Y11
+	VMULPD      288(SP), Y6, Y6
+	VMULPD      320(SP), Y7, Y7
+	VMULPD      352(SP), Y8, Y8
+	VMULPD      384(SP), Y9, Y9
+	VMULPD      416(SP), Y10, Y10
+	VMULPD      448(SP), Y11, Y11
+	VMOVUPD     (AX), Y0
+	VMOVUPD     (CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y6, Y1, Y6
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y6, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, (AX)
+	VMOVUPD     32(AX), Y0
+	VMOVUPD     32(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y7, Y1, Y7
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y7, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 32(AX)
+	VMOVUPD     64(AX), Y0
+	VMOVUPD     64(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y8, Y1, Y8
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y8, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 64(AX)
+	VMOVUPD     96(AX), Y0
+	VMOVUPD     96(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y9, Y1, Y9
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y9, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 96(AX)
+	VMOVUPD     128(AX), Y0
+	VMOVUPD     128(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y10, Y1, Y10
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y10, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 128(AX)
+	VMOVUPD     160(AX), Y0
+	VMOVUPD     160(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y11, Y1, Y11
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y11, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 160(AX)
+	ADDQ        $0x000000c0, AX
+	ADDQ        $0x000000c0, CX
+
+tail:
+	CMPQ DX, $0x00000010
+	JLT  doneBy4
+
+by4:
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     (CX), Y1
+	VANDNPD     (AX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, (CX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 96(SP)
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     32(CX), Y1
+	VANDNPD     32(AX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, 32(CX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 128(SP)
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     64(CX), Y1
+	VANDNPD     64(AX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, 64(CX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 160(SP)
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     96(CX), Y1
+	VANDNPD     96(AX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, 96(CX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 192(SP)
+	VMOVUPD     96(SP), Y0
+	VMOVUPD     Y0, 288(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     128(SP), Y1
+	VMOVUPD     Y1, 320(SP)
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     160(SP), Y2
+	VMOVUPD     Y2, 352(SP)
+	VMULPD      Y2, Y2, Y2
+	VMOVUPD     192(SP), Y3
+	VMOVUPD     Y3, 384(SP)
+	VMULPD      Y3, Y3, Y3
+	VMOVUPD     octant<>+288(SB), Y4
+	VMOVUPD     octant<>+288(SB), Y5
+	VMOVUPD     octant<>+288(SB), Y6
+	VMOVUPD     octant<>+288(SB), Y7
+	VMOVUPD     octant<>+256(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+224(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+192(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+160(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+128(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+96(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+64(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+32(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+0(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y4
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y5
+	VSUBPD      quarterAndOne<>+32(SB), Y2, Y2
+	VFMADD213PD quarterAndOne<>+0(SB), Y2, Y6
+	VSUBPD      quarterAndOne<>+32(SB), Y3, Y3
+	VFMADD213PD quarterAndOne<>+0(SB), Y3, Y7
+	VMULPD      288(SP), Y4, Y4
+	VMULPD      320(SP), Y5, Y5
+	VMULPD      352(SP), Y6, Y6
+	VMULPD      384(SP), Y7, Y7
+	VMOVUPD     (AX), Y0
+	VMOVUPD     (CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y4, Y1, Y4
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y4, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, (AX)
+	VMOVUPD     32(AX), Y0
+	VMOVUPD     32(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y5, Y1, Y5
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y5, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 32(AX)
+	VMOVUPD     64(AX), Y0
+	VMOVUPD     64(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y6, Y1, Y6
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y6, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 64(AX)
+	VMOVUPD     96(AX), Y0
+	VMOVUPD     96(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y7, Y1, Y7
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y7, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 96(AX)
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	SUBQ        $0x00000010, DX
+	CMPQ        DX, $0x00000010
+	JGE         by4
+
+doneBy4:
+	CMPQ DX, $0x00000008
+	JLT  doneBy2
+
+by2:
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     (CX), Y1
+	VANDNPD     (AX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, (CX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 96(SP)
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     32(CX), Y1
+	VANDNPD     32(AX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, 32(CX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 128(SP)
+	VMOVUPD     96(SP), Y0
+	VMOVUPD     Y0, 288(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     128(SP), Y1
+	VMOVUPD     Y1, 320(SP)
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     octant<>+288(SB), Y2
+	VMOVUPD     octant<>+288(SB), Y3
+	VMOVUPD     octant<>+256(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+224(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+192(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+160(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+128(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+96(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+64(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+32(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+0(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y2
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y3
+	VMULPD      288(SP), Y2, Y2
+	VMULPD      320(SP), Y3, Y3
+	VMOVUPD     (AX), Y0
+	VMOVUPD     (CX), Y4
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y2, Y1, Y2
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y2, Y1
+	VMULPD      64(SP), Y4, Y4
+	VFMADD231PD Y0, Y1, Y4
+	VMOVUPD     Y4, (AX)
+	VMOVUPD     32(AX), Y0
+	VMOVUPD     32(CX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y3, Y1, Y3
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y3, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 32(AX)
+	ADDQ        $0x00000040, AX
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, DX
+	CMPQ        DX, $0x00000008
+	JGE         by2
+
+doneBy2:
+	CMPQ DX, $0x00000004
+	JLT  doneBy1
+
+by1:
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     (CX), Y1
+	VANDNPD     (AX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, (CX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 96(SP)
+	VMOVUPD     96(SP), Y0
+	VMOVUPD     Y0, 288(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     octant<>+288(SB), Y1
+	VMOVUPD     octant<>+256(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+224(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+192(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+160(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+128(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+96(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+64(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+32(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+0(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y1
+	VMULPD      288(SP), Y1, Y1
+	VMOVUPD     (AX), Y0
+	VMOVUPD     (CX), Y3
+	VMOVUPD     arcCosine<>+32(SB), Y2
+	VSUBPD      Y1, Y2, Y1
+	VANDPD      arcCosine<>+160(SB), Y0, Y2
+	VXORPD      32(SP), Y2, Y2
+	VFMADD213PD (SP), Y1, Y2
+	VMULPD      64(SP), Y3, Y3
+	VFMADD231PD Y0, Y2, Y3
+	VMOVUPD     Y3, (AX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x00000004, DX
+	CMPQ        DX, $0x00000004
+	JGE         by1
+
+doneBy1:
+	VZEROUPPER
+	RET
+
+// func arcCosTangentAVX2(cov *float64, tangent *float64, s *float64, n int, middle float64, kink float64, kinkOverPi float64)
+// Requires: AVX, FMA3
+TEXT ·arcCosTangentAVX2(SB), NOSPLIT, $480-56
+	MOVQ         tangent+8(FP), AX
+	MOVQ         cov+0(FP), CX
+	MOVQ         s+16(FP), DX
+	VBROADCASTSD middle+32(FP), Y0
+	VMOVUPD      Y0, (SP)
+	VBROADCASTSD kink+40(FP), Y0
+	VMOVUPD      Y0, 32(SP)
+	VBROADCASTSD kinkOverPi+48(FP), Y0
+	VMOVUPD      Y0, 64(SP)
+	MOVQ         n+24(FP), BX
+	CMPQ         BX, $0x00000018
+	JLT          tail
+	VMOVUPD      arcCosine<>+160(SB), Y0
+	VMOVUPD      (DX), Y1
+	VANDNPD      (CX), Y0, Y0
+	VSUBPD       Y0, Y1, Y2
+	VADDPD       Y0, Y1, Y1
+	VMULPD       arcCosine<>+0(SB), Y0, Y0
+	VCMPPD       $0x05, Y0, Y2, Y0
+	VMULPD       Y1, Y2, Y2
+	VANDPD       Y0, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMOVUPD      Y2, (DX)
+	VMAXPD       arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD      arcCosine<>+96(SB), Y0
+	VFMSUB213PD  Y1, Y2, Y0
+	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 96(SP)
+	VMOVUPD      arcCosine<>+160(SB), Y0
+	VMOVUPD      32(DX), Y1
+	VANDNPD      32(CX), Y0, Y0
+	VSUBPD       Y0, Y1, Y2
+	VADDPD       Y0, Y1, Y1
+	VMULPD       arcCosine<>+0(SB), Y0, Y0
+	VCMPPD       $0x05, Y0, Y2, Y0
+	VMULPD       Y1, Y2, Y2
+	VANDPD       Y0, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMOVUPD      Y2, 32(DX)
+	VMAXPD       arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD      arcCosine<>+96(SB), Y0
+	VFMSUB213PD  Y1, Y2, Y0
+	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 128(SP)
+	VMOVUPD      arcCosine<>+160(SB), Y0
+	VMOVUPD      64(DX), Y1
+	VANDNPD      64(CX), Y0, Y0
+	VSUBPD       Y0, Y1, Y2
+	VADDPD       Y0, Y1, Y1
+	VMULPD       arcCosine<>+0(SB), Y0, Y0
+	VCMPPD       $0x05, Y0, Y2, Y0
+	VMULPD       Y1, Y2, Y2
+	VANDPD       Y0, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMOVUPD      Y2, 64(DX)
+	VMAXPD       arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD      arcCosine<>+96(SB), Y0
+	VFMSUB213PD  Y1, Y2, Y0
+	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 160(SP)
+	VMOVUPD      arcCosine<>+160(SB), Y0
+	VMOVUPD      96(DX), Y1
+	VANDNPD      96(CX), Y0, Y0
+	VSUBPD       Y0, Y1, Y2
+	VADDPD       Y0, Y1, Y1
+	VMULPD       arcCosine<>+0(SB), Y0, Y0
+	VCMPPD       $0x05, Y0, Y2, Y0
+	VMULPD       Y1, Y2, Y2
+	VANDPD       Y0, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMOVUPD      Y2, 96(DX)
+	VMAXPD       arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD      arcCosine<>+96(SB), Y0
+	VFMSUB213PD  Y1, Y2, Y0
+	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 192(SP)
+	VMOVUPD      arcCosine<>+160(SB), Y0
+	VMOVUPD      128(DX), Y1
+	VANDNPD      128(CX), Y0, Y0
+	VSUBPD       Y0, Y1, Y2
+	VADDPD       Y0, Y1, Y1
+	VMULPD       arcCosine<>+0(SB), Y0, Y0
+	VCMPPD       $0x05, Y0, Y2, Y0
+	VMULPD       Y1, Y2, Y2
+	VANDPD       Y0, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMOVUPD      Y2, 128(DX)
+	VMAXPD       arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD      arcCosine<>+96(SB), Y0
+	VFMSUB213PD  Y1, Y2, Y0
+	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 224(SP)
+	VMOVUPD      arcCosine<>+160(SB), Y0
+	VMOVUPD      160(DX), Y1
+	VANDNPD      160(CX), Y0, Y0
+	VSUBPD       Y0, Y1, Y2
+	VADDPD       Y0, Y1, Y1
+	VMULPD       arcCosine<>+0(SB), Y0, Y0
+	VCMPPD       $0x05, Y0, Y2, Y0
+	VMULPD       Y1, Y2, Y2
+	VANDPD       Y0, Y2, Y2
+	VSQRTPD      Y2, Y2
+	VMOVUPD      Y2, 160(DX)
+	VMAXPD       arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD      arcCosine<>+96(SB), Y0
+	VFMSUB213PD  Y1, Y2, Y0
+	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 256(SP)
+	SUBQ         $0x00000018, BX
+	CMPQ         BX, $0x00000018
+	JLT          doneBy6
+
+by6:
+	VMOVUPD     96(SP), Y0
+	VMOVUPD     Y0, 288(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     128(SP), Y1
+	VMOVUPD     Y1, 320(SP)
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     160(SP), Y2
+	VMOVUPD     Y2, 352(SP)
+	VMULPD      Y2, Y2, Y2
+	VMOVUPD     192(SP), Y3
+	VMOVUPD     Y3, 384(SP)
+	VMULPD      Y3, Y3, Y3
+	VMOVUPD     224(SP), Y4
+	VMOVUPD     Y4, 416(SP)
+	VMULPD      Y4, Y4, Y4
+	VMOVUPD     256(SP), Y5
+	VMOVUPD     Y5, 448(SP)
+	VMULPD      Y5, Y5, Y5
+	VMOVUPD     octant<>+288(SB), Y6
+	VMOVUPD     octant<>+288(SB), Y7
+	VMOVUPD     octant<>+288(SB), Y8
+	VMOVUPD     octant<>+288(SB), Y9
+	VMOVUPD     octant<>+288(SB), Y10
+	VMOVUPD     octant<>+288(SB), Y11
+	VMOVUPD     octant<>+256(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arcCosine<>+160(SB), Y12
+	VMOVUPD     192(DX), Y13
+	VANDNPD     192(CX), Y12, Y12
+	VSUBPD      Y12, Y13, Y14
+	VADDPD      Y12, Y13, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y14, Y12
+	VMULPD      Y13, Y14, Y14
+	VANDPD      Y12, Y14, Y14
+	VSQRTPD     Y14, Y14
+	VMOVUPD     Y14, 192(DX)
+	VMAXPD      arcCosine<>+128(SB), Y13, Y13
+	VMOVUPD     arcCosine<>+96(SB), Y12
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
+	VDIVPD      Y13, Y12, Y12
+	VMOVUPD     Y12, 96(SP)
+	VMOVUPD     octant<>+224(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arcCosine<>+160(SB), Y12
+	VMOVUPD     224(DX), Y13
+	VANDNPD     224(CX), Y12, Y12
+	VSUBPD      Y12, Y13, Y14
+	VADDPD      Y12, Y13, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y14, Y12
+	VMULPD      Y13, Y14, Y14
+	VANDPD      Y12, Y14, Y14
+	VSQRTPD     Y14, Y14
+	VMOVUPD     Y14, 224(DX)
+	VMAXPD      arcCosine<>+128(SB), Y13, Y13
+	VMOVUPD     arcCosine<>+96(SB), Y12
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
+	VDIVPD      Y13, Y12, Y12
+	VMOVUPD     Y12, 128(SP)
+	VMOVUPD     octant<>+192(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+160(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arcCosine<>+160(SB), Y12
+	VMOVUPD     256(DX), Y13
+	VANDNPD     256(CX), Y12, Y12
+	VSUBPD      Y12, Y13, Y14
+	VADDPD      Y12, Y13, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y14, Y12
+	VMULPD      Y13, Y14, Y14
+	VANDPD      Y12, Y14, Y14
+	VSQRTPD     Y14, Y14
+	VMOVUPD     Y14, 256(DX)
+	VMAXPD      arcCosine<>+128(SB), Y13, Y13
+	VMOVUPD     arcCosine<>+96(SB), Y12
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
+	VDIVPD      Y13, Y12, Y12
+	VMOVUPD     Y12, 160(SP)
+	VMOVUPD     octant<>+128(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arcCosine<>+160(SB), Y12
+	VMOVUPD     288(DX), Y13
+	VANDNPD     288(CX), Y12, Y12
+	VSUBPD      Y12, Y13, Y14
+	VADDPD      Y12, Y13, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y14, Y12
+	VMULPD      Y13, Y14, Y14
+	VANDPD      Y12, Y14, Y14
+	VSQRTPD     Y14, Y14
+	VMOVUPD     Y14, 288(DX)
+	VMAXPD      arcCosine<>+128(SB), Y13, Y13
+	VMOVUPD     arcCosine<>+96(SB), Y12
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
+	VDIVPD      Y13, Y12, Y12
+	VMOVUPD     Y12, 192(SP)
+	VMOVUPD     octant<>+96(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+64(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arcCosine<>+160(SB), Y12
+	VMOVUPD     320(DX), Y13
+	VANDNPD     320(CX), Y12, Y12
+	VSUBPD      Y12, Y13, Y14
+	VADDPD      Y12, Y13, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y14, Y12
+	VMULPD      Y13, Y14, Y14
+	VANDPD      Y12, Y14, Y14
+	VSQRTPD     Y14, Y14
+	VMOVUPD     Y14, 320(DX)
+	VMAXPD      arcCosine<>+128(SB), Y13, Y13
+	VMOVUPD     arcCosine<>+96(SB), Y12
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
+	VDIVPD      Y13, Y12, Y12
+	VMOVUPD     Y12, 224(SP)
+	VMOVUPD     octant<>+32(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arcCosine<>+160(SB), Y12
+	VMOVUPD     352(DX), Y13
+	VANDNPD     352(CX), Y12, Y12
+	VSUBPD      Y12, Y13, Y14
+	VADDPD      Y12, Y13, Y13
+	VMULPD      arcCosine<>+0(SB), Y12, Y12
+	VCMPPD      $0x05, Y12, Y14, Y12
+	VMULPD      Y13, Y14, Y14
+	VANDPD      Y12, Y14, Y14
+	VSQRTPD     Y14, Y14
+	VMOVUPD     Y14, 352(DX)
+	VMAXPD      arcCosine<>+128(SB), Y13, Y13
+	VMOVUPD     arcCosine<>+96(SB), Y12
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
+	VDIVPD      Y13, Y12, Y12
+	VMOVUPD     Y12, 256(SP)
+	VMOVUPD     octant<>+0(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y6
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y7
+	VSUBPD      quarterAndOne<>+32(SB), Y2, Y2
+	VFMADD213PD quarterAndOne<>+0(SB), Y2, Y8
+	VSUBPD      quarterAndOne<>+32(SB), Y3, Y3
+	VFMADD213PD quarterAndOne<>+0(SB), Y3, Y9
+	VSUBPD      quarterAndOne<>+32(SB), Y4, Y4
+	VFMADD213PD quarterAndOne<>+0(SB), Y4, Y10
+	VSUBPD      quarterAndOne<>+32(SB), Y5, Y5
+	VFMADD213PD quarterAndOne<>+0(SB), Y5, Y11
+	VMULPD      288(SP), Y6, Y6
+	VMULPD      320(SP), Y7, Y7
+	VMULPD      352(SP), Y8, Y8
+	VMULPD      384(SP), Y9, Y9
+	VMULPD      416(SP), Y10, Y10
+	VMULPD      448(SP), Y11, Y11
+	VMOVUPD     (CX), Y0
+	VMOVUPD     (DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y6, Y1, Y6
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y6, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, (CX)
+	VMOVUPD     (AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, (AX)
+	VMOVUPD     32(CX), Y0
+	VMOVUPD     32(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y7, Y1, Y7
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y7, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 32(CX)
+	VMOVUPD     32(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 32(AX)
+	VMOVUPD     64(CX), Y0
+	VMOVUPD     64(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y8, Y1, Y8
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y8, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 64(CX)
+	VMOVUPD     64(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 64(AX)
+	VMOVUPD     96(CX), Y0
+	VMOVUPD     96(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y9, Y1, Y9
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y9, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 96(CX)
+	VMOVUPD     96(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 96(AX)
+	VMOVUPD     128(CX), Y0
+	VMOVUPD     128(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y10, Y1, Y10
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y10, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 128(CX)
+	VMOVUPD     128(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 128(AX)
+	VMOVUPD     160(CX), Y0
+	VMOVUPD     160(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y11, Y1, Y11
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y11, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 160(CX)
+	VMOVUPD     160(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 160(AX)
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, DX
+	ADDQ        $0x000000c0, AX
+	SUBQ        $0x00000018, BX
+	CMPQ        BX, $0x00000018
+	JGE         by6
+
+doneBy6:
+	VMOVUPD     96(SP), Y0
+	VMOVUPD     Y0, 288(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     128(SP), Y1
+	VMOVUPD     Y1, 320(SP)
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     160(SP), Y2
+	VMOVUPD     Y2, 352(SP)
+	VMULPD      Y2, Y2, Y2
+	VMOVUPD     192(SP), Y3
+	VMOVUPD     Y3, 384(SP)
+	VMULPD      Y3, Y3, Y3
+	VMOVUPD     224(SP), Y4
+	VMOVUPD     Y4, 416(SP)
+	VMULPD      Y4, Y4, Y4
+	VMOVUPD     256(SP), Y5
+	VMOVUPD     Y5, 448(SP)
+	VMULPD      Y5, Y5, Y5
+	VMOVUPD     octant<>+288(SB), Y6
+	VMOVUPD     octant<>+288(SB), Y7
+	VMOVUPD     octant<>+288(SB), Y8
+	VMOVUPD     octant<>+288(SB), Y9
+	VMOVUPD     octant<>+288(SB), Y10
+	VMOVUPD     octant<>+288(SB), Y11
+	VMOVUPD     octant<>+256(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+224(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+192(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+160(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+128(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+96(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+64(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+32(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     octant<>+0(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y6
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y7
+	VSUBPD      quarterAndOne<>+32(SB), Y2, Y2
+	VFMADD213PD quarterAndOne<>+0(SB), Y2, Y8
+	VSUBPD      quarterAndOne<>+32(SB), Y3, Y3
+	VFMADD213PD quarterAndOne<>+0(SB), Y3, Y9
+	VSUBPD      quarterAndOne<>+32(SB), Y4, Y4
+	VFMADD213PD quarterAndOne<>+0(SB), Y4, Y10
+	VSUBPD      quarterAndOne<>+32(SB), Y5, Y5
+	VFMADD213PD quarterAndOne<>+0(SB), Y5, Y11
+	VMULPD      288(SP), Y6, Y6
+	VMULPD      320(SP), Y7, Y7
+	VMULPD      352(SP), Y8, Y8
+	VMULPD      384(SP), Y9, Y9
+	VMULPD      416(SP), Y10, Y10
+	VMULPD      448(SP), Y11, Y11
+	VMOVUPD     (CX), Y0
+	VMOVUPD     (DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y6, Y1, Y6
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y6, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, (CX)
+	VMOVUPD     (AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, (AX)
+	VMOVUPD     32(CX), Y0
+	VMOVUPD     32(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y7, Y1, Y7
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y7, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 32(CX)
+	VMOVUPD     32(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 32(AX)
+	VMOVUPD     64(CX), Y0
+	VMOVUPD     64(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y8, Y1, Y8
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y8, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 64(CX)
+	VMOVUPD     64(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 64(AX)
+	VMOVUPD     96(CX), Y0
+	VMOVUPD     96(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y9, Y1, Y9
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y9, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 96(CX)
+	VMOVUPD     96(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 96(AX)
+	VMOVUPD     128(CX), Y0
+	VMOVUPD     128(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y10, Y1, Y10
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y10, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 128(CX)
+	VMOVUPD     128(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 128(AX)
+	VMOVUPD     160(CX), Y0
+	VMOVUPD     160(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y11, Y1, Y11
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y11, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 160(CX)
+	VMOVUPD     160(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 160(AX)
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, DX
+	ADDQ        $0x000000c0, AX
+
+tail:
+	CMPQ BX, $0x00000010
+	JLT  doneBy4
+
+by4:
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     (DX), Y1
+	VANDNPD     (CX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, (DX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 96(SP)
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     32(DX), Y1
+	VANDNPD     32(CX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, 32(DX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 128(SP)
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     64(DX), Y1
+	VANDNPD     64(CX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, 64(DX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 160(SP)
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     96(DX), Y1
+	VANDNPD     96(CX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, 96(DX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 192(SP)
+	VMOVUPD     96(SP), Y0
+	VMOVUPD     Y0, 288(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     128(SP), Y1
+	VMOVUPD     Y1, 320(SP)
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     160(SP), Y2
+	VMOVUPD     Y2, 352(SP)
+	VMULPD      Y2, Y2, Y2
+	VMOVUPD     192(SP), Y3
+	VMOVUPD     Y3, 384(SP)
+	VMULPD      Y3, Y3, Y3
+	VMOVUPD     octant<>+288(SB), Y4
+	VMOVUPD     octant<>+288(SB), Y5
+	VMOVUPD     octant<>+288(SB), Y6
+	VMOVUPD     octant<>+288(SB), Y7
+	VMOVUPD     octant<>+256(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+224(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+192(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+160(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+128(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+96(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+64(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+32(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     octant<>+0(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y4
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y5
+	VSUBPD      quarterAndOne<>+32(SB), Y2, Y2
+	VFMADD213PD quarterAndOne<>+0(SB), Y2, Y6
+	VSUBPD      quarterAndOne<>+32(SB), Y3, Y3
+	VFMADD213PD quarterAndOne<>+0(SB), Y3, Y7
+	VMULPD      288(SP), Y4, Y4
+	VMULPD      320(SP), Y5, Y5
+	VMULPD      352(SP), Y6, Y6
+	VMULPD      384(SP), Y7, Y7
+	VMOVUPD     (CX), Y0
+	VMOVUPD     (DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y4, Y1, Y4
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y4, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, (CX)
+	VMOVUPD     (AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, (AX)
+	VMOVUPD     32(CX), Y0
+	VMOVUPD     32(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y5, Y1, Y5
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y5, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 32(CX)
+	VMOVUPD     32(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 32(AX)
+	VMOVUPD     64(CX), Y0
+	VMOVUPD     64(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y6, Y1, Y6
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y6, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 64(CX)
+	VMOVUPD     64(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 64(AX)
+	VMOVUPD     96(CX), Y0
+	VMOVUPD     96(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y7, Y1, Y7
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y7, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 96(CX)
+	VMOVUPD     96(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 96(AX)
+	ADDQ        $0x00000080, CX
+	ADDQ        $0x00000080, DX
+	ADDQ        $0x00000080, AX
+	SUBQ        $0x00000010, BX
+	CMPQ        BX, $0x00000010
+	JGE         by4
+
+doneBy4:
+	CMPQ BX, $0x00000008
+	JLT  doneBy2
+
+by2:
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     (DX), Y1
+	VANDNPD     (CX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, (DX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 96(SP)
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     32(DX), Y1
+	VANDNPD     32(CX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, 32(DX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 128(SP)
+	VMOVUPD     96(SP), Y0
+	VMOVUPD     Y0, 288(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     128(SP), Y1
+	VMOVUPD     Y1, 320(SP)
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     octant<>+288(SB), Y2
+	VMOVUPD     octant<>+288(SB), Y3
+	VMOVUPD     octant<>+256(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+224(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+192(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+160(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+128(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+96(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+64(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+32(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     octant<>+0(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y2
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y3
+	VMULPD      288(SP), Y2, Y2
+	VMULPD      320(SP), Y3, Y3
+	VMOVUPD     (CX), Y0
+	VMOVUPD     (DX), Y4
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y2, Y1, Y2
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y2, Y1
+	VMULPD      64(SP), Y4, Y4
+	VFMADD231PD Y0, Y1, Y4
+	VMOVUPD     Y4, (CX)
+	VMOVUPD     (AX), Y0
+	VFMADD231PD Y1, Y0, Y4
+	VMOVUPD     Y4, (AX)
+	VMOVUPD     32(CX), Y0
+	VMOVUPD     32(DX), Y2
+	VMOVUPD     arcCosine<>+32(SB), Y1
+	VSUBPD      Y3, Y1, Y3
+	VANDPD      arcCosine<>+160(SB), Y0, Y1
+	VXORPD      32(SP), Y1, Y1
+	VFMADD213PD (SP), Y3, Y1
+	VMULPD      64(SP), Y2, Y2
+	VFMADD231PD Y0, Y1, Y2
+	VMOVUPD     Y2, 32(CX)
+	VMOVUPD     32(AX), Y0
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, 32(AX)
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, AX
+	SUBQ        $0x00000008, BX
+	CMPQ        BX, $0x00000008
+	JGE         by2
+
+doneBy2:
+	CMPQ BX, $0x00000004
+	JLT  doneBy1
+
+by1:
+	VMOVUPD     arcCosine<>+160(SB), Y0
+	VMOVUPD     (DX), Y1
+	VANDNPD     (CX), Y0, Y0
+	VSUBPD      Y0, Y1, Y2
+	VADDPD      Y0, Y1, Y1
+	VMULPD      arcCosine<>+0(SB), Y0, Y0
+	VCMPPD      $0x05, Y0, Y2, Y0
+	VMULPD      Y1, Y2, Y2
+	VANDPD      Y0, Y2, Y2
+	VSQRTPD     Y2, Y2
+	VMOVUPD     Y2, (DX)
+	VMAXPD      arcCosine<>+128(SB), Y1, Y1
+	VMOVUPD     arcCosine<>+96(SB), Y0
+	VFMSUB213PD Y1, Y2, Y0
+	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
+	VDIVPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 96(SP)
+	VMOVUPD     96(SP), Y0
+	VMOVUPD     Y0, 288(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     octant<>+288(SB), Y1
+	VMOVUPD     octant<>+256(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+224(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+192(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+160(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+128(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+96(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+64(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+32(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     octant<>+0(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y1
+	VMULPD      288(SP), Y1, Y1
+	VMOVUPD     (CX), Y0
+	VMOVUPD     (DX), Y3
+	VMOVUPD     arcCosine<>+32(SB), Y2
+	VSUBPD      Y1, Y2, Y1
+	VANDPD      arcCosine<>+160(SB), Y0, Y2
+	VXORPD      32(SP), Y2, Y2
+	VFMADD213PD (SP), Y1, Y2
+	VMULPD      64(SP), Y3, Y3
+	VFMADD231PD Y0, Y2, Y3
+	VMOVUPD     Y3, (CX)
+	VMOVUPD     (AX), Y0
+	VFMADD231PD Y2, Y0, Y3
+	VMOVUPD     Y3, (AX)
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, AX
+	SUBQ        $0x00000004, BX
+	CMPQ        BX, $0x00000004
+	JGE         by1
+
+doneBy1:
+	VZEROUPPER
+	RET
+
+// func arcSinAVX2(cov *float64, s *float64, n int)
+// Requires: AVX, FMA3
+TEXT ·arcSinAVX2(SB), NOSPLIT, $384-24
 	MOVQ    cov+0(FP), AX
-	MOVQ    tangent+8(FP), CX
-	MOVQ    ab+16(FP), DX
+	MOVQ    s+8(FP), CX
+	MOVQ    n+16(FP), DX
+	CMPQ    DX, $0x00000018
+	JLT     tail
+	VMOVUPD (CX), Y0
+	VSUBPD  (AX), Y0, Y1
+	VADDPD  (AX), Y0, Y2
+	VMULPD  Y2, Y1, Y1
+	VSQRTPD Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y1, Y0, Y2
+	VMOVUPD quarterAndOne<>+32(SB), Y0
+	VDIVPD  Y2, Y0, Y2
+	VMULPD  (AX), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, (SP)
+	VMOVUPD 32(CX), Y0
+	VSUBPD  32(AX), Y0, Y1
+	VADDPD  32(AX), Y0, Y2
+	VMULPD  Y2, Y1, Y1
+	VSQRTPD Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y1, Y0, Y2
+	VMOVUPD quarterAndOne<>+32(SB), Y0
+	VDIVPD  Y2, Y0, Y2
+	VMULPD  32(AX), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, 32(SP)
+	VMOVUPD 64(CX), Y0
+	VSUBPD  64(AX), Y0, Y1
+	VADDPD  64(AX), Y0, Y2
+	VMULPD  Y2, Y1, Y1
+	VSQRTPD Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y1, Y0, Y2
+	VMOVUPD quarterAndOne<>+32(SB), Y0
+	VDIVPD  Y2, Y0, Y2
+	VMULPD  64(AX), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, 64(SP)
+	VMOVUPD 96(CX), Y0
+	VSUBPD  96(AX), Y0, Y1
+	VADDPD  96(AX), Y0, Y2
+	VMULPD  Y2, Y1, Y1
+	VSQRTPD Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y1, Y0, Y2
+	VMOVUPD quarterAndOne<>+32(SB), Y0
+	VDIVPD  Y2, Y0, Y2
+	VMULPD  96(AX), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, 96(SP)
+	VMOVUPD 128(CX), Y0
+	VSUBPD  128(AX), Y0, Y1
+	VADDPD  128(AX), Y0, Y2
+	VMULPD  Y2, Y1, Y1
+	VSQRTPD Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y1, Y0, Y2
+	VMOVUPD quarterAndOne<>+32(SB), Y0
+	VDIVPD  Y2, Y0, Y2
+	VMULPD  128(AX), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, 128(SP)
+	VMOVUPD 160(CX), Y0
+	VSUBPD  160(AX), Y0, Y1
+	VADDPD  160(AX), Y0, Y2
+	VMULPD  Y2, Y1, Y1
+	VSQRTPD Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y1, Y0, Y2
+	VMOVUPD quarterAndOne<>+32(SB), Y0
+	VDIVPD  Y2, Y0, Y2
+	VMULPD  160(AX), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, 160(SP)
+	SUBQ    $0x00000018, DX
+	CMPQ    DX, $0x00000018
+	JLT     doneBy6
+
+by6:
+	VMOVUPD     (SP), Y0
+	VMOVUPD     Y0, 192(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     32(SP), Y1
+	VMOVUPD     Y1, 224(SP)
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     64(SP), Y2
+	VMOVUPD     Y2, 256(SP)
+	VMULPD      Y2, Y2, Y2
+	VMOVUPD     96(SP), Y3
+	VMOVUPD     Y3, 288(SP)
+	VMULPD      Y3, Y3, Y3
+	VMOVUPD     128(SP), Y4
+	VMOVUPD     Y4, 320(SP)
+	VMULPD      Y4, Y4, Y4
+	VMOVUPD     160(SP), Y5
+	VMOVUPD     Y5, 352(SP)
+	VMULPD      Y5, Y5, Y5
+	VMOVUPD     arctan<>+576(SB), Y6
+	VMOVUPD     arctan<>+576(SB), Y7
+	VMOVUPD     arctan<>+576(SB), Y8
+	VMOVUPD     arctan<>+576(SB), Y9
+	VMOVUPD     arctan<>+576(SB), Y10
+	VMOVUPD     arctan<>+576(SB), Y11
+	VMOVUPD     arctan<>+544(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+512(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     192(CX), Y12
+	VSUBPD      192(AX), Y12, Y13
+	VADDPD      192(AX), Y12, Y14
+	VMULPD      Y14, Y13, Y13
+	VSQRTPD     Y13, Y13
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y13, Y12, Y14
+	VMOVUPD     quarterAndOne<>+32(SB), Y12
+	VDIVPD      Y14, Y12, Y14
+	VMULPD      192(AX), Y13, Y13
+	VMULPD      Y14, Y13, Y13
+	VMOVUPD     Y13, (SP)
+	VMOVUPD     arctan<>+480(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+448(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+416(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     224(CX), Y12
+	VSUBPD      224(AX), Y12, Y13
+	VADDPD      224(AX), Y12, Y14
+	VMULPD      Y14, Y13, Y13
+	VSQRTPD     Y13, Y13
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y13, Y12, Y14
+	VMOVUPD     quarterAndOne<>+32(SB), Y12
+	VDIVPD      Y14, Y12, Y14
+	VMULPD      224(AX), Y13, Y13
+	VMULPD      Y14, Y13, Y13
+	VMOVUPD     Y13, 32(SP)
+	VMOVUPD     arctan<>+384(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+352(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+320(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     256(CX), Y12
+	VSUBPD      256(AX), Y12, Y13
+	VADDPD      256(AX), Y12, Y14
+	VMULPD      Y14, Y13, Y13
+	VSQRTPD     Y13, Y13
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y13, Y12, Y14
+	VMOVUPD     quarterAndOne<>+32(SB), Y12
+	VDIVPD      Y14, Y12, Y14
+	VMULPD      256(AX), Y13, Y13
+	VMULPD      Y14, Y13, Y13
+	VMOVUPD     Y13, 64(SP)
+	VMOVUPD     arctan<>+288(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+256(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+224(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     288(CX), Y12
+	VSUBPD      288(AX), Y12, Y13
+	VADDPD      288(AX), Y12, Y14
+	VMULPD      Y14, Y13, Y13
+	VSQRTPD     Y13, Y13
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y13, Y12, Y14
+	VMOVUPD     quarterAndOne<>+32(SB), Y12
+	VDIVPD      Y14, Y12, Y14
+	VMULPD      288(AX), Y13, Y13
+	VMULPD      Y14, Y13, Y13
+	VMOVUPD     Y13, 96(SP)
+	VMOVUPD     arctan<>+192(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+160(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+128(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     320(CX), Y12
+	VSUBPD      320(AX), Y12, Y13
+	VADDPD      320(AX), Y12, Y14
+	VMULPD      Y14, Y13, Y13
+	VSQRTPD     Y13, Y13
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y13, Y12, Y14
+	VMOVUPD     quarterAndOne<>+32(SB), Y12
+	VDIVPD      Y14, Y12, Y14
+	VMULPD      320(AX), Y13, Y13
+	VMULPD      Y14, Y13, Y13
+	VMOVUPD     Y13, 128(SP)
+	VMOVUPD     arctan<>+96(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+64(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+32(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     352(CX), Y12
+	VSUBPD      352(AX), Y12, Y13
+	VADDPD      352(AX), Y12, Y14
+	VMULPD      Y14, Y13, Y13
+	VSQRTPD     Y13, Y13
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y13, Y12, Y14
+	VMOVUPD     quarterAndOne<>+32(SB), Y12
+	VDIVPD      Y14, Y12, Y14
+	VMULPD      352(AX), Y13, Y13
+	VMULPD      Y14, Y13, Y13
+	VMOVUPD     Y13, 160(SP)
+	VMOVUPD     arctan<>+0(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y6
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y7
+	VSUBPD      quarterAndOne<>+32(SB), Y2, Y2
+	VFMADD213PD quarterAndOne<>+0(SB), Y2, Y8
+	VSUBPD      quarterAndOne<>+32(SB), Y3, Y3
+	VFMADD213PD quarterAndOne<>+0(SB), Y3, Y9
+	VSUBPD      quarterAndOne<>+32(SB), Y4, Y4
+	VFMADD213PD quarterAndOne<>+0(SB), Y4, Y10
+	VSUBPD      quarterAndOne<>+32(SB), Y5, Y5
+	VFMADD213PD quarterAndOne<>+0(SB), Y5, Y11
+	VMULPD      192(SP), Y6, Y6
+	VMULPD      224(SP), Y7, Y7
+	VMULPD      256(SP), Y8, Y8
+	VMULPD      288(SP), Y9, Y9
+	VMULPD      320(SP), Y10, Y10
+	VMULPD      352(SP), Y11, Y11
+	VMULPD      arcSine<>+0(SB), Y6, Y6
+	VMOVUPD     Y6, (AX)
+	VMULPD      arcSine<>+0(SB), Y7, Y7
+	VMOVUPD     Y7, 32(AX)
+	VMULPD      arcSine<>+0(SB), Y8, Y8
+	VMOVUPD     Y8, 64(AX)
+	VMULPD      arcSine<>+0(SB), Y9, Y9
+	VMOVUPD     Y9, 96(AX)
+	VMULPD      arcSine<>+0(SB), Y10, Y10
+	VMOVUPD     Y10, 128(AX)
+	VMULPD      arcSine<>+0(SB), Y11, Y11
+	VMOVUPD     Y11, 160(AX)
+	ADDQ        $0x000000c0, AX
+	ADDQ        $0x000000c0, CX
+	SUBQ        $0x00000018, DX
+	CMPQ        DX, $0x00000018
+	JGE         by6
+
+doneBy6:
+	VMOVUPD     (SP), Y0
+	VMOVUPD     Y0, 192(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     32(SP), Y1
+	VMOVUPD     Y1, 224(SP)
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     64(SP), Y2
+	VMOVUPD     Y2, 256(SP)
+	VMULPD      Y2, Y2, Y2
+	VMOVUPD     96(SP), Y3
+	VMOVUPD     Y3, 288(SP)
+	VMULPD      Y3, Y3, Y3
+	VMOVUPD     128(SP), Y4
+	VMOVUPD     Y4, 320(SP)
+	VMULPD      Y4, Y4, Y4
+	VMOVUPD     160(SP), Y5
+	VMOVUPD     Y5, 352(SP)
+	VMULPD      Y5, Y5, Y5
+	VMOVUPD     arctan<>+576(SB), Y6
+	VMOVUPD     arctan<>+576(SB), Y7
+	VMOVUPD     arctan<>+576(SB), Y8
+	VMOVUPD     arctan<>+576(SB), Y9
+	VMOVUPD     arctan<>+576(SB), Y10
+	VMOVUPD     arctan<>+576(SB), Y11
+	VMOVUPD     arctan<>+544(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+512(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+480(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+448(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+416(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+384(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+352(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+320(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+288(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+256(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+224(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+192(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+160(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+128(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+96(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+64(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+32(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VMOVUPD     arctan<>+0(SB), Y12
+	VFMADD213PD Y12, Y0, Y6
+	VFMADD213PD Y12, Y1, Y7
+	VFMADD213PD Y12, Y2, Y8
+	VFMADD213PD Y12, Y3, Y9
+	VFMADD213PD Y12, Y4, Y10
+	VFMADD213PD Y12, Y5, Y11
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y6
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y7
+	VSUBPD      quarterAndOne<>+32(SB), Y2, Y2
+	VFMADD213PD quarterAndOne<>+0(SB), Y2, Y8
+	VSUBPD      quarterAndOne<>+32(SB), Y3, Y3
+	VFMADD213PD quarterAndOne<>+0(SB), Y3, Y9
+	VSUBPD      quarterAndOne<>+32(SB), Y4, Y4
+	VFMADD213PD quarterAndOne<>+0(SB), Y4, Y10
+	VSUBPD      quarterAndOne<>+32(SB), Y5, Y5
+	VFMADD213PD quarterAndOne<>+0(SB), Y5, Y11
+	VMULPD      192(SP), Y6, Y6
+	VMULPD      224(SP), Y7, Y7
+	VMULPD      256(SP), Y8, Y8
+	VMULPD      288(SP), Y9, Y9
+	VMULPD      320(SP), Y10, Y10
+	VMULPD      352(SP), Y11, Y11
+	VMULPD      arcSine<>+0(SB), Y6, Y6
+	VMOVUPD     Y6, (AX)
+	VMULPD      arcSine<>+0(SB), Y7, Y7
+	VMOVUPD     Y7, 32(AX)
+	VMULPD      arcSine<>+0(SB), Y8, Y8
+	VMOVUPD     Y8, 64(AX)
+	VMULPD      arcSine<>+0(SB), Y9, Y9
+	VMOVUPD     Y9, 96(AX)
+	VMULPD      arcSine<>+0(SB), Y10, Y10
+	VMOVUPD     Y10, 128(AX)
+	VMULPD      arcSine<>+0(SB), Y11, Y11
+	VMOVUPD     Y11, 160(AX)
+	ADDQ        $0x000000c0, AX
+	ADDQ        $0x000000c0, CX
+
+tail:
+	CMPQ DX, $0x00000010
+	JLT  doneBy4
+
+by4:
+	VMOVUPD     (CX), Y0
+	VSUBPD      (AX), Y0, Y1
+	VADDPD      (AX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
+	VSQRTPD     Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y0
+	VDIVPD      Y2, Y0, Y2
+	VMULPD      (AX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, (SP)
+	VMOVUPD     32(CX), Y0
+	VSUBPD      32(AX), Y0, Y1
+	VADDPD      32(AX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
+	VSQRTPD     Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y0
+	VDIVPD      Y2, Y0, Y2
+	VMULPD      32(AX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, 32(SP)
+	VMOVUPD     64(CX), Y0
+	VSUBPD      64(AX), Y0, Y1
+	VADDPD      64(AX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
+	VSQRTPD     Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y0
+	VDIVPD      Y2, Y0, Y2
+	VMULPD      64(AX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, 64(SP)
+	VMOVUPD     96(CX), Y0
+	VSUBPD      96(AX), Y0, Y1
+	VADDPD      96(AX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
+	VSQRTPD     Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y0
+	VDIVPD      Y2, Y0, Y2
+	VMULPD      96(AX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, 96(SP)
+	VMOVUPD     (SP), Y0
+	VMOVUPD     Y0, 192(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     32(SP), Y1
+	VMOVUPD     Y1, 224(SP)
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     64(SP), Y2
+	VMOVUPD     Y2, 256(SP)
+	VMULPD      Y2, Y2, Y2
+	VMOVUPD     96(SP), Y3
+	VMOVUPD     Y3, 288(SP)
+	VMULPD      Y3, Y3, Y3
+	VMOVUPD     arctan<>+576(SB), Y4
+	VMOVUPD     arctan<>+576(SB), Y5
+	VMOVUPD     arctan<>+576(SB), Y6
+	VMOVUPD     arctan<>+576(SB), Y7
+	VMOVUPD     arctan<>+544(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+512(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+480(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+448(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+416(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+384(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+352(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+320(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+288(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+256(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+224(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+192(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+160(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+128(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+96(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+64(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+32(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VMOVUPD     arctan<>+0(SB), Y8
+	VFMADD213PD Y8, Y0, Y4
+	VFMADD213PD Y8, Y1, Y5
+	VFMADD213PD Y8, Y2, Y6
+	VFMADD213PD Y8, Y3, Y7
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y4
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y5
+	VSUBPD      quarterAndOne<>+32(SB), Y2, Y2
+	VFMADD213PD quarterAndOne<>+0(SB), Y2, Y6
+	VSUBPD      quarterAndOne<>+32(SB), Y3, Y3
+	VFMADD213PD quarterAndOne<>+0(SB), Y3, Y7
+	VMULPD      192(SP), Y4, Y4
+	VMULPD      224(SP), Y5, Y5
+	VMULPD      256(SP), Y6, Y6
+	VMULPD      288(SP), Y7, Y7
+	VMULPD      arcSine<>+0(SB), Y4, Y4
+	VMOVUPD     Y4, (AX)
+	VMULPD      arcSine<>+0(SB), Y5, Y5
+	VMOVUPD     Y5, 32(AX)
+	VMULPD      arcSine<>+0(SB), Y6, Y6
+	VMOVUPD     Y6, 64(AX)
+	VMULPD      arcSine<>+0(SB), Y7, Y7
+	VMOVUPD     Y7, 96(AX)
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	SUBQ        $0x00000010, DX
+	CMPQ        DX, $0x00000010
+	JGE         by4
+
+doneBy4:
+	CMPQ DX, $0x00000008
+	JLT  doneBy2
+
+by2:
+	VMOVUPD     (CX), Y0
+	VSUBPD      (AX), Y0, Y1
+	VADDPD      (AX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
+	VSQRTPD     Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y0
+	VDIVPD      Y2, Y0, Y2
+	VMULPD      (AX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, (SP)
+	VMOVUPD     32(CX), Y0
+	VSUBPD      32(AX), Y0, Y1
+	VADDPD      32(AX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
+	VSQRTPD     Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y0
+	VDIVPD      Y2, Y0, Y2
+	VMULPD      32(AX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, 32(SP)
+	VMOVUPD     (SP), Y0
+	VMOVUPD     Y0, 192(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     32(SP), Y1
+	VMOVUPD     Y1, 224(SP)
+	VMULPD      Y1, Y1, Y1
+	VMOVUPD     arctan<>+576(SB), Y2
+	VMOVUPD     arctan<>+576(SB), Y3
+	VMOVUPD     arctan<>+544(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+512(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+480(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+448(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+416(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+384(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+352(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+320(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+288(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+256(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+224(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+192(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+160(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+128(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+96(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+64(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+32(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VMOVUPD     arctan<>+0(SB), Y4
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y4, Y1, Y3
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y2
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y3
+	VMULPD      192(SP), Y2, Y2
+	VMULPD      224(SP), Y3, Y3
+	VMULPD      arcSine<>+0(SB), Y2, Y2
+	VMOVUPD     Y2, (AX)
+	VMULPD      arcSine<>+0(SB), Y3, Y3
+	VMOVUPD     Y3, 32(AX)
+	ADDQ        $0x00000040, AX
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, DX
+	CMPQ        DX, $0x00000008
+	JGE         by2
+
+doneBy2:
+	CMPQ DX, $0x00000004
+	JLT  doneBy1
+
+by1:
+	VMOVUPD     (CX), Y0
+	VSUBPD      (AX), Y0, Y1
+	VADDPD      (AX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
+	VSQRTPD     Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y0
+	VDIVPD      Y2, Y0, Y2
+	VMULPD      (AX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, (SP)
+	VMOVUPD     (SP), Y0
+	VMOVUPD     Y0, 192(SP)
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     arctan<>+576(SB), Y1
+	VMOVUPD     arctan<>+544(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+512(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+480(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+448(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+416(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+384(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+352(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+320(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+288(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+256(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+224(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+192(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+160(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+128(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+96(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+64(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+32(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VMOVUPD     arctan<>+0(SB), Y2
+	VFMADD213PD Y2, Y0, Y1
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y1
+	VMULPD      192(SP), Y1, Y1
+	VMULPD      arcSine<>+0(SB), Y1, Y1
+	VMOVUPD     Y1, (AX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x00000004, DX
+	CMPQ        DX, $0x00000004
+	JGE         by1
+
+doneBy1:
+	VZEROUPPER
+	RET
+
+// func arcSinTangentAVX2(cov *float64, tangent *float64, s *float64, n int)
+// Requires: AVX, FMA3
+TEXT ·arcSinTangentAVX2(SB), NOSPLIT, $384-32
+	MOVQ    tangent+8(FP), AX
+	MOVQ    cov+0(FP), CX
+	MOVQ    s+16(FP), DX
 	MOVQ    n+24(FP), BX
 	CMPQ    BX, $0x00000018
 	JLT     tail
-	VMOVUPD (AX), Y0
-	VMOVUPD (DX), Y1
-	VMULPD  Y0, Y0, Y0
-	VSUBPD  Y0, Y1, Y1
-	VMULPD  arcCosine<>+0(SB), Y0, Y0
-	VCMPPD  $0x05, Y0, Y1, Y0
-	VANDPD  Y0, Y1, Y1
+	VMOVUPD (DX), Y0
+	VSUBPD  (CX), Y0, Y1
+	VADDPD  (CX), Y0, Y2
+	VMULPD  Y2, Y1, Y1
 	VSQRTPD Y1, Y1
-	VMOVUPD Y1, (DX)
-	VMOVUPD arcCosine<>+192(SB), Y0
-	VANDNPD (AX), Y0, Y0
-	VADDPD  Y1, Y0, Y2
-	VMAXPD  arcCosine<>+160(SB), Y2, Y2
-	VSUBPD  Y1, Y0, Y0
-	VDIVPD  Y2, Y0, Y0
-	VMOVUPD Y0, (SP)
-	VMOVUPD 32(AX), Y0
-	VMOVUPD 32(DX), Y1
-	VMULPD  Y0, Y0, Y0
-	VSUBPD  Y0, Y1, Y1
-	VMULPD  arcCosine<>+0(SB), Y0, Y0
-	VCMPPD  $0x05, Y0, Y1, Y0
-	VANDPD  Y0, Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y1, Y0, Y2
+	VMOVUPD quarterAndOne<>+32(SB), Y3
+	VDIVPD  Y2, Y3, Y2
+	VMULPD  arcSine<>+32(SB), Y0, Y0
+	VMULPD  Y2, Y0, Y0
+	VMOVUPD Y0, (DX)
+	VMULPD  (CX), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, (SP)
+	VMOVUPD 32(DX), Y0
+	VSUBPD  32(CX), Y0, Y1
+	VADDPD  32(CX), Y0, Y2
+	VMULPD  Y2, Y1, Y1
 	VSQRTPD Y1, Y1
-	VMOVUPD Y1, 32(DX)
-	VMOVUPD arcCosine<>+192(SB), Y0
-	VANDNPD 32(AX), Y0, Y0
-	VADDPD  Y1, Y0, Y2
-	VMAXPD  arcCosine<>+160(SB), Y2, Y2
-	VSUBPD  Y1, Y0, Y0
-	VDIVPD  Y2, Y0, Y0
-	VMOVUPD Y0, 32(SP)
-	VMOVUPD 64(AX), Y0
-	VMOVUPD 64(DX), Y1
-	VMULPD  Y0, Y0, Y0
-	VSUBPD  Y0, Y1, Y1
-	VMULPD  arcCosine<>+0(SB), Y0, Y0
-	VCMPPD  $0x05, Y0, Y1, Y0
-	VANDPD  Y0, Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y1, Y0, Y2
+	VMOVUPD quarterAndOne<>+32(SB), Y3
+	VDIVPD  Y2, Y3, Y2
+	VMULPD  arcSine<>+32(SB), Y0, Y0
+	VMULPD  Y2, Y0, Y0
+	VMOVUPD Y0, 32(DX)
+	VMULPD  32(CX), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, 32(SP)
+	VMOVUPD 64(DX), Y0
+	VSUBPD  64(CX), Y0, Y1
+	VADDPD  64(CX), Y0, Y2
+	VMULPD  Y2, Y1, Y1
 	VSQRTPD Y1, Y1
-	VMOVUPD Y1, 64(DX)
-	VMOVUPD arcCosine<>+192(SB), Y0
-	VANDNPD 64(AX), Y0, Y0
-	VADDPD  Y1, Y0, Y2
-	VMAXPD  arcCosine<>+160(SB), Y2, Y2
-	VSUBPD  Y1, Y0, Y0
-	VDIVPD  Y2, Y0, Y0
-	VMOVUPD Y0, 64(SP)
-	VMOVUPD 96(AX), Y0
-	VMOVUPD 96(DX), Y1
-	VMULPD  Y0, Y0, Y0
-	VSUBPD  Y0, Y1, Y1
-	VMULPD  arcCosine<>+0(SB), Y0, Y0
-	VCMPPD  $0x05, Y0, Y1, Y0
-	VANDPD  Y0, Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y1, Y0, Y2
+	VMOVUPD quarterAndOne<>+32(SB), Y3
+	VDIVPD  Y2, Y3, Y2
+	VMULPD  arcSine<>+32(SB), Y0, Y0
+	VMULPD  Y2, Y0, Y0
+	VMOVUPD Y0, 64(DX)
+	VMULPD  64(CX), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, 64(SP)
+	VMOVUPD 96(DX), Y0
+	VSUBPD  96(CX), Y0, Y1
+	VADDPD  96(CX), Y0, Y2
+	VMULPD  Y2, Y1, Y1
 	VSQRTPD Y1, Y1
-	VMOVUPD Y1, 96(DX)
-	VMOVUPD arcCosine<>+192(SB), Y0
-	VANDNPD 96(AX), Y0, Y0
-	VADDPD  Y1, Y0, Y2
-	VMAXPD  arcCosine<>+160(SB), Y2, Y2
-	VSUBPD  Y1, Y0, Y0
-	VDIVPD  Y2, Y0, Y0
-	VMOVUPD Y0, 96(SP)
-	VMOVUPD 128(AX), Y0
-	VMOVUPD 128(DX), Y1
-	VMULPD  Y0, Y0, Y0
-	VSUBPD  Y0, Y1, Y1
-	VMULPD  arcCosine<>+0(SB), Y0, Y0
-	VCMPPD  $0x05, Y0, Y1, Y0
-	VANDPD  Y0, Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y1, Y0, Y2
+	VMOVUPD quarterAndOne<>+32(SB), Y3
+	VDIVPD  Y2, Y3, Y2
+	VMULPD  arcSine<>+32(SB), Y0, Y0
+	VMULPD  Y2, Y0, Y0
+	VMOVUPD Y0, 96(DX)
+	VMULPD  96(CX), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, 96(SP)
+	VMOVUPD 128(DX), Y0
+	VSUBPD  128(CX), Y0, Y1
+	VADDPD  128(CX), Y0, Y2
+	VMULPD  Y2, Y1, Y1
 	VSQRTPD Y1, Y1
-	VMOVUPD Y1, 128(DX)
-	VMOVUPD arcCosine<>+192(SB), Y0
-	VANDNPD 128(AX), Y0, Y0
-	VADDPD  Y1, Y0, Y2
-	VMAXPD  arcCosine<>+160(SB), Y2, Y2
-	VSUBPD  Y1, Y0, Y0
-	VDIVPD  Y2, Y0, Y0
-	VMOVUPD Y0, 128(SP)
-	VMOVUPD 160(AX), Y0
-	VMOVUPD 160(DX), Y1
-	VMULPD  Y0, Y0, Y0
-	VSUBPD  Y0, Y1, Y1
-	VMULPD  arcCosine<>+0(SB), Y0, Y0
-	VCMPPD  $0x05, Y0, Y1, Y0
-	VANDPD  Y0, Y1, Y1
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y1, Y0, Y2
+	VMOVUPD quarterAndOne<>+32(SB), Y3
+	VDIVPD  Y2, Y3, Y2
+	VMULPD  arcSine<>+32(SB), Y0, Y0
+	VMULPD  Y2, Y0, Y0
+	VMOVUPD Y0, 128(DX)
+	VMULPD  128(CX), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, 128(SP)
+	VMOVUPD 160(DX), Y0
+	VSUBPD  160(CX), Y0, Y1
+	VADDPD  160(CX), Y0, Y2
+	VMULPD  Y2, Y1, Y1
 	VSQRTPD Y1, Y1
-	VMOVUPD Y1, 160(DX)
-	VMOVUPD arcCosine<>+192(SB), Y0
-	VANDNPD 160(AX), Y0, Y0
-	VADDPD  Y1, Y0, Y2
-	VMAXPD  arcCosine<>+160(SB), Y2, Y2
-	VSUBPD  Y1, Y0, Y0
-	VDIVPD  Y2, Y0, Y0
-	VMOVUPD Y0, 160(SP)
+	VADDPD  Y1, Y0, Y0
+	VMULPD  Y1, Y0, Y2
+	VMOVUPD quarterAndOne<>+32(SB), Y3
+	VDIVPD  Y2, Y3, Y2
+	VMULPD  arcSine<>+32(SB), Y0, Y0
+	VMULPD  Y2, Y0, Y0
+	VMOVUPD Y0, 160(DX)
+	VMULPD  160(CX), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	VMOVUPD Y1, 160(SP)
 	SUBQ    $0x00000018, BX
 	CMPQ    BX, $0x00000018
 	JLT     doneBy6
@@ -1515,22 +4616,21 @@ by6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VMOVUPD     192(AX), Y12
-	VMOVUPD     192(DX), Y13
-	VMULPD      Y12, Y12, Y12
-	VSUBPD      Y12, Y13, Y13
-	VMULPD      arcCosine<>+0(SB), Y12, Y12
-	VCMPPD      $0x05, Y12, Y13, Y12
-	VANDPD      Y12, Y13, Y13
+	VMOVUPD     192(DX), Y12
+	VSUBPD      192(CX), Y12, Y13
+	VADDPD      192(CX), Y12, Y14
+	VMULPD      Y14, Y13, Y13
 	VSQRTPD     Y13, Y13
-	VMOVUPD     Y13, 192(DX)
-	VMOVUPD     arcCosine<>+192(SB), Y12
-	VANDNPD     192(AX), Y12, Y12
-	VADDPD      Y13, Y12, Y14
-	VMAXPD      arcCosine<>+160(SB), Y14, Y14
-	VSUBPD      Y13, Y12, Y12
-	VDIVPD      Y14, Y12, Y12
-	VMOVUPD     Y12, (SP)
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y13, Y12, Y14
+	VMOVUPD     quarterAndOne<>+32(SB), Y15
+	VDIVPD      Y14, Y15, Y14
+	VMULPD      arcSine<>+32(SB), Y12, Y12
+	VMULPD      Y14, Y12, Y12
+	VMOVUPD     Y12, 192(DX)
+	VMULPD      192(CX), Y13, Y13
+	VMULPD      Y14, Y13, Y13
+	VMOVUPD     Y13, (SP)
 	VMOVUPD     arctan<>+480(SB), Y12
 	VFMADD213PD Y12, Y0, Y6
 	VFMADD213PD Y12, Y1, Y7
@@ -1552,22 +4652,21 @@ by6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VMOVUPD     224(AX), Y12
-	VMOVUPD     224(DX), Y13
-	VMULPD      Y12, Y12, Y12
-	VSUBPD      Y12, Y13, Y13
-	VMULPD      arcCosine<>+0(SB), Y12, Y12
-	VCMPPD      $0x05, Y12, Y13, Y12
-	VANDPD      Y12, Y13, Y13
+	VMOVUPD     224(DX), Y12
+	VSUBPD      224(CX), Y12, Y13
+	VADDPD      224(CX), Y12, Y14
+	VMULPD      Y14, Y13, Y13
 	VSQRTPD     Y13, Y13
-	VMOVUPD     Y13, 224(DX)
-	VMOVUPD     arcCosine<>+192(SB), Y12
-	VANDNPD     224(AX), Y12, Y12
-	VADDPD      Y13, Y12, Y14
-	VMAXPD      arcCosine<>+160(SB), Y14, Y14
-	VSUBPD      Y13, Y12, Y12
-	VDIVPD      Y14, Y12, Y12
-	VMOVUPD     Y12, 32(SP)
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y13, Y12, Y14
+	VMOVUPD     quarterAndOne<>+32(SB), Y15
+	VDIVPD      Y14, Y15, Y14
+	VMULPD      arcSine<>+32(SB), Y12, Y12
+	VMULPD      Y14, Y12, Y12
+	VMOVUPD     Y12, 224(DX)
+	VMULPD      224(CX), Y13, Y13
+	VMULPD      Y14, Y13, Y13
+	VMOVUPD     Y13, 32(SP)
 	VMOVUPD     arctan<>+384(SB), Y12
 	VFMADD213PD Y12, Y0, Y6
 	VFMADD213PD Y12, Y1, Y7
@@ -1589,22 +4688,21 @@ by6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VMOVUPD     256(AX), Y12
-	VMOVUPD     256(DX), Y13
-	VMULPD      Y12, Y12, Y12
-	VSUBPD      Y12, Y13, Y13
-	VMULPD      arcCosine<>+0(SB), Y12, Y12
-	VCMPPD      $0x05, Y12, Y13, Y12
-	VANDPD      Y12, Y13, Y13
+	VMOVUPD     256(DX), Y12
+	VSUBPD      256(CX), Y12, Y13
+	VADDPD      256(CX), Y12, Y14
+	VMULPD      Y14, Y13, Y13
 	VSQRTPD     Y13, Y13
-	VMOVUPD     Y13, 256(DX)
-	VMOVUPD     arcCosine<>+192(SB), Y12
-	VANDNPD     256(AX), Y12, Y12
-	VADDPD      Y13, Y12, Y14
-	VMAXPD      arcCosine<>+160(SB), Y14, Y14
-	VSUBPD      Y13, Y12, Y12
-	VDIVPD      Y14, Y12, Y12
-	VMOVUPD     Y12, 64(SP)
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y13, Y12, Y14
+	VMOVUPD     quarterAndOne<>+32(SB), Y15
+	VDIVPD      Y14, Y15, Y14
+	VMULPD      arcSine<>+32(SB), Y12, Y12
+	VMULPD      Y14, Y12, Y12
+	VMOVUPD     Y12, 256(DX)
+	VMULPD      256(CX), Y13, Y13
+	VMULPD      Y14, Y13, Y13
+	VMOVUPD     Y13, 64(SP)
 	VMOVUPD     arctan<>+288(SB), Y12
 	VFMADD213PD Y12, Y0, Y6
 	VFMADD213PD Y12, Y1, Y7
@@ -1626,22 +4724,21 @@ by6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VMOVUPD     288(AX), Y12
-	VMOVUPD     288(DX), Y13
-	VMULPD      Y12, Y12, Y12
-	VSUBPD      Y12, Y13, Y13
-	VMULPD      arcCosine<>+0(SB), Y12, Y12
-	VCMPPD      $0x05, Y12, Y13, Y12
-	VANDPD      Y12, Y13, Y13
+	VMOVUPD     288(DX), Y12
+	VSUBPD      288(CX), Y12, Y13
+	VADDPD      288(CX), Y12, Y14
+	VMULPD      Y14, Y13, Y13
 	VSQRTPD     Y13, Y13
-	VMOVUPD     Y13, 288(DX)
-	VMOVUPD     arcCosine<>+192(SB), Y12
-	VANDNPD     288(AX), Y12, Y12
-	VADDPD      Y13, Y12, Y14
-	VMAXPD      arcCosine<>+160(SB), Y14, Y14
-	VSUBPD      Y13, Y12, Y12
-	VDIVPD      Y14, Y12, Y12
-	VMOVUPD     Y12, 96(SP)
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y13, Y12, Y14
+	VMOVUPD     quarterAndOne<>+32(SB), Y15
+	VDIVPD      Y14, Y15, Y14
+	VMULPD      arcSine<>+32(SB), Y12, Y12
+	VMULPD      Y14, Y12, Y12
+	VMOVUPD     Y12, 288(DX)
+	VMULPD      288(CX), Y13, Y13
+	VMULPD      Y14, Y13, Y13
+	VMOVUPD     Y13, 96(SP)
 	VMOVUPD     arctan<>+192(SB), Y12
 	VFMADD213PD Y12, Y0, Y6
 	VFMADD213PD Y12, Y1, Y7
@@ -1663,22 +4760,21 @@ by6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VMOVUPD     320(AX), Y12
-	VMOVUPD     320(DX), Y13
-	VMULPD      Y12, Y12, Y12
-	VSUBPD      Y12, Y13, Y13
-	VMULPD      arcCosine<>+0(SB), Y12, Y12
-	VCMPPD      $0x05, Y12, Y13, Y12
-	VANDPD      Y12, Y13, Y13
+	VMOVUPD     320(DX), Y12
+	VSUBPD      320(CX), Y12, Y13
+	VADDPD      320(CX), Y12, Y14
+	VMULPD      Y14, Y13, Y13
 	VSQRTPD     Y13, Y13
-	VMOVUPD     Y13, 320(DX)
-	VMOVUPD     arcCosine<>+192(SB), Y12
-	VANDNPD     320(AX), Y12, Y12
-	VADDPD      Y13, Y12, Y14
-	VMAXPD      arcCosine<>+160(SB), Y14, Y14
-	VSUBPD      Y13, Y12, Y12
-	VDIVPD      Y14, Y12, Y12
-	VMOVUPD     Y12, 128(SP)
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y13, Y12, Y14
+	VMOVUPD     quarterAndOne<>+32(SB), Y15
+	VDIVPD      Y14, Y15, Y14
+	VMULPD      arcSine<>+32(SB), Y12, Y12
+	VMULPD      Y14, Y12, Y12
+	VMOVUPD     Y12, 320(DX)
+	VMULPD      320(CX), Y13, Y13
+	VMULPD      Y14, Y13, Y13
+	VMOVUPD     Y13, 128(SP)
 	VMOVUPD     arctan<>+96(SB), Y12
 	VFMADD213PD Y12, Y0, Y6
 	VFMADD213PD Y12, Y1, Y7
@@ -1700,22 +4796,21 @@ by6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VMOVUPD     352(AX), Y12
-	VMOVUPD     352(DX), Y13
-	VMULPD      Y12, Y12, Y12
-	VSUBPD      Y12, Y13, Y13
-	VMULPD      arcCosine<>+0(SB), Y12, Y12
-	VCMPPD      $0x05, Y12, Y13, Y12
-	VANDPD      Y12, Y13, Y13
+	VMOVUPD     352(DX), Y12
+	VSUBPD      352(CX), Y12, Y13
+	VADDPD      352(CX), Y12, Y14
+	VMULPD      Y14, Y13, Y13
 	VSQRTPD     Y13, Y13
-	VMOVUPD     Y13, 352(DX)
-	VMOVUPD     arcCosine<>+192(SB), Y12
-	VANDNPD     352(AX), Y12, Y12
-	VADDPD      Y13, Y12, Y14
-	VMAXPD      arcCosine<>+160(SB), Y14, Y14
-	VSUBPD      Y13, Y12, Y12
-	VDIVPD      Y14, Y12, Y12
-	VMOVUPD     Y12, 160(SP)
+	VADDPD      Y13, Y12, Y12
+	VMULPD      Y13, Y12, Y14
+	VMOVUPD     quarterAndOne<>+32(SB), Y15
+	VDIVPD      Y14, Y15, Y14
+	VMULPD      arcSine<>+32(SB), Y12, Y12
+	VMULPD      Y14, Y12, Y12
+	VMOVUPD     Y12, 352(DX)
+	VMULPD      352(CX), Y13, Y13
+	VMULPD      Y14, Y13, Y13
+	VMOVUPD     Y13, 160(SP)
 	VMOVUPD     arctan<>+0(SB), Y12
 	VFMADD213PD Y12, Y0, Y6
 	VFMADD213PD Y12, Y1, Y7
@@ -1723,93 +4818,57 @@ by6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VSUBPD      arcCosine<>+96(SB), Y0, Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y6
-	VSUBPD      arcCosine<>+96(SB), Y1, Y1
-	VFMADD213PD arcCosine<>+32(SB), Y1, Y7
-	VSUBPD      arcCosine<>+96(SB), Y2, Y2
-	VFMADD213PD arcCosine<>+32(SB), Y2, Y8
-	VSUBPD      arcCosine<>+96(SB), Y3, Y3
-	VFMADD213PD arcCosine<>+32(SB), Y3, Y9
-	VSUBPD      arcCosine<>+96(SB), Y4, Y4
-	VFMADD213PD arcCosine<>+32(SB), Y4, Y10
-	VSUBPD      arcCosine<>+96(SB), Y5, Y5
-	VFMADD213PD arcCosine<>+32(SB), Y5, Y11
-	VMOVUPD     192(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y6
-	VMOVUPD     224(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y7
-	VMOVUPD     256(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y8
-	VMOVUPD     288(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y9
-	VMOVUPD     320(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y10
-	VMOVUPD     352(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y11
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y6
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y7
+	VSUBPD      quarterAndOne<>+32(SB), Y2, Y2
+	VFMADD213PD quarterAndOne<>+0(SB), Y2, Y8
+	VSUBPD      quarterAndOne<>+32(SB), Y3, Y3
+	VFMADD213PD quarterAndOne<>+0(SB), Y3, Y9
+	VSUBPD      quarterAndOne<>+32(SB), Y4, Y4
+	VFMADD213PD quarterAndOne<>+0(SB), Y4, Y10
+	VSUBPD      quarterAndOne<>+32(SB), Y5, Y5
+	VFMADD213PD quarterAndOne<>+0(SB), Y5, Y11
+	VMULPD      192(SP), Y6, Y6
+	VMULPD      224(SP), Y7, Y7
+	VMULPD      256(SP), Y8, Y8
+	VMULPD      288(SP), Y9, Y9
+	VMULPD      320(SP), Y10, Y10
+	VMULPD      352(SP), Y11, Y11
+	VMULPD      arcSine<>+0(SB), Y6, Y6
+	VMOVUPD     Y6, (CX)
 	VMOVUPD     (AX), Y0
-	VMOVUPD     (DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y6, Y6
-	VADDPD      arcCosine<>+64(SB), Y6, Y6
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y6, Y2
-	VMOVUPD     Y2, (AX)
-	VFMADD231PD (CX), Y6, Y2
-	VMOVUPD     Y2, (CX)
+	VFMADD231PD (DX), Y0, Y6
+	VMOVUPD     Y6, (AX)
+	VMULPD      arcSine<>+0(SB), Y7, Y7
+	VMOVUPD     Y7, 32(CX)
 	VMOVUPD     32(AX), Y0
-	VMOVUPD     32(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y7, Y7
-	VADDPD      arcCosine<>+64(SB), Y7, Y7
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y7, Y2
-	VMOVUPD     Y2, 32(AX)
-	VFMADD231PD 32(CX), Y7, Y2
-	VMOVUPD     Y2, 32(CX)
+	VFMADD231PD 32(DX), Y0, Y7
+	VMOVUPD     Y7, 32(AX)
+	VMULPD      arcSine<>+0(SB), Y8, Y8
+	VMOVUPD     Y8, 64(CX)
 	VMOVUPD     64(AX), Y0
-	VMOVUPD     64(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y8, Y8
-	VADDPD      arcCosine<>+64(SB), Y8, Y8
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y8, Y2
-	VMOVUPD     Y2, 64(AX)
-	VFMADD231PD 64(CX), Y8, Y2
-	VMOVUPD     Y2, 64(CX)
+	VFMADD231PD 64(DX), Y0, Y8
+	VMOVUPD     Y8, 64(AX)
+	VMULPD      arcSine<>+0(SB), Y9, Y9
+	VMOVUPD     Y9, 96(CX)
 	VMOVUPD     96(AX), Y0
-	VMOVUPD     96(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y9, Y9
-	VADDPD      arcCosine<>+64(SB), Y9, Y9
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y9, Y2
-	VMOVUPD     Y2, 96(AX)
-	VFMADD231PD 96(CX), Y9, Y2
-	VMOVUPD     Y2, 96(CX)
+	VFMADD231PD 96(DX), Y0, Y9
+	VMOVUPD     Y9, 96(AX)
+	VMULPD      arcSine<>+0(SB), Y10, Y10
+	VMOVUPD     Y10, 128(CX)
 	VMOVUPD     128(AX), Y0
-	VMOVUPD     128(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y10, Y10
-	VADDPD      arcCosine<>+64(SB), Y10, Y10
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y10, Y2
-	VMOVUPD     Y2, 128(AX)
-	VFMADD231PD 128(CX), Y10, Y2
-	VMOVUPD     Y2, 128(CX)
+	VFMADD231PD 128(DX), Y0, Y10
+	VMOVUPD     Y10, 128(AX)
+	VMULPD      arcSine<>+0(SB), Y11, Y11
+	VMOVUPD     Y11, 160(CX)
 	VMOVUPD     160(AX), Y0
-	VMOVUPD     160(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y11, Y11
-	VADDPD      arcCosine<>+64(SB), Y11, Y11
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y11, Y2
-	VMOVUPD     Y2, 160(AX)
-	VFMADD231PD 160(CX), Y11, Y2
-	VMOVUPD     Y2, 160(CX)
-	ADDQ        $0x000000c0, AX
+	VFMADD231PD 160(DX), Y0, Y11
+	VMOVUPD     Y11, 160(AX)
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, DX
+	ADDQ        $0x000000c0, AX
 	SUBQ        $0x00000018, BX
 	CMPQ        BX, $0x00000018
 	JGE         by6
@@ -1965,163 +5024,123 @@ doneBy6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VSUBPD      arcCosine<>+96(SB), Y0, Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y6
-	VSUBPD      arcCosine<>+96(SB), Y1, Y1
-	VFMADD213PD arcCosine<>+32(SB), Y1, Y7
-	VSUBPD      arcCosine<>+96(SB), Y2, Y2
-	VFMADD213PD arcCosine<>+32(SB), Y2, Y8
-	VSUBPD      arcCosine<>+96(SB), Y3, Y3
-	VFMADD213PD arcCosine<>+32(SB), Y3, Y9
-	VSUBPD      arcCosine<>+96(SB), Y4, Y4
-	VFMADD213PD arcCosine<>+32(SB), Y4, Y10
-	VSUBPD      arcCosine<>+96(SB), Y5, Y5
-	VFMADD213PD arcCosine<>+32(SB), Y5, Y11
-	VMOVUPD     192(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y6
-	VMOVUPD     224(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y7
-	VMOVUPD     256(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y8
-	VMOVUPD     288(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y9
-	VMOVUPD     320(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y10
-	VMOVUPD     352(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y11
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y6
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y7
+	VSUBPD      quarterAndOne<>+32(SB), Y2, Y2
+	VFMADD213PD quarterAndOne<>+0(SB), Y2, Y8
+	VSUBPD      quarterAndOne<>+32(SB), Y3, Y3
+	VFMADD213PD quarterAndOne<>+0(SB), Y3, Y9
+	VSUBPD      quarterAndOne<>+32(SB), Y4, Y4
+	VFMADD213PD quarterAndOne<>+0(SB), Y4, Y10
+	VSUBPD      quarterAndOne<>+32(SB), Y5, Y5
+	VFMADD213PD quarterAndOne<>+0(SB), Y5, Y11
+	VMULPD      192(SP), Y6, Y6
+	VMULPD      224(SP), Y7, Y7
+	VMULPD      256(SP), Y8, Y8
+	VMULPD      288(SP), Y9, Y9
+	VMULPD      320(SP), Y10, Y10
+	VMULPD      352(SP), Y11, Y11
+	VMULPD      arcSine<>+0(SB), Y6, Y6
+	VMOVUPD     Y6, (CX)
 	VMOVUPD     (AX), Y0
-	VMOVUPD     (DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y6, Y6
-	VADDPD      arcCosine<>+64(SB), Y6, Y6
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y6, Y2
-	VMOVUPD     Y2, (AX)
-	VFMADD231PD (CX), Y6, Y2
-	VMOVUPD     Y2, (CX)
+	VFMADD231PD (DX), Y0, Y6
+	VMOVUPD     Y6, (AX)
+	VMULPD      arcSine<>+0(SB), Y7, Y7
+	VMOVUPD     Y7, 32(CX)
 	VMOVUPD     32(AX), Y0
-	VMOVUPD     32(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y7, Y7
-	VADDPD      arcCosine<>+64(SB), Y7, Y7
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y7, Y2
-	VMOVUPD     Y2, 32(AX)
-	VFMADD231PD 32(CX), Y7, Y2
-	VMOVUPD     Y2, 32(CX)
+	VFMADD231PD 32(DX), Y0, Y7
+	VMOVUPD     Y7, 32(AX)
+	VMULPD      arcSine<>+0(SB), Y8, Y8
+	VMOVUPD     Y8, 64(CX)
 	VMOVUPD     64(AX), Y0
-	VMOVUPD     64(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y8, Y8
-	VADDPD      arcCosine<>+64(SB), Y8, Y8
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y8, Y2
-	VMOVUPD     Y2, 64(AX)
-	VFMADD231PD 64(CX), Y8, Y2
-	VMOVUPD     Y2, 64(CX)
+	VFMADD231PD 64(DX), Y0, Y8
+	VMOVUPD     Y8, 64(AX)
+	VMULPD      arcSine<>+0(SB), Y9, Y9
+	VMOVUPD     Y9, 96(CX)
 	VMOVUPD     96(AX), Y0
-	VMOVUPD     96(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y9, Y9
-	VADDPD      arcCosine<>+64(SB), Y9, Y9
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y9, Y2
-	VMOVUPD     Y2, 96(AX)
-	VFMADD231PD 96(CX), Y9, Y2
-	VMOVUPD     Y2, 96(CX)
+	VFMADD231PD 96(DX), Y0, Y9
+	VMOVUPD     Y9, 96(AX)
+	VMULPD      arcSine<>+0(SB), Y10, Y10
+	VMOVUPD     Y10, 128(CX)
 	VMOVUPD     128(AX), Y0
-	VMOVUPD     128(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y10, Y10
-	VADDPD      arcCosine<>+64(SB), Y10, Y10
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y10, Y2
-	VMOVUPD     Y2, 128(AX)
-	VFMADD231PD 128(CX), Y10, Y2
-	VMOVUPD     Y2, 128(CX)
+	VFMADD231PD 128(DX), Y0, Y10
+	VMOVUPD     Y10, 128(AX)
+	VMULPD      arcSine<>+0(SB), Y11, Y11
+	VMOVUPD     Y11, 160(CX)
 	VMOVUPD     160(AX), Y0
-	VMOVUPD     160(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y11, Y11
-	VADDPD      arcCosine<>+64(SB), Y11, Y11
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y11, Y2
-	VMOVUPD     Y2, 160(AX)
-	VFMADD231PD 160(CX), Y11, Y2
-	VMOVUPD     Y2, 160(CX)
-	ADDQ        $0x000000c0, AX
+	VFMADD231PD 160(DX), Y0, Y11
+	VMOVUPD     Y11, 160(AX)
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, DX
+	ADDQ        $0x000000c0, AX
 
 tail:
 	CMPQ BX, $0x00000010
 	JLT  doneBy4
 
 by4:
-	VMOVUPD     (AX), Y0
-	VMOVUPD     (DX), Y1
-	VMULPD      Y0, Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VMULPD      arcCosine<>+0(SB), Y0, Y0
-	VCMPPD      $0x05, Y0, Y1, Y0
-	VANDPD      Y0, Y1, Y1
+	VMOVUPD     (DX), Y0
+	VSUBPD      (CX), Y0, Y1
+	VADDPD      (CX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y1
-	VMOVUPD     Y1, (DX)
-	VMOVUPD     arcCosine<>+192(SB), Y0
-	VANDNPD     (AX), Y0, Y0
-	VADDPD      Y1, Y0, Y2
-	VMAXPD      arcCosine<>+160(SB), Y2, Y2
-	VSUBPD      Y1, Y0, Y0
-	VDIVPD      Y2, Y0, Y0
-	VMOVUPD     Y0, (SP)
-	VMOVUPD     32(AX), Y0
-	VMOVUPD     32(DX), Y1
-	VMULPD      Y0, Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VMULPD      arcCosine<>+0(SB), Y0, Y0
-	VCMPPD      $0x05, Y0, Y1, Y0
-	VANDPD      Y0, Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y3
+	VDIVPD      Y2, Y3, Y2
+	VMULPD      arcSine<>+32(SB), Y0, Y0
+	VMULPD      Y2, Y0, Y0
+	VMOVUPD     Y0, (DX)
+	VMULPD      (CX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, (SP)
+	VMOVUPD     32(DX), Y0
+	VSUBPD      32(CX), Y0, Y1
+	VADDPD      32(CX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y1
-	VMOVUPD     Y1, 32(DX)
-	VMOVUPD     arcCosine<>+192(SB), Y0
-	VANDNPD     32(AX), Y0, Y0
-	VADDPD      Y1, Y0, Y2
-	VMAXPD      arcCosine<>+160(SB), Y2, Y2
-	VSUBPD      Y1, Y0, Y0
-	VDIVPD      Y2, Y0, Y0
-	VMOVUPD     Y0, 32(SP)
-	VMOVUPD     64(AX), Y0
-	VMOVUPD     64(DX), Y1
-	VMULPD      Y0, Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VMULPD      arcCosine<>+0(SB), Y0, Y0
-	VCMPPD      $0x05, Y0, Y1, Y0
-	VANDPD      Y0, Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y3
+	VDIVPD      Y2, Y3, Y2
+	VMULPD      arcSine<>+32(SB), Y0, Y0
+	VMULPD      Y2, Y0, Y0
+	VMOVUPD     Y0, 32(DX)
+	VMULPD      32(CX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, 32(SP)
+	VMOVUPD     64(DX), Y0
+	VSUBPD      64(CX), Y0, Y1
+	VADDPD      64(CX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y1
-	VMOVUPD     Y1, 64(DX)
-	VMOVUPD     arcCosine<>+192(SB), Y0
-	VANDNPD     64(AX), Y0, Y0
-	VADDPD      Y1, Y0, Y2
-	VMAXPD      arcCosine<>+160(SB), Y2, Y2
-	VSUBPD      Y1, Y0, Y0
-	VDIVPD      Y2, Y0, Y0
-	VMOVUPD     Y0, 64(SP)
-	VMOVUPD     96(AX), Y0
-	VMOVUPD     96(DX), Y1
-	VMULPD      Y0, Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VMULPD      arcCosine<>+0(SB), Y0, Y0
-	VCMPPD      $0x05, Y0, Y1, Y0
-	VANDPD      Y0, Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y3
+	VDIVPD      Y2, Y3, Y2
+	VMULPD      arcSine<>+32(SB), Y0, Y0
+	VMULPD      Y2, Y0, Y0
+	VMOVUPD     Y0, 64(DX)
+	VMULPD      64(CX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, 64(SP)
+	VMOVUPD     96(DX), Y0
+	VSUBPD      96(CX), Y0, Y1
+	VADDPD      96(CX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y1
-	VMOVUPD     Y1, 96(DX)
-	VMOVUPD     arcCosine<>+192(SB), Y0
-	VANDNPD     96(AX), Y0, Y0
-	VADDPD      Y1, Y0, Y2
-	VMAXPD      arcCosine<>+160(SB), Y2, Y2
-	VSUBPD      Y1, Y0, Y0
-	VDIVPD      Y2, Y0, Y0
-	VMOVUPD     Y0, 96(SP)
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y3
+	VDIVPD      Y2, Y3, Y2
+	VMULPD      arcSine<>+32(SB), Y0, Y0
+	VMULPD      Y2, Y0, Y0
+	VMOVUPD     Y0, 96(DX)
+	VMULPD      96(CX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, 96(SP)
 	VMOVUPD     (SP), Y0
 	VMOVUPD     Y0, 192(SP)
 	VMULPD      Y0, Y0, Y0
@@ -2228,65 +5247,41 @@ by4:
 	VFMADD213PD Y8, Y1, Y5
 	VFMADD213PD Y8, Y2, Y6
 	VFMADD213PD Y8, Y3, Y7
-	VSUBPD      arcCosine<>+96(SB), Y0, Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y4
-	VSUBPD      arcCosine<>+96(SB), Y1, Y1
-	VFMADD213PD arcCosine<>+32(SB), Y1, Y5
-	VSUBPD      arcCosine<>+96(SB), Y2, Y2
-	VFMADD213PD arcCosine<>+32(SB), Y2, Y6
-	VSUBPD      arcCosine<>+96(SB), Y3, Y3
-	VFMADD213PD arcCosine<>+32(SB), Y3, Y7
-	VMOVUPD     192(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y4
-	VMOVUPD     224(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y5
-	VMOVUPD     256(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y6
-	VMOVUPD     288(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y7
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y4
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y5
+	VSUBPD      quarterAndOne<>+32(SB), Y2, Y2
+	VFMADD213PD quarterAndOne<>+0(SB), Y2, Y6
+	VSUBPD      quarterAndOne<>+32(SB), Y3, Y3
+	VFMADD213PD quarterAndOne<>+0(SB), Y3, Y7
+	VMULPD      192(SP), Y4, Y4
+	VMULPD      224(SP), Y5, Y5
+	VMULPD      256(SP), Y6, Y6
+	VMULPD      288(SP), Y7, Y7
+	VMULPD      arcSine<>+0(SB), Y4, Y4
+	VMOVUPD     Y4, (CX)
 	VMOVUPD     (AX), Y0
-	VMOVUPD     (DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y4, Y4
-	VADDPD      arcCosine<>+64(SB), Y4, Y4
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y4, Y2
-	VMOVUPD     Y2, (AX)
-	VFMADD231PD (CX), Y4, Y2
-	VMOVUPD     Y2, (CX)
+	VFMADD231PD (DX), Y0, Y4
+	VMOVUPD     Y4, (AX)
+	VMULPD      arcSine<>+0(SB), Y5, Y5
+	VMOVUPD     Y5, 32(CX)
 	VMOVUPD     32(AX), Y0
-	VMOVUPD     32(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y5, Y5
-	VADDPD      arcCosine<>+64(SB), Y5, Y5
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y5, Y2
-	VMOVUPD     Y2, 32(AX)
-	VFMADD231PD 32(CX), Y5, Y2
-	VMOVUPD     Y2, 32(CX)
+	VFMADD231PD 32(DX), Y0, Y5
+	VMOVUPD     Y5, 32(AX)
+	VMULPD      arcSine<>+0(SB), Y6, Y6
+	VMOVUPD     Y6, 64(CX)
 	VMOVUPD     64(AX), Y0
-	VMOVUPD     64(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y6, Y6
-	VADDPD      arcCosine<>+64(SB), Y6, Y6
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y6, Y2
-	VMOVUPD     Y2, 64(AX)
-	VFMADD231PD 64(CX), Y6, Y2
-	VMOVUPD     Y2, 64(CX)
+	VFMADD231PD 64(DX), Y0, Y6
+	VMOVUPD     Y6, 64(AX)
+	VMULPD      arcSine<>+0(SB), Y7, Y7
+	VMOVUPD     Y7, 96(CX)
 	VMOVUPD     96(AX), Y0
-	VMOVUPD     96(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y7, Y7
-	VADDPD      arcCosine<>+64(SB), Y7, Y7
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y7, Y2
-	VMOVUPD     Y2, 96(AX)
-	VFMADD231PD 96(CX), Y7, Y2
-	VMOVUPD     Y2, 96(CX)
-	ADDQ        $0x00000080, AX
+	VFMADD231PD 96(DX), Y0, Y7
+	VMOVUPD     Y7, 96(AX)
 	ADDQ        $0x00000080, CX
 	ADDQ        $0x00000080, DX
+	ADDQ        $0x00000080, AX
 	SUBQ        $0x00000010, BX
 	CMPQ        BX, $0x00000010
 	JGE         by4
@@ -2296,38 +5291,36 @@ doneBy4:
 	JLT  doneBy2
 
 by2:
-	VMOVUPD     (AX), Y0
-	VMOVUPD     (DX), Y1
-	VMULPD      Y0, Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VMULPD      arcCosine<>+0(SB), Y0, Y0
-	VCMPPD      $0x05, Y0, Y1, Y0
-	VANDPD      Y0, Y1, Y1
+	VMOVUPD     (DX), Y0
+	VSUBPD      (CX), Y0, Y1
+	VADDPD      (CX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y1
-	VMOVUPD     Y1, (DX)
-	VMOVUPD     arcCosine<>+192(SB), Y0
-	VANDNPD     (AX), Y0, Y0
-	VADDPD      Y1, Y0, Y2
-	VMAXPD      arcCosine<>+160(SB), Y2, Y2
-	VSUBPD      Y1, Y0, Y0
-	VDIVPD      Y2, Y0, Y0
-	VMOVUPD     Y0, (SP)
-	VMOVUPD     32(AX), Y0
-	VMOVUPD     32(DX), Y1
-	VMULPD      Y0, Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VMULPD      arcCosine<>+0(SB), Y0, Y0
-	VCMPPD      $0x05, Y0, Y1, Y0
-	VANDPD      Y0, Y1, Y1
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y3
+	VDIVPD      Y2, Y3, Y2
+	VMULPD      arcSine<>+32(SB), Y0, Y0
+	VMULPD      Y2, Y0, Y0
+	VMOVUPD     Y0, (DX)
+	VMULPD      (CX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, (SP)
+	VMOVUPD     32(DX), Y0
+	VSUBPD      32(CX), Y0, Y1
+	VADDPD      32(CX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y1
-	VMOVUPD     Y1, 32(DX)
-	VMOVUPD     arcCosine<>+192(SB), Y0
-	VANDNPD     32(AX), Y0, Y0
-	VADDPD      Y1, Y0, Y2
-	VMAXPD      arcCosine<>+160(SB), Y2, Y2
-	VSUBPD      Y1, Y0, Y0
-	VDIVPD      Y2, Y0, Y0
-	VMOVUPD     Y0, 32(SP)
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y3
+	VDIVPD      Y2, Y3, Y2
+	VMULPD      arcSine<>+32(SB), Y0, Y0
+	VMULPD      Y2, Y0, Y0
+	VMOVUPD     Y0, 32(DX)
+	VMULPD      32(CX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, 32(SP)
 	VMOVUPD     (SP), Y0
 	VMOVUPD     Y0, 192(SP)
 	VMULPD      Y0, Y0, Y0
@@ -2390,37 +5383,25 @@ by2:
 	VMOVUPD     arctan<>+0(SB), Y4
 	VFMADD213PD Y4, Y0, Y2
 	VFMADD213PD Y4, Y1, Y3
-	VSUBPD      arcCosine<>+96(SB), Y0, Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y2
-	VSUBPD      arcCosine<>+96(SB), Y1, Y1
-	VFMADD213PD arcCosine<>+32(SB), Y1, Y3
-	VMOVUPD     192(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y2
-	VMOVUPD     224(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y3
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y2
+	VSUBPD      quarterAndOne<>+32(SB), Y1, Y1
+	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y3
+	VMULPD      192(SP), Y2, Y2
+	VMULPD      224(SP), Y3, Y3
+	VMULPD      arcSine<>+0(SB), Y2, Y2
+	VMOVUPD     Y2, (CX)
 	VMOVUPD     (AX), Y0
-	VMOVUPD     (DX), Y4
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y2, Y2
-	VADDPD      arcCosine<>+64(SB), Y2, Y2
-	VMULPD      arcCosine<>+128(SB), Y4, Y4
-	VFMADD231PD Y0, Y2, Y4
-	VMOVUPD     Y4, (AX)
-	VFMADD231PD (CX), Y2, Y4
-	VMOVUPD     Y4, (CX)
+	VFMADD231PD (DX), Y0, Y2
+	VMOVUPD     Y2, (AX)
+	VMULPD      arcSine<>+0(SB), Y3, Y3
+	VMOVUPD     Y3, 32(CX)
 	VMOVUPD     32(AX), Y0
-	VMOVUPD     32(DX), Y2
-	VANDPD      arcCosine<>+192(SB), Y0, Y1
-	VXORPD      Y1, Y3, Y3
-	VADDPD      arcCosine<>+64(SB), Y3, Y3
-	VMULPD      arcCosine<>+128(SB), Y2, Y2
-	VFMADD231PD Y0, Y3, Y2
-	VMOVUPD     Y2, 32(AX)
-	VFMADD231PD 32(CX), Y3, Y2
-	VMOVUPD     Y2, 32(CX)
-	ADDQ        $0x00000040, AX
+	VFMADD231PD 32(DX), Y0, Y3
+	VMOVUPD     Y3, 32(AX)
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, AX
 	SUBQ        $0x00000008, BX
 	CMPQ        BX, $0x00000008
 	JGE         by2
@@ -2430,22 +5411,21 @@ doneBy2:
 	JLT  doneBy1
 
 by1:
-	VMOVUPD     (AX), Y0
-	VMOVUPD     (DX), Y1
-	VMULPD      Y0, Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VMULPD      arcCosine<>+0(SB), Y0, Y0
-	VCMPPD      $0x05, Y0, Y1, Y0
-	VANDPD      Y0, Y1, Y1
+	VMOVUPD     (DX), Y0
+	VSUBPD      (CX), Y0, Y1
+	VADDPD      (CX), Y0, Y2
+	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y1
-	VMOVUPD     Y1, (DX)
-	VMOVUPD     arcCosine<>+192(SB), Y0
-	VANDNPD     (AX), Y0, Y0
-	VADDPD      Y1, Y0, Y2
-	VMAXPD      arcCosine<>+160(SB), Y2, Y2
-	VSUBPD      Y1, Y0, Y0
-	VDIVPD      Y2, Y0, Y0
-	VMOVUPD     Y0, (SP)
+	VADDPD      Y1, Y0, Y0
+	VMULPD      Y1, Y0, Y2
+	VMOVUPD     quarterAndOne<>+32(SB), Y3
+	VDIVPD      Y2, Y3, Y2
+	VMULPD      arcSine<>+32(SB), Y0, Y0
+	VMULPD      Y2, Y0, Y0
+	VMOVUPD     Y0, (DX)
+	VMULPD      (CX), Y1, Y1
+	VMULPD      Y2, Y1, Y1
+	VMOVUPD     Y1, (SP)
 	VMOVUPD     (SP), Y0
 	VMOVUPD     Y0, 192(SP)
 	VMULPD      Y0, Y0, Y0
@@ -2486,25 +5466,168 @@ by1:
 	VFMADD213PD Y2, Y0, Y1
 	VMOVUPD     arctan<>+0(SB), Y2
 	VFMADD213PD Y2, Y0, Y1
-	VSUBPD      arcCosine<>+96(SB), Y0, Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y1
-	VMOVUPD     192(SP), Y0
-	VFMADD213PD arcCosine<>+32(SB), Y0, Y1
+	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
+	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y1
+	VMULPD      192(SP), Y1, Y1
+	VMULPD      arcSine<>+0(SB), Y1, Y1
+	VMOVUPD     Y1, (CX)
 	VMOVUPD     (AX), Y0
-	VMOVUPD     (DX), Y3
-	VANDPD      arcCosine<>+192(SB), Y0, Y2
-	VXORPD      Y2, Y1, Y1
-	VADDPD      arcCosine<>+64(SB), Y1, Y1
-	VMULPD      arcCosine<>+128(SB), Y3, Y3
-	VFMADD231PD Y0, Y1, Y3
-	VMOVUPD     Y3, (AX)
-	VFMADD231PD (CX), Y1, Y3
-	VMOVUPD     Y3, (CX)
+	VFMADD231PD (DX), Y0, Y1
+	VMOVUPD     Y1, (AX)
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, AX
+	SUBQ        $0x00000004, BX
+	CMPQ        BX, $0x00000004
+	JGE         by1
+
+doneBy1:
+	VZEROUPPER
+	RET
+
+// func pairedSeriesAVX2(value *float64, slope *float64, u *float64, x *float64, y *float64, n int, terms int, pitch int, step int)
+// Requires: AVX, FMA3
+TEXT ·pairedSeriesAVX2(SB), NOSPLIT, $0-72
+	MOVQ value+0(FP), AX
+	MOVQ slope+8(FP), CX
+	MOVQ u+16(FP), DX
+	MOVQ x+24(FP), BX
+	MOVQ y+32(FP), SI
+	MOVQ pitch+56(FP), DI
+	SHLQ $0x03, DI
+	LEAQ (DI)(DI*2), R8
+	MOVQ step+64(FP), R9
+	SHLQ $0x03, R9
+	MOVQ n+40(FP), R10
+	CMPQ R10, $0x00000010
+	JLT  doneBy4
+
+by4:
+	VMOVUPD (DX), Y8
+	VXORPD  Y8, Y8, Y0
+	VXORPD  Y8, Y8, Y4
+	VMOVUPD 32(DX), Y9
+	VXORPD  Y9, Y9, Y1
+	VXORPD  Y9, Y9, Y5
+	VMOVUPD 64(DX), Y10
+	VXORPD  Y10, Y10, Y2
+	VXORPD  Y10, Y10, Y6
+	VMOVUPD 96(DX), Y11
+	VXORPD  Y11, Y11, Y3
+	VXORPD  Y11, Y11, Y7
+	MOVQ    BX, R11
+	MOVQ    SI, R12
+	MOVQ    terms+48(FP), R13
+
+term4:
+	VMOVUPD     (R11), Y12
+	VMULPD      (R12), Y12, Y12
+	VFMADD213PD Y0, Y8, Y4
+	VFMADD213PD Y12, Y8, Y0
+	VMOVUPD     (R11)(DI*1), Y12
+	VMULPD      (R12)(DI*1), Y12, Y12
+	VFMADD213PD Y1, Y9, Y5
+	VFMADD213PD Y12, Y9, Y1
+	VMOVUPD     (R11)(DI*2), Y12
+	VMULPD      (R12)(DI*2), Y12, Y12
+	VFMADD213PD Y2, Y10, Y6
+	VFMADD213PD Y12, Y10, Y2
+	VMOVUPD     (R11)(R8*1), Y12
+	VMULPD      (R12)(R8*1), Y12, Y12
+	VFMADD213PD Y3, Y11, Y7
+	VFMADD213PD Y12, Y11, Y3
+	SUBQ        R9, R11
+	SUBQ        R9, R12
+	DECQ        R13
+	JNZ         term4
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y4, (CX)
+	VMOVUPD     Y1, 32(AX)
+	VMOVUPD     Y5, 32(CX)
+	VMOVUPD     Y2, 64(AX)
+	VMOVUPD     Y6, 64(CX)
+	VMOVUPD     Y3, 96(AX)
+	VMOVUPD     Y7, 96(CX)
+	LEAQ        (BX)(DI*4), BX
+	LEAQ        (SI)(DI*4), SI
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	ADDQ        $0x00000080, DX
+	SUBQ        $0x00000010, R10
+	CMPQ        R10, $0x00000010
+	JGE         by4
+
+doneBy4:
+	CMPQ R10, $0x00000008
+	JLT  doneBy2
+
+by2:
+	VMOVUPD (DX), Y4
+	VXORPD  Y4, Y4, Y0
+	VXORPD  Y4, Y4, Y2
+	VMOVUPD 32(DX), Y5
+	VXORPD  Y5, Y5, Y1
+	VXORPD  Y5, Y5, Y3
+	MOVQ    BX, R8
+	MOVQ    SI, R11
+	MOVQ    terms+48(FP), R12
+
+term2:
+	VMOVUPD     (R8), Y6
+	VMULPD      (R11), Y6, Y6
+	VFMADD213PD Y0, Y4, Y2
+	VFMADD213PD Y6, Y4, Y0
+	VMOVUPD     (R8)(DI*1), Y6
+	VMULPD      (R11)(DI*1), Y6, Y6
+	VFMADD213PD Y1, Y5, Y3
+	VFMADD213PD Y6, Y5, Y1
+	SUBQ        R9, R8
+	SUBQ        R9, R11
+	DECQ        R12
+	JNZ         term2
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y2, (CX)
+	VMOVUPD     Y1, 32(AX)
+	VMOVUPD     Y3, 32(CX)
+	LEAQ        (BX)(DI*2), BX
+	LEAQ        (SI)(DI*2), SI
+	ADDQ        $0x00000040, AX
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000040, DX
+	SUBQ        $0x00000008, R10
+	CMPQ        R10, $0x00000008
+	JGE         by2
+
+doneBy2:
+	CMPQ R10, $0x00000004
+	JLT  doneBy1
+
+by1:
+	VMOVUPD (DX), Y2
+	VXORPD  Y2, Y2, Y0
+	VXORPD  Y2, Y2, Y1
+	MOVQ    BX, R8
+	MOVQ    SI, R11
+	MOVQ    terms+48(FP), R12
+
+term1:
+	VMOVUPD     (R8), Y3
+	VMULPD      (R11), Y3, Y3
+	VFMADD213PD Y0, Y2, Y1
+	VFMADD213PD Y3, Y2, Y0
+	SUBQ        R9, R8
+	SUBQ        R9, R11
+	DECQ        R12
+	JNZ         term1
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y1, (CX)
+	LEAQ        (BX)(DI*1), BX
+	LEAQ        (SI)(DI*1), SI
 	ADDQ        $0x00000020, AX
 	ADDQ        $0x00000020, CX
 	ADDQ        $0x00000020, DX
-	SUBQ        $0x00000004, BX
-	CMPQ        BX, $0x00000004
+	SUBQ        $0x00000004, R10
+	CMPQ        R10, $0x00000004
 	JGE         by1
 
 doneBy1:

@@ -2,7 +2,11 @@
 
 package vector
 
-import "golang.org/x/sys/cpu"
+import (
+	"math"
+
+	"golang.org/x/sys/cpu"
+)
 
 var accelerated = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
@@ -46,12 +50,43 @@ func expRoot(v []float64, rate float64) {
 	expRootAVX2(&v[0], len(v), -rate, 1023/rate)
 }
 
-func arcCos(g, t, ab []float64) {
-	if !accelerated || len(g) == 0 {
-		arcCosPlain(g, t, ab)
+func slide(dst, src Lines, t *Table, lines int, scale, shift float64) {
+	if !accelerated {
+		slidePlain(dst, src, t, lines, scale, shift)
 		return
 	}
-	arcCosAVX2(&g[0], &t[0], &ab[0], len(g))
+	slideAVX2(&dst.Data[0], &src.Data[0], &t.runs[0][0], len(t.runs), lines, t.Stride*src.Step, dst.Pitch, dst.Step, src.Pitch, src.Step, scale, shift)
+}
+
+func arcCos(g, t, s []float64, linear, kink float64) {
+	switch {
+	case !accelerated || len(g) == 0:
+		arcCosPlain(g, t, s, linear, kink)
+	case t == nil:
+		arcCosAVX2(&g[0], &s[0], len(g), linear+kink/2, kink, kink/math.Pi)
+	default:
+		arcCosTangentAVX2(&g[0], &t[0], &s[0], len(g), linear+kink/2, kink, kink/math.Pi)
+	}
+}
+
+func arcSin(g, t, s []float64) {
+	switch {
+	case !accelerated || len(g) == 0:
+		arcSinPlain(g, t, s)
+	case t == nil:
+		arcSinAVX2(&g[0], &s[0], len(g))
+	default:
+		arcSinTangentAVX2(&g[0], &t[0], &s[0], len(g))
+	}
+}
+
+func pairedSeries(value, slope, u []float64, x, y Lines, terms int) {
+	if !accelerated {
+		pairedSeriesPlain(value, slope, u, x, y, terms)
+		return
+	}
+	last := (terms - 1) * x.Step
+	pairedSeriesAVX2(&value[0], &slope[0], &u[0], &x.Data[last], &y.Data[last], len(u), terms, x.Pitch, x.Step)
 }
 
 func pool(dst, scratch []float64, t *Tile, patches []float64, size int) {

@@ -10,6 +10,9 @@ var (
 	windowSum       = windowSumPlain
 	spread          = spreadPlain
 	expRoot         = expRootPlain
+	slide           = slidePlain
 	arcCos          = arcCosPlain
+	arcSin          = arcSinPlain
+	pairedSeries    = pairedSeriesPlain
 	pool            = poolPlain
 )

@@ -62,9 +62,9 @@ func spreadPlain(dst, src []float64, width int) {
 	}
 }
 
-// expRootPlain takes the rate in base 2. It and arcCosPlain follow the methods
-// that scripts/tools/asm/functions.go derives, which are several times faster than
-// package math. They pair the polynomials' terms, to shorten the chain of sums.
+// expRootPlain takes the rate in base 2. It follows the method that
+// scripts/tools/asm/functions.go derives, which is several times faster than
+// package math. It pairs the polynomial's terms, to shorten the chain of sums.
 func expRootPlain(v []float64, rate float64) {
 	const rounder = 0x1.8p52 + 1023
 	// The roots go first, so that no polynomial waits for one.
@@ -84,39 +84,5 @@ func expRootPlain(v []float64, rate float64) {
 		middle := c[4] + f*c[5] + f2*(c[6]+f*c[7])
 		p := c[0] + (f*c[1] + f2*(c[2]+f*c[3]) + f4*(middle+f4*high))
 		v[i] = p * math.Float64frombits(math.Float64bits(k)<<52)
-	}
-}
-
-func arcCosPlain(g, t, ab []float64) {
-	// Likewise, the roots and quotients go first.
-	var tangents [64]float64
-	for len(g) > 0 {
-		z := tangents[:min(len(g), len(tangents))]
-		for i := range z {
-			// The conversion forbids a fused multiply-add, which would leave the
-			// rounding error of ab behind when ab = c².
-			c := math.Abs(g[i])
-			w := ab[i] - float64(c*c)
-			if w < 0x1p-47*float64(c*c) {
-				w = 0
-			}
-			w = math.Sqrt(w)
-			ab[i], z[i] = w, (c-w)/(c+w+0x1p-1022)
-		}
-		r := &arctanPolynomial
-		for i, z := range z {
-			y := z * z
-			y2 := y * y
-			y4 := y2 * y2
-			p := r[16] + y*r[17] + y2*r[18]
-			p = r[12] + y*r[13] + y2*(r[14]+y*r[15]) + y4*p
-			p = r[8] + y*r[9] + y2*(r[10]+y*r[11]) + y4*p
-			p = r[4] + y*r[5] + y2*(r[6]+y*r[7]) + y4*p
-			p = r[0] + y*r[1] + y2*(r[2]+y*r[3]) + y4*p
-			k0 := 0.5 + math.Copysign(0.25+z*(0.25+(y-1)*p), g[i])
-			g[i] = g[i]*k0 + ab[i]*(1/math.Pi)
-			t[i] = k0*t[i] + g[i]
-		}
-		g, t, ab = g[len(z):], t[len(z):], ab[len(z):]
 	}
 }

@@ -103,20 +103,3 @@ func ExpRoot(v []float64, rate float64) {
 	checkLengths(len(v))
 	expRoot(v, rate*math.Log2E)
 }
-
-// ArcCos applies a ReLU layer to covariances c = g[i] and tangent kernels t[i].
-// With ab[i] the product of the two variances, and u = c/√ab, it sets
-//
-//	g[i] = √ab·κ1(u)    t[i] = κ0(u)·t[i] + g[i].
-//
-// It may overwrite ab.
-//
-// The cosine u is never formed. The angle comes from c and w = √(ab − c²). For an
-// angle θ near 0 or π, a relative error δ in ab or c² moves κ0 by δ/(π sin θ). So
-// w counts as 0 if ab − c² is below 2⁻⁴⁷c², as rounding leaves it for parallel and
-// opposite patches: then κ0 is exactly 1 or 0, and is within 3e-8 of the truth
-// for any others. Where ab = 0, g is 0, and t must be 0 as well.
-func ArcCos(g, t, ab []float64) {
-	checkLengths(len(g), len(t), len(ab))
-	arcCos(g, t, ab)
-}

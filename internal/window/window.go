@@ -38,7 +38,8 @@ func NewAxis(side, size, stride int, pad Padding) Axis {
 	a := Axis{side, size, stride, (side-1)/stride + 1, 0, pad}
 	if pad == None {
 		a.Count = (side-size)/stride + 1
-	} else if pad == Zero {
+	}
+	if pad == Zero {
 		a.Lead = size / 2
 	}
 	return a

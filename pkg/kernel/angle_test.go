@@ -53,36 +53,6 @@ func TestNearlyParallelAndOppositeInputs(t *testing.T) {
 	}
 }
 
-// The scalar route must give what the vector code does, at angles where both are sound.
-func TestRecomputedPlanesMatchTheVectorCode(t *testing.T) {
-	tried := 0
-	specimens(400, func(rng *rand.Rand, s specimen) {
-		k, deep := s.k.(CNTK)
-		if !deep {
-			return
-		}
-		tried++
-		p, x := deepPlan{CGPK(k), true}, s.inputs(rng, 2)
-		e := p.evaluator(4).(*deepEvaluator)
-		px, py := make([]float64, 4*p.layout().panel), make([]float64, 4*p.layout().panel)
-		e.pack(px, [][]float64{x.RawRowView(0)})
-		e.pack(py, [][]float64{x.RawRowView(1)})
-		offset := func(side int) overlap {
-			first, last := p.offsets(side)
-			return p.overlap(side, first+rng.IntN(last-first+1))
-		}
-		down, across := offset(s.shape.rows()), offset(s.shape.Width)
-		want := e.layers(px, py, down, across)
-		g, got := make([]float64, len(want)), make([]float64, len(want))
-		if e.recompute(g, got, px, py, down, across, 0); !floats.EqualApprox(got, want, 1e-13) {
-			t.Errorf("%v: got %v, want %v", s, got, want)
-		}
-	})
-	if tried < 50 {
-		t.Errorf("only %d kernels were tried", tried)
-	}
-}
-
 // A ReLU network without biases is homogeneous, whatever rounding does to a multiple.
 func TestMultiplesOfAnInput(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 9))

@@ -28,6 +28,16 @@ func BenchmarkCross(b *testing.B) {
 		{"cntk:depth=2,q=2,head=gap", Shape{Width: 4, Channels: 3}, 512, 16 * 2},
 		{"cntk:depth=4,q=3,first=3,head=trace,pad=zero", image, 128, 1024 * 4},
 		{"cntk:depth=4,q=3,first=3,head=gap,pad=zero", image, 4, 1024 * 1024 * 4},
+		{"cntk:depth=4,q=3,head=trace", Shape{Width: 256, Channels: 3}, 256, 256 * 4},
+		{"ntk:depth=3", signal, 1024, 3},
+		{"ntk[4*[conv(3) relu] gap dense]", image, 4, 1024 * 1024 * 4},
+		{"gpk[4*[conv(3) relu] gap dense]", image, 4, 1024 * 1024 * 4},
+		{"ntk[4*[conv(3) erf] gap dense]", image, 4, 1024 * 1024 * 4},
+		{"ntk[4*[conv(3) gelu] gap dense]", image, 4, 1024 * 1024 * 4},
+		{"ntk[4*[conv(3) tanh] gap dense]", image, 4, 1024 * 1024 * 4},
+		{"ntk[4*[conv(3) relu] flatten dense]", image, 128, 1024 * 4},
+		{"ntk[4*[conv(3) tanh] flatten dense]", image, 64, 1024 * 4},
+		{"ntk[2*[conv(3) relu] pool(2) conv(3) relu pool(2) conv(3) relu gap dense]", image, 4, 2*1024*1024 + 256*256 + 64*64},
 	} {
 		b.Run(c.spec+"/"+c.shape.String(), func(b *testing.B) {
 			k, err := Parse(c.spec, c.shape)

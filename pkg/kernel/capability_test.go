@@ -29,7 +29,7 @@ func TestPointersTakeThePlanOfTheirValues(t *testing.T) {
 			pointers = append(pointers, l)
 		}
 		for _, p := range pointers {
-			if dim := x.RawMatrix().Cols; !reflect.DeepEqual(newPlan(ok(Resolve(p, dim)), dim), newPlan(s.k, dim)) {
+			if dim := x.RawMatrix().Cols; !reflect.DeepEqual(ok(newPlan(ok(Resolve(p, dim)), dim)), ok(newPlan(s.k, dim))) {
 				t.Errorf("%v: the pointer has another plan", s)
 			}
 			if !mat.Equal(ok(Gram(t.Context(), p, x)), ok(Gram(t.Context(), s.k, x))) {

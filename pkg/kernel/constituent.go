@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/convspectra/convspectra/internal/angle"
 )
 
 // Laplace is the kernel exp(−(‖x−y‖/σ)^α): the Laplacian at α = 1, and the
@@ -84,6 +86,6 @@ func (k BiasNTK) Eval(x, y []float64) float64 {
 
 // biasNTK takes its inputs with their 1.
 func biasNTK(x, y []float64) float64 {
-	phi := angleBetween(x, y).radians()
+	phi := angle.Between(x, y).Radians()
 	return floats.Norm(x, 2)*floats.Norm(y, 2)*math.Sin(phi)/(2*math.Pi) + floats.Dot(x, y)*(1-phi/math.Pi)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/convspectra/convspectra/internal/graph"
 	"github.com/convspectra/convspectra/internal/window"
@@ -104,7 +105,28 @@ func (k GPK) check(int) error { return checkRange("depth", k.Depth, maxDepth) }
 func (k NTK) check(int) error { return checkRange("depth", k.Depth, maxDepth) }
 
 func evalDeep(k Kernel, x, y []float64) float64 {
-	return evalPair(newPlan(mustResolve(k, x, y), len(x)), x, y)
+	k = mustResolve(k, x, y)
+	_, described := k.(Network) // whose layers can be neither compared nor trusted to stay
+	if last := lastPreset.Load(); last != nil && !described && last.kernel == k && last.dim == len(x) {
+		return evalPair(last.plan, x, y)
+	}
+	p, err := newPlan(k, len(x))
+	if err != nil {
+		panic(err)
+	}
+	if !described {
+		lastPreset.Store(&planned{k, len(x), p})
+	}
+	return evalPair(p, x, y)
+}
+
+// lastPreset spares a loop over Eval, as for a constituent, the planning.
+var lastPreset atomic.Pointer[planned]
+
+type planned struct {
+	kernel Kernel
+	dim    int
+	plan   plan
 }
 
 func (k CGPK) resolve(dim int) (CGPK, error) {

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/convspectra/convspectra/internal/angle"
 )
 
 // DotProduct is a kernel that, on unit vectors, is a function of their dot
@@ -45,7 +47,7 @@ func pixelCosine(x, y []float64) float64 {
 	if cos := xy / math.Sqrt(xx*yy); !(math.Abs(cos) > 0.999) {
 		return cos
 	}
-	return angleBetween(x, y).cos()
+	return angle.Between(x, y).Cos()
 }
 
 // At returns the kernel of two unit vectors whose dot product is t.
@@ -74,5 +76,5 @@ func (Step) At(t float64) float64 { return Kappa0(t) }
 // Eval returns κ0 of the cosine, which is taken to be 0 if x or y is zero.
 func (k Step) Eval(x, y []float64) float64 {
 	mustResolve(k, x, y)
-	return 1 - angleBetween(x, y).radians()/math.Pi
+	return 1 - angle.Between(x, y).Radians()/math.Pi
 }

@@ -145,7 +145,11 @@ func matrix(ctx context.Context, k Kernel, x, y mat.Matrix, part part, s setting
 	if part == diagonalOnly {
 		rows = 1
 	}
-	g := newGrid(newPlan(k, dim), rows, cols, part, s.workers)
+	p, err := newPlan(k, dim)
+	if err != nil {
+		return nil, err
+	}
+	g := newGrid(p, rows, cols, part, s.workers)
 	if err := memory.Check(fmt.Sprintf("kernel: a %d×%d matrix", rows, cols), g.bytes()); err != nil {
 		return nil, err
 	}

@@ -163,12 +163,12 @@ func (g *grid) newWorker(dst, x, y *mat.Dense) *worker {
 }
 
 // packRows packs the rows of m from first up to end, as many as panel holds.
-func (w *worker) packRows(panel []float64, m *mat.Dense, first, end int) {
+func (w *worker) packRows(panel []float64, m *mat.Dense, first, end int) error {
 	w.inputs = w.inputs[:0]
 	for i := first; i < min(first+w.width, end); i++ {
 		w.inputs = append(w.inputs, m.RawRowView(i))
 	}
-	w.pack(panel, w.inputs)
+	return w.pack(panel, w.inputs)
 }
 
 // column returns the panel that starts at column j of the band.
@@ -180,9 +180,6 @@ func (w *worker) column(j int) []float64 {
 func (w *worker) row(b block, i int) []float64 {
 	if w.part == diagonalOnly {
 		return w.column(b.left)
-	}
-	if i == b.top {
-		w.packRows(w.rowPanel, w.x, b.top, b.bottom)
 	}
 	if w.width == 1 {
 		return w.rowPanel
@@ -196,7 +193,14 @@ func (w *worker) fill(ctx context.Context, b block) (err error) {
 	if w.left != b.left {
 		w.left = b.left
 		for j := b.left; j < b.right; j += w.width {
-			w.packRows(w.column(j), w.y, j, b.right)
+			if err := w.packRows(w.column(j), w.y, j, b.right); err != nil {
+				return err
+			}
+		}
+	}
+	if w.part != diagonalOnly {
+		if err := w.packRows(w.rowPanel, w.x, b.top, b.bottom); err != nil {
+			return err
 		}
 	}
 	for i := b.top; i < b.bottom; i++ {

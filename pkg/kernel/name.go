@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/convspectra/convspectra/internal/capability"
+	"github.com/convspectra/convspectra/internal/graph"
+	"github.com/convspectra/convspectra/internal/hermite"
 )
 
 // Name returns a text that tells a resolved kernel from any other, by which stored
@@ -40,6 +42,23 @@ func (k Conv) name() (string, error)  { return patchName(k, Local(k)) }
 func (k CGPK) name() (string, error)  { return fmt.Sprintf("%v on %v", k, k.Shape), nil }
 func (k CNTK) name() (string, error)  { return fmt.Sprintf("%v on %v", k, k.Shape), nil }
 func (Step) name() (string, error)    { return "step", nil }
+
+// name adds a fingerprint for each activation that no spec can name.
+func (k Network) name() (string, error) {
+	g, err := k.graph()
+	if err != nil {
+		return "", fmt.Errorf("kernel: %w", err)
+	}
+	name := fmt.Sprintf("%v on %v", k, k.Shape)
+	for _, node := range g.Nodes {
+		for _, s := range node.Steps {
+			if f := s.F.Func; f != nil && !graph.BuiltIn(f) {
+				name += " " + hermite.Fingerprint(f)
+			}
+		}
+	}
+	return name, nil
+}
 
 func patchName(k Kernel, patches Local) (string, error) {
 	name := fmt.Sprintf("%v on %v", k, patches.Shape)

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/convspectra/convspectra/internal/vector"
@@ -27,30 +28,36 @@ type layout struct {
 
 type evaluator interface {
 	// pack fills panel from at most one input a lane.
-	pack(panel []float64, inputs [][]float64)
+	pack(panel []float64, inputs [][]float64) error
 	// eval sets dst[l] to the kernel between lane l of x and lane l of y. It
 	// may leave dst unfinished once ctx is done.
 	eval(ctx context.Context, dst, x, y []float64)
 }
 
 // newPlan chooses the plan for a resolved kernel.
-func newPlan(k Kernel, dim int) plan {
+func newPlan(k Kernel, dim int) (plan, error) {
 	whole := Shape{Width: 1, Channels: dim}
 	switch k := concrete(k, dim).(type) {
 	case Local:
-		return newPatchPlan(k, false)
+		return newPatchPlan(k, false), nil
 	case Conv:
-		return newPatchPlan(Local(k), true)
+		return newPatchPlan(Local(k), true), nil
 	case GPK:
-		return deepPlan{CGPK: CGPK{Depth: k.Depth, Filter: 1, First: 1, Shape: whole}}
+		return newNetworkPlan(CGPK{Depth: k.Depth, Filter: 1, First: 1, Shape: whole}.graph(), false)
 	case NTK:
-		return deepPlan{CGPK: CGPK{Depth: k.Depth, Filter: 1, First: 1, Shape: whole}, tangent: true}
+		return newNetworkPlan(CGPK{Depth: k.Depth, Filter: 1, First: 1, Shape: whole}.graph(), true)
 	case CGPK:
-		return deepPlan{CGPK: k}
+		return newNetworkPlan(k.graph(), false)
 	case CNTK:
-		return deepPlan{CGPK: CGPK(k), tangent: true}
+		return newNetworkPlan(CGPK(k).graph(), true)
+	case Network:
+		g, err := k.graph()
+		if err != nil {
+			return nil, err
+		}
+		return newNetworkPlan(g, k.Tangent)
 	}
-	return newPatchPlan(Local{Constituent: k, Filter: 1, Stride: 1, Shape: whole}, false)
+	return newPatchPlan(Local{Constituent: k, Filter: 1, Stride: 1, Shape: whole}, false), nil
 }
 
 // lanes returns the width of the panels for n inputs: wide enough to repay a
@@ -78,8 +85,9 @@ func evalPair(p plan, x, y []float64) float64 {
 	e, n := p.evaluator(lanes), lanes*l.panel
 	buf := make([]float64, 2*n+lanes)
 	px, py, dst := buf[:n], buf[n:2*n], buf[2*n:]
-	e.pack(px, [][]float64{x})
-	e.pack(py, [][]float64{y})
+	if err := cmp.Or(e.pack(px, [][]float64{x}), e.pack(py, [][]float64{y})); err != nil {
+		panic(err)
+	}
 	e.eval(context.Background(), dst, px, py)
 	return dst[0]
 }

@@ -17,7 +17,7 @@ func (p *scalarPlan) layout() layout { return layout{panel: p.patches() * p.patc
 
 func (p *scalarPlan) evaluator(int) evaluator { return p }
 
-func (p *scalarPlan) pack(panel []float64, inputs [][]float64) {
+func (p *scalarPlan) pack(panel []float64, inputs [][]float64) error {
 	for patch := range p.patches() {
 		top, left := patch/p.across.count*p.down.stride, patch%p.across.count*p.across.stride
 		for i := range p.down.size {
@@ -26,6 +26,7 @@ func (p *scalarPlan) pack(panel []float64, inputs [][]float64) {
 			}
 		}
 	}
+	return nil
 }
 
 func (p *scalarPlan) eval(ctx context.Context, dst, x, y []float64) {

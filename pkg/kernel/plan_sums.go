@@ -3,7 +3,9 @@ package kernel
 import (
 	"context"
 	"math"
+	"slices"
 
+	"github.com/convspectra/convspectra/internal/angle"
 	"github.com/convspectra/convspectra/internal/vector"
 )
 
@@ -14,7 +16,7 @@ import (
 // The pairs of patches at one offset from each other share their pairs of pixels.
 // So for each offset it forms a plane of pixel terms once, and sums windows of it
 // down and then across. A panel holds one unwrapped plane a channel and, for
-// BiasNTK, the variance of each patch.
+// BiasNTK, the standard deviation of each patch.
 type sumPlan struct {
 	tiling
 	channels int     // planes in a panel
@@ -55,22 +57,22 @@ func (p *sumPlan) layout() layout {
 
 type sumEvaluator struct {
 	*sumPlan
-	lanes  int
-	pixels []float64 // the pixel terms of one offset
-	sums   []float64 // a batch of their window sums
-	t, ab  []float64 // for BiasNTK, beside sums
+	lanes       int
+	pixels      []float64 // the pixel terms of one offset
+	sums        []float64 // a batch of their window sums
+	t, products []float64 // for BiasNTK, beside sums: the tangents, and the deviations' products
 }
 
 func (p *sumPlan) evaluator(lanes int) evaluator {
 	n := max(batch, p.patches()) * lanes
 	e := &sumEvaluator{sumPlan: p, lanes: lanes, pixels: make([]float64, p.plane()*lanes), sums: make([]float64, n)}
 	if p.ntk {
-		e.t, e.ab = make([]float64, n), make([]float64, n)
+		e.t, e.products = make([]float64, n), make([]float64, n)
 	}
 	return e
 }
 
-func (e *sumEvaluator) pack(panel []float64, inputs [][]float64) {
+func (e *sumEvaluator) pack(panel []float64, inputs [][]float64) error {
 	step := e.plane() * e.lanes
 	for l, x := range inputs {
 		at := l
@@ -90,11 +92,16 @@ func (e *sumEvaluator) pack(panel []float64, inputs [][]float64) {
 	}
 	if e.ntk {
 		// The same arithmetic as in eval, so identical patches have c = a = b.
-		e.windows(e.variances(panel), panel, panel, e.down.count, e.across.count)
+		deviations := e.deviations(panel)[:e.patches()*e.lanes]
+		e.windows(deviations, panel, panel, e.down.count, e.across.count)
+		for i, variance := range deviations {
+			deviations[i] = math.Sqrt(variance)
+		}
 	}
+	return nil
 }
 
-func (e *sumEvaluator) variances(panel []float64) []float64 {
+func (e *sumEvaluator) deviations(panel []float64) []float64 {
 	return panel[e.channels*e.plane()*e.lanes:]
 }
 
@@ -119,12 +126,12 @@ func (e *sumEvaluator) eval(ctx context.Context, dst, x, y []float64) {
 			e.windows(e.sums[used:], x[corner(xi, xj):], y[corner(yi, yj):], rows, cols)
 			if e.ntk {
 				width := e.across.count * e.lanes
-				vector.Dot(vector.View{Data: e.ab[used:], Pitch: cols * e.lanes},
-					vector.View{Data: e.variances(x)[xi*width+xj*e.lanes:], Pitch: width},
-					vector.View{Data: e.variances(y)[yi*width+yj*e.lanes:], Pitch: width},
+				vector.Dot(vector.View{Data: e.products[used:], Pitch: cols * e.lanes},
+					vector.View{Data: e.deviations(x)[xi*width+xj*e.lanes:], Pitch: width},
+					vector.View{Data: e.deviations(y)[yi*width+yj*e.lanes:], Pitch: width},
 					vector.Size{Rows: rows, Width: cols * e.lanes}, 1, 0)
 				if di == 0 && dj == 0 {
-					e.addAligned(dst, e.sums[used:used+n], e.ab[used:], x, y, cols)
+					e.addAligned(dst, e.sums[used:used+n], e.products[used:], x, y, cols)
 				}
 			}
 			used += n
@@ -177,7 +184,7 @@ func (e *sumEvaluator) finish(dst []float64, n int) {
 	switch {
 	case e.ntk:
 		copy(e.t, v)
-		vector.ArcCos(v, e.t[:n], e.ab[:n])
+		vector.ArcCos(v, e.t[:n], e.products[:n], 0, 1)
 		v = e.t[:n]
 	case e.laplace.Alpha == 1:
 		vector.ExpRoot(v, 1/e.laplace.Sigma)
@@ -203,4 +210,34 @@ func power(x, alpha float64) float64 {
 		return x * x
 	}
 	return math.Exp(alpha * math.Log(x))
+}
+
+// addAligned adds to dst the BiasNTK of the lanes whose rows×cols pairs of patches, which
+// start at x and y, are all nearly parallel or opposite. It clears those lanes of the
+// window sums c and the products of deviations s, so that the vector code adds nothing.
+func (e *sumEvaluator) addAligned(dst, c, s, x, y []float64, cols int) {
+	for _, lane := range angle.AppendAligned(nil, c, s, e.lanes, true) {
+		var u, v []float64
+		for i := range len(c) / e.lanes {
+			u, v = e.patch(u, x[lane:], i/cols, i%cols), e.patch(v, y[lane:], i/cols, i%cols)
+			if !slices.Equal(u, v) { // the vector code is exact on equal patches
+				dst[lane] += 2 * biasNTK(u, v)
+				c[i*e.lanes+lane], s[i*e.lanes+lane] = 0, 0
+			}
+		}
+	}
+}
+
+// patch reads into dst the patch at that row and column of a panel's first lane, and appends a 1.
+func (e *sumEvaluator) patch(dst, panel []float64, row, col int) []float64 {
+	dst = dst[:0]
+	for i := range e.down.size {
+		for j := range e.across.size {
+			at := (row*e.down.stride+i)*len(e.across.pixels) + col*e.across.stride + j
+			for c := range e.channels {
+				dst = append(dst, panel[(c*e.plane()+at)*e.lanes])
+			}
+		}
+	}
+	return append(dst, 1)
 }

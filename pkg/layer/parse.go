@@ -123,7 +123,8 @@ func (p *parser) stack(depth int) (s Stack) {
 }
 
 func (p *parser) layer(depth int) Layer {
-	at, found, name := p.at, p.found(), p.next()
+	at, found := p.at, p.found()
+	name := p.next()
 	switch {
 	case p.accept("*"):
 		n, err := strconv.Atoi(name)

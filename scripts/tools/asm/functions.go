@@ -1,8 +1,6 @@
 package main
 
 import (
-	"math"
-
 	avo "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -91,70 +89,6 @@ func expRoot() {
 		for i, p := range horner(f, exp2, between) {
 			avo.VMULPD(powers.Offset(i*vectorBytes), p, p)
 			avo.VMOVUPD(p, at(v, i))
-		}
-	})
-	finish()
-}
-
-// arcCos emits a ReLU layer, with one square root and one division.
-//
-// With w = √(ab − c²) and z = (|c| − w)/(|c| + w), the tangent of π/4 less the
-// acute angle,
-//
-//	κ0 = 1/2 ± (1/4 + atan(z)/π),
-//
-// with the sign of c. Writing atan(z)/π = z·(1/4 + (z²−1)·R(z²)) makes it exact at
-// z = ±1, that is for parallel and for orthogonal inputs. R has degree 18.
-func arcCos() {
-	r := constants("arctan", arctanPolynomial...)
-	c := constants("arcCosine", 0x1p-47, 0.25, 0.5, 1, 1/math.Pi, 0x1p-1022, math.Copysign(0, -1))
-	rounding, quarter, half, one, invPi, tiny, sign := c[0], c[1], c[2], c[3], c[4], c[5], c[6]
-
-	const notLess = 5 // true of a NaN, which so stays
-	function("arcCosAVX2", "func(cov, tangent, ab *float64, n int)")
-	g, t, ab := integer("cov"), integer("tangent"), integer("ab")
-	next, current := avo.AllocLocal(depth*vectorBytes), avo.AllocLocal(depth*vectorBytes) // z
-	pipeline(integer("n"), []reg.Register{g, t, ab}, func(i int) {
-		square, w := load(at(g, i)), load(at(ab, i))
-		avo.VMULPD(square, square, square)
-		avo.VSUBPD(square, w, w)
-		avo.VMULPD(rounding, square, square)
-		avo.VCMPPD(operand.U8(notLess), square, w, square)
-		avo.VANDPD(square, w, w)
-		avo.VSQRTPD(w, w)
-		avo.VMOVUPD(w, at(ab, i))
-		z, sum := load(sign), avo.YMM()
-		avo.VANDNPD(at(g, i), z, z)
-		avo.VADDPD(w, z, sum)
-		avo.VMAXPD(tiny, sum, sum)
-		avo.VSUBPD(w, z, z)
-		avo.VDIVPD(sum, z, z)
-		avo.VMOVUPD(z, next.Offset(i%depth*vectorBytes))
-	}, func(n int, between func(k, steps int)) {
-		v := make([]reg.VecVirtual, n) // z²
-		for i := range v {
-			v[i] = load(next.Offset(i * vectorBytes))
-			avo.VMOVUPD(v[i], current.Offset(i*vectorBytes))
-			avo.VMULPD(v[i], v[i], v[i])
-		}
-		k0 := horner(v, r, between)
-		for i := range v {
-			avo.VSUBPD(one, v[i], v[i])
-			avo.VFMADD213PD(quarter, v[i], k0[i])
-		}
-		for i := range v {
-			avo.VFMADD213PD(quarter, load(current.Offset(i*vectorBytes)), k0[i])
-		}
-		for i := range v {
-			cov, flip, out := load(at(g, i)), avo.YMM(), load(at(ab, i))
-			avo.VANDPD(sign, cov, flip)
-			avo.VXORPD(flip, k0[i], k0[i])
-			avo.VADDPD(half, k0[i], k0[i])
-			avo.VMULPD(invPi, out, out)
-			avo.VFMADD231PD(cov, k0[i], out)
-			avo.VMOVUPD(out, at(g, i))
-			avo.VFMADD231PD(at(t, i), k0[i], out)
-			avo.VMOVUPD(out, at(t, i))
 		}
 	})
 	finish()

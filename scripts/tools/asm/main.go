@@ -30,7 +30,9 @@ func main() {
 	windowSum()
 	spread()
 	expRoot()
-	arcCos()
+	slide()
+	activations()
+	pairedSeries()
 	pool()
 	avo.Generate()
 	if err := writePolynomials(*polynomials); err != nil {

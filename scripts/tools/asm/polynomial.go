@@ -14,7 +14,8 @@ const precision = 512
 // Their coefficients, lowest first.
 var (
 	exp2Polynomial   = append([]float64{1}, interpolate(exp2Quotient(), -0.5, 0.5, 11)...)
-	arctanPolynomial = interpolate(arctanRemainder(), 0, 1, 19)
+	arctanPolynomial = interpolate(arctanRemainder(number(1)), 0, 1, 19)
+	octantPolynomial = interpolate(arctanRemainder(sub(number(0).Sqrt(number(2)), number(1))), 0, 1, 10)
 )
 
 // writePolynomials writes the coefficients as Go, for the plain twins.
@@ -29,6 +30,7 @@ func writePolynomials(path string) error {
 	}
 	declare("exp2Polynomial", exp2Polynomial)
 	declare("arctanPolynomial", arctanPolynomial)
+	declare("octantPolynomial", octantPolynomial)
 	return os.WriteFile(path, []byte(text), 0o644)
 }
 
@@ -54,8 +56,8 @@ func exp2Quotient() func(*big.Float) *big.Float {
 	}
 }
 
-// arctanRemainder returns R(y) = (atan(√y)/(π√y) − 1/4)/(y − 1) as a function.
-func arctanRemainder() func(*big.Float) *big.Float {
+// arctanRemainder returns the function R for which atan(τz)/atan(τ) = 4z·(1/4 + (z²−1)·R(z²)).
+func arctanRemainder(tau *big.Float) func(*big.Float) *big.Float {
 	// Euler's series for atan(√y)/√y gains a bit a term, or more, on [0, 1].
 	ratio := func(y *big.Float) *big.Float {
 		sum, term := number(0), quo(number(1), add(y, number(1)))
@@ -65,9 +67,10 @@ func arctanRemainder() func(*big.Float) *big.Float {
 		}
 		return sum
 	}
-	pi := mul(number(4), ratio(number(1)))
+	square := mul(tau, tau)
+	end := mul(number(4), ratio(square))
 	return func(y *big.Float) *big.Float {
-		return quo(sub(quo(ratio(y), pi), number(0.25)), sub(y, number(1)))
+		return quo(sub(quo(ratio(mul(square, y)), end), number(0.25)), sub(y, number(1)))
 	}
 }
 

@@ -28,9 +28,9 @@ var inBias = []mutant{
 		`gradient[i] *= 1`,
 	},
 	{
-		"window-mean", "pkg/kernel/plan_deep.go", "spectra/07-lower-bounds",
-		`1/float64(tall*q)`,
-		`1/float64(tall*q+1)`,
+		"window-mean", "internal/planes/machine.go", "spectra/07-lower-bounds",
+		`e.Scale / float64(e.Size())`,
+		`e.Scale / float64(e.Size()+1)`,
 	},
 	{
 		"taylor-high-orders", "pkg/kernel/taylor.go", "spectra/07-lower-bounds",

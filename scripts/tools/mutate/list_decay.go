@@ -13,9 +13,9 @@ var inDecay = []mutant{
 		`return math.Pow(float64(n[0]+1), -k.Nu)`,
 	},
 	{
-		"last-offset", "pkg/kernel/plan_deep.go", "spectra/09-trace-and-gap",
-		`return 0, length - 1`,
-		`return 0, length - 2`,
+		"last-offset", "internal/planes/schedule.go", "spectra/09-trace-and-gap",
+		`shift := 1 - a.Size`,
+		`shift := 2 - a.Size`,
 	},
 	{
 		"monomial-degree", "pkg/kernel/powerlaw.go", "spectra/04-factorizable",

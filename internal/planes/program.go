@@ -1,0 +1,99 @@
+// Package planes computes a network's kernels on any inputs, with vector code.
+//
+// A convolution moves the pixels of both inputs together, so pairs of pixels at one offset
+// never meet those at another. Only a pooling mixes offsets. So the network is cut at each
+// pooling into segments. A segment takes one offset at a time through all its layers, in a
+// plane no larger than the image, and adds the result to the pooling's smaller tensor. Working
+// back from the output decides which pairs each layer needs, and no others are computed.
+//
+// Inputs come in panels, several side by side: value v of lane l is at panel[v*lanes+l]. A
+// panel holds a plane for each channel, and then all that depends on one input alone: for each
+// activation, a function of the variances, or the Hermite coefficients.
+package planes
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/convspectra/convspectra/internal/graph"
+	"github.com/convspectra/convspectra/internal/memory"
+)
+
+// A Program is the plan for one kernel on inputs of one shape. It is safe for concurrent use.
+type Program struct {
+	// Panel, Plane and Scratch are the values for each lane in a panel, in the largest
+	// plane, and in a [Machine].
+	Panel, Plane, Scratch int
+
+	graph   *graph.Graph
+	tangent bool
+	steps   [][]step // by node
+	// kernel gives the output, and variances what a panel holds.
+	kernel, variances *schedule
+	slots             int
+	watches           []watch // by segment of kernel
+}
+
+// Compile plans the Gaussian process kernel of a graph, or its tangent kernel.
+func Compile(g *graph.Graph, tangent bool) (*Program, error) {
+	if err := memory.Check(fmt.Sprintf("the plan of a network on %d pixels", g.Nodes[0].Pixels()), scheduleBytes(g)); err != nil {
+		return nil, err
+	}
+	p := &Program{graph: g, tangent: tangent, Panel: g.Nodes[0].Pixels() * g.Channels, steps: make([][]step, len(g.Nodes))}
+	for i := range g.Nodes {
+		for _, s := range g.Nodes[i].Steps {
+			st := newStep(s, p.Panel, g.Nodes[i].Pixels())
+			p.steps[i], p.Panel = append(p.steps[i], st), p.Panel+st.size()
+		}
+	}
+	p.kernel = newSchedule(g, nil)
+	p.variances = newSchedule(g, func(node int) bool {
+		return slices.ContainsFunc(p.steps[node], func(s step) bool { return s.size() > 0 })
+	})
+	p.Plane = max(p.kernel.planeSize(), p.variances.planeSize())
+	for _, seg := range p.kernel.segments {
+		p.slots, p.watches = max(p.slots, seg.slots), append(p.watches, p.newWatch(seg))
+	}
+	_, tensors := p.tensors()
+	p.Scratch = (p.slots*p.Plane+tensors)*p.kinds() + workPlanes*p.Plane
+	return p, nil
+}
+
+// kinds returns the number of kernels that are carried.
+func (p *Program) kinds() int {
+	if p.tangent {
+		return 2
+	}
+	return 1
+}
+
+// tensors returns the room that each pooling needs, and the sum.
+func (p *Program) tensors() (sizes map[int]int, total int) {
+	sizes = map[int]int{}
+	for node, kept := range p.kernel.pooled {
+		own := p.variances.pooled[node]
+		sizes[node] = max(kept[down].len*kept[across].len, own[down].len*own[across].len)
+		total += sizes[node]
+	}
+	return sizes, total
+}
+
+// scheduleBytes estimates the size of a schedule, in which a node has a group for each offset
+// if a pooling follows it.
+func scheduleBytes(g *graph.Graph) (bytes float64) {
+	const groupBytes, runBytes = 300, 80
+	offsets := 2
+	for _, n := range slices.Backward(g.Nodes) {
+		for _, e := range n.Edges {
+			runs := e.Rows.Size + e.Cols.Size
+			if n.Pixels() == 1 {
+				runs = 1
+			}
+			if e.Pooled {
+				offsets = max(offsets, 2*(e.Rows.Side+e.Cols.Side))
+			}
+			bytes += float64(offsets) * float64(groupBytes+runBytes*runs)
+		}
+	}
+	return bytes
+}
