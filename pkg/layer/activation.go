@@ -106,7 +106,7 @@ func (Erf) Slope(z float64) float64 { return 2 / math.SqrtPi * math.Exp(-z*z) }
 
 // Expect is Williams' arcsine kernel, and its derivative in c.
 func (Erf) Expect(a, b, c float64) (values, slopes float64) {
-	root := math.Sqrt(max(0, a*b-c*c) + (a+b)/2 + 0.25)
+	root := determinantRoot(a, b, c, a/2+b/2+0.25)
 	return 2 / math.Pi * math.Atan2(c, root), 2 / math.Pi / root
 }
 
@@ -120,10 +120,20 @@ func (GELU) Slope(z float64) float64 {
 
 // Expect follows from the chance that two Gaussians, each with a unit noise added, are both positive.
 func (GELU) Expect(a, b, c float64) (values, slopes float64) {
-	square := max(0, a*b-c*c) + a + b + 1
-	root := math.Sqrt(square)
+	root, p, q := determinantRoot(a, b, c, a+b+1), 1/(1+a), 1/(1+b)
 	both := 0.25 + math.Atan2(c, root)/(2*math.Pi)
-	return c*both + (c*c+a*b*square)/((1+a)*(1+b)*2*math.Pi*root), both + c*(1/(1+a)+1/(1+b)+1/square)/(2*math.Pi*root)
+	return c*both + ((c*p)*(c*q)/root+(a*p)*(b*q)*root)/(2*math.Pi), both + c/root*(p+q+1/(root*root))/(2*math.Pi)
+}
+
+// determinantRoot returns √(ab − c² + more), even where ab overflows. The conversions
+// forbid a fused product, so that ab − c² is exactly 0 on a diagonal.
+func determinantRoot(a, b, c, more float64) float64 {
+	if a*b < 1e300 {
+		return math.Sqrt(max(0, float64(a*b)-float64(c*c)) + more)
+	}
+	m := max(a, b)
+	a, b, c = a/m, b/m, c/m
+	return math.Hypot(m*math.Sqrt(max(0, float64(a*b)-float64(c*c))), math.Sqrt(more))
 }
 
 // At returns sin z.

@@ -18,6 +18,7 @@ const (
 
 var (
 	errTooLong = fmt.Errorf("there are more than %d layers, with the repeats written out", maxLayers)
+	errTooWide = fmt.Errorf("a sum has more than %d branches", maxLayers)
 	errTooDeep = fmt.Errorf("brackets are nested more than %d deep", maxNesting)
 )
 
@@ -63,6 +64,9 @@ func (s Stack) count(depth int) (total int, err error) {
 func (l Sum) count(depth int) (total int, err error) {
 	if len(l) < 2 {
 		return 0, errors.New("a sum needs two branches or more, with | between them")
+	}
+	if len(l) > maxLayers {
+		return 0, errTooWide
 	}
 	for _, branch := range l {
 		n, err := branch.count(depth + 1)

@@ -3,6 +3,7 @@ package layer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -106,7 +107,9 @@ func (l Pool) WithDefaults() Pool {
 	return Pool{l.Filter, cmp.Or(l.Stride, l.Filter), cmp.Or(l.Pad, NoPad)}
 }
 
-func (s Stack) String() string { return join(s, " ") }
+func (s Stack) String() string {
+	return strings.Join(slices.DeleteFunc(specs(s), func(spec string) bool { return spec == "" }), " ")
+}
 
 func (l Dense) String() string { return call("dense", named("w", l.W, 1), named("b", l.B, 0)) }
 func (l Conv) String() string  { return l.spec("conv") }
@@ -125,15 +128,15 @@ func (Flatten) String() string  { return "flatten" }
 func (GAP) String() string      { return "gap" }
 func (Pixel) String() string    { return "pixel" }
 func (l Res) String() string    { return "res[" + Stack(l).String() + "]" }
-func (l Sum) String() string    { return "sum[" + strings.TrimSpace(join(l, " | ")) + "]" }
+func (l Sum) String() string    { return "sum[" + strings.TrimSpace(strings.Join(specs(l), " | ")) + "]" }
 func (l Repeat) String() string { return fmt.Sprintf("%d*[%v]", l.N, l.Layers) }
 
-func join[T any](items []T, separator string) string {
+func specs[T any](items []T) []string {
 	texts := make([]string, len(items))
 	for i, item := range items {
 		texts[i] = fmt.Sprint(item)
 	}
-	return strings.Join(texts, separator)
+	return texts
 }
 
 // named returns key=v, or nothing if v is zero or the default.

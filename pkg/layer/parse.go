@@ -27,9 +27,6 @@ func Parse(spec string) (Stack, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	if err := s.Validate(); err != nil {
-		return nil, err
-	}
 	return s, nil
 }
 
@@ -109,13 +106,15 @@ func (p *parser) stack(depth int) (s Stack) {
 	if depth > maxNesting {
 		p.failf(p.at, "%v", errTooDeep)
 	}
-	for p.token != "" && p.token != "]" && p.token != "|" {
+	for total := 0; p.token != "" && p.token != "]" && p.token != "|"; {
 		if p.layers++; p.layers > 2*maxLayers {
 			p.failf(p.at, "%v", errTooLong)
 		}
-		at, l := p.at, p.layer(depth)
-		if err := (Stack{l}).Validate(); p.err == nil && err != nil {
-			p.failf(at, "%v", err)
+		at := p.at
+		l := p.layer(depth)
+		n, err := Stack{l}.count(0)
+		if total += n; err != nil || total > maxLayers {
+			p.failf(at, "%v", cmp.Or(err, errTooLong))
 		}
 		s = append(s, l)
 	}
@@ -139,7 +138,9 @@ func (p *parser) layer(depth int) Layer {
 		defer p.expect("]")
 		branches := Sum{p.stack(depth + 1)}
 		for p.accept("|") {
-			branches = append(branches, p.stack(depth+1))
+			if branches = append(branches, p.stack(depth+1)); len(branches) > maxLayers {
+				p.failf(at, "%v", errTooWide)
+			}
 		}
 		return branches
 	case name == ",":
