@@ -210,7 +210,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("2*[conv(3,w=1.4) relu] pool(2) res[norm gelu local(2)] sum[conv(1,2) | pool(2,pad=zero)] gap dense")
 	f.Fuzz(func(t *testing.T, spec string) {
 		// A network that does not fit is an error, and never a panic.
-		if k, err := kernel.Parse("ntk[" + spec + "]", kernel.Shape{}); err == nil {
+		if k, err := kernel.Parse("ntk["+spec+"]", kernel.Shape{}); err == nil {
 			_, _ = kernel.Resolve(k, 12)
 		}
 		s, err := layer.Parse(spec)

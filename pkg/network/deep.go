@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/layer"
 )
 
 // Deep is the convolutional network of Geifman et al. (2022), with Depth
@@ -41,43 +42,7 @@ type Deep struct {
 // The covariance is E[f(x)·f(y)] over the head's weights v, with the hidden
 // layers fixed. It is also the head's share of the NTK.
 func (n Deep) Kernels(ctx context.Context, x, y *mat.Dense) (covariance, ntk *mat.Dense, err error) {
-	in, err := newInputs(ctx, n.Width, x, y)
-	if err != nil {
-		return nil, nil, err
-	}
-	m, err := n.build(in)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer linalg.LimitThreads(in.workers)()
-	passes := make([]pass, len(in.points))
-	for i, point := range in.points {
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
-		}
-		passes[i] = m.differentiate(point)
-	}
-	covariance, ntk = mat.NewDense(in.n, in.m, nil), mat.NewDense(in.n, in.m, nil)
-	left, right := passes[:in.n], passes[len(passes)-in.m:]
-	scratch := [2]*mat.Dense{mat.NewDense(m.pixels, m.pixels, nil), mat.NewDense(m.pixels, m.pixels, nil)}
-	for i, a := range left {
-		for j, b := range right {
-			if in.gram() && j < i {
-				continue
-			}
-			if err := ctx.Err(); err != nil {
-				return nil, nil, err
-			}
-			head, hidden := a.dot(b, scratch)
-			covariance.Set(i, j, head)
-			ntk.Set(i, j, head+hidden)
-		}
-	}
-	if ntk, err = in.finish(ntk, 1); err != nil {
-		return nil, nil, err
-	}
-	covariance, err = in.finish(covariance, 1)
-	return covariance, ntk, err
+	return kernels(ctx, n, n.Width, x, y, true)
 }
 
 // Cross returns the NTK of each row of x with each row of y.
@@ -95,6 +60,31 @@ func (n Deep) Validate(dim int) error { return validate(n.Width, n.limit(), dim)
 func (n Deep) limit() kernel.CNTK {
 	return kernel.CNTK{Depth: n.Depth, Filter: n.Filter, First: n.First, Head: n.Head, Pad: n.Pad, Shape: n.Shape}
 }
+
+// layout differs from that of a [Finite] in where a circular window starts, and in the
+// first layer's sum over the channels.
+func (n Deep) layout(dim int) (layout, error) {
+	resolved, err := kernel.Resolve(n.limit(), dim)
+	if err != nil {
+		return layout{}, err
+	}
+	k := resolved.(kernel.CNTK)
+	b, at := newBuilder(n.Width, k.Shape), 0
+	filter, w := k.First, math.Sqrt(float64(k.Shape.Channels))
+	for range k.Depth {
+		at = b.weigh(at, func(length int) axis { return paddedAsKernel(length, filter, 1, k.Pad) }, n.Width, w, 0, false)
+		at = b.layer(at, unitReLU{})
+		filter, w = k.Filter, 1
+	}
+	heads := []layer.Layer{kernel.EqNet: layer.Pixel{}, kernel.Trace: layer.Flatten{}, kernel.GAP: layer.GAP{}}
+	return b.finish(at, layer.Stack{heads[k.Head], layer.Dense{}}, n.Seed), nil
+}
+
+// unitReLU has the factor that keeps the mean square of a centred Gaussian.
+type unitReLU struct{ layer.ReLU }
+
+func (f unitReLU) At(z float64) float64    { return math.Sqrt2 * f.ReLU.At(z) }
+func (f unitReLU) Slope(z float64) float64 { return math.Sqrt2 * f.ReLU.Slope(z) }
 
 // String names the network and all that defines it.
 func (n Deep) String() string {

@@ -1,5 +1,5 @@
-// Package network provides ReLU networks of finite width at their random
-// initialisation, and their empirical kernels.
+// Package network provides networks of finite width at their random
+// initialisation, with their outputs, gradients and empirical kernels.
 //
 // The neural tangent kernel (NTK) of a network f with parameters θ is
 //
@@ -13,27 +13,34 @@
 //
 // Every parameter is standard normal, and the scale is in the architecture.
 //
-//	network   paper                     NTK at infinite width
+//	network   from                      NTK at infinite width
 //	FC        Favero et al. (2021)      kernel.BiasNTK
 //	Conv      Favero et al. (2021)      kernel.Conv over kernel.BiasNTK
 //	Local     Favero et al. (2021)      kernel.Local over kernel.BiasNTK
 //	Deep      Geifman et al. (2022)     kernel.CNTK
+//	Finite    any layer.Stack           kernel.Network
 //
 // Rows, shapes, filters, strides and padding mean what they do in package
 // kernel, and fields left zero take the same defaults. Width has no default.
 //
 // # A network is a kernel
 //
-// Each type is a [kernel.Batch] whose value is its NTK, so it can be passed to
-// [kernel.Gram] or serve as the student of a learning curve. Ask for whole
-// matrices: every call draws the weights again, even a call to Eval.
+// Each network is a [kernel.Batch], so it can be passed to [kernel.Gram] or serve
+// as the student of a learning curve. Its value is its NTK, or the Gaussian process
+// kernel for a Finite without Tangent. Ask for whole matrices: every call draws the
+// weights again, even a call to Eval.
+//
+// # Outputs and gradients
+//
+// [Finite.Build] draws the weights once. The [Model] that it returns has one vector of
+// parameters, a forward pass, and the gradient of any weighted sum of its outputs.
 //
 // # Seeds
 //
 // A network is a small value that holds no weights, and is safe for concurrent
 // use. Its Seed fixes the weights, whatever the inputs and the number of
 // threads. Two networks that differ only in their seeds are independent.
-// Among those with one hidden layer, a narrower network with the same seed
+// Among FC, Conv and Local, a narrower network with the same seed
 // consists of the first units of the wider one.
 //
 // # Cost
@@ -42,5 +49,10 @@
 // block's share to the result, so memory does not grow with the width. For n
 // points and patches of s values, a Gram matrix takes at most H·(s+1)·n²
 // floating-point operations for Conv, and 2·H·n² for FC and for each patch of
-// Local. Deep holds all its weights, about Depth·Filter·H² of them.
+// Local.
+//
+// Deep and Finite hold all their weights: H² for each pixel of a hidden layer's
+// window, and that at each position of a local layer. A kernel matrix also holds
+// every layer's windows for all its points, where a Model takes a batch at a time.
+// A job that would not fit in memory is refused before the weights are drawn.
 package network

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"log"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/layer"
 	"github.com/convspectra/convspectra/pkg/network"
 )
 
@@ -39,4 +41,43 @@ func ExampleDeep_Kernels() {
 	fmt.Printf("variance %.2f, NTK %.2f\n", covariance.At(0, 0), ntk.At(0, 0))
 	// Output:
 	// variance 1.21, NTK 3.30
+}
+
+// One description gives a network of any width, and its limit.
+func ExampleFinite() {
+	layers, err := layer.Parse("conv(3,b=0.1) res[gelu conv(2)] pool(2) erf gap dense")
+	if err != nil {
+		log.Fatal(err)
+	}
+	x := []float64{0.1, 0.9, 0.4, 0.7, 0.2, 0.5}
+	y := []float64{0.8, 0.3, 0.6, 0.1, 1.0, 0.4}
+	for _, width := range []int{8, 64, 512} {
+		net := network.Finite{Width: width, Seed: 1, Layers: layers, Tangent: true}
+		fmt.Printf("width %d: %.3f\n", width, net.Eval(x, y))
+	}
+	fmt.Printf("limit: %.3f\n", kernel.Network{Layers: layers, Tangent: true}.Eval(x, y))
+	// Output:
+	// width 8: 0.854
+	// width 64: 0.494
+	// width 512: 0.510
+	// limit: 0.504
+}
+
+// The NTK is the inner product of two gradients.
+func ExampleModel_Gradient() {
+	net := network.Finite{Width: 32, Seed: 1, Layers: layer.Stack{layer.Dense{B: 1}, layer.Tanh{}, layer.Dense{}}, Tangent: true}
+	model, err := net.Build(2)
+	if err != nil {
+		log.Fatal(err)
+	}
+	x := mat.NewDense(1, 2, []float64{0.6, 0.8})
+	gradient, err := model.Gradient(context.Background(), x, []float64{1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%d parameters\n", len(model.Parameters()))
+	fmt.Printf("%.6f = %.6f\n", floats.Dot(gradient, gradient), net.Eval(x.RawRowView(0), x.RawRowView(0)))
+	// Output:
+	// 128 parameters
+	// 1.223455 = 1.223455
 }

@@ -102,7 +102,7 @@ func (in inputs) addProducts(sum, features *mat.Dense) {
 }
 
 // finish scales a sum, fills in a Gram matrix from its upper triangle, and
-// reports inputs so large that the result overflowed.
+// reports a result that overflowed.
 func (in inputs) finish(sum *mat.Dense, scale float64) (*mat.Dense, error) {
 	sum.Scale(scale, sum)
 	if in.gram() {
@@ -113,7 +113,7 @@ func (in inputs) finish(sum *mat.Dense, scale float64) (*mat.Dense, error) {
 		}
 	}
 	if err := finite.Check("the kernel matrix", sum); err != nil {
-		return nil, fmt.Errorf("network: the inputs are too large: %w", err)
+		return nil, fmt.Errorf("network: the inputs or the weights are too large: %w", err)
 	}
 	return sum, nil
 }

@@ -10,27 +10,43 @@ import (
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
-// checkMean compares the mean of independent draws with the Gram matrix of k.
-// It allows five standard errors and a relative bias, and insists that this is
-// tight enough to expose a wrong constant.
-func checkMean(t *testing.T, k kernel.Kernel, x *mat.Dense, draws []*mat.Dense, bias float64) {
+func gram(t *testing.T, k kernel.Kernel, x *mat.Dense) *mat.SymDense {
 	t.Helper()
-	want, err := kernel.Gram(t.Context(), k, x)
+	m, err := kernel.Gram(t.Context(), k, x)
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%v: %v", k, err)
 	}
+	return m
+}
+
+// An estimate is the mean of independent draws of an entry, less its limit, and the standard
+// error. Both are in units of the root of the product of the two diagonal entries.
+type estimate struct{ difference, stderr float64 }
+
+func estimates(limit mat.Symmetric, draws []*mat.Dense) (all []estimate) {
 	values := make([]float64, len(draws))
-	for i := range want.SymmetricDim() {
+	for i := range limit.SymmetricDim() {
 		for j := range i + 1 {
 			for d, draw := range draws {
-				values[d] = draw.At(i, j)
+				values[d] = (draw.At(i, j) - limit.At(i, j)) / math.Sqrt(limit.At(i, i)*limit.At(j, j))
 			}
 			mean, deviation := stat.MeanStdDev(values, nil)
-			scale := math.Sqrt(want.At(i, i) * want.At(j, j))
-			tol := 5*deviation/math.Sqrt(float64(len(draws))) + bias*scale
-			if !(math.Abs(mean-want.At(i, j)) <= tol && tol < 0.25*scale) {
-				t.Errorf("%v, entry (%d,%d): the networks give %.4f ± %.4f, want %.4f", k, i, j, mean, tol, want.At(i, j))
-			}
+			all = append(all, estimate{mean, deviation / math.Sqrt(float64(len(draws)))})
+		}
+	}
+	return all
+}
+
+// tolerance is five standard errors and a relative bias.
+func (e estimate) tolerance(bias float64) float64 { return 5*e.stderr + bias }
+
+// checkMean compares the mean of independent draws with the Gram matrix of k. It
+// insists that the tolerance is tight enough to expose a wrong constant.
+func checkMean(t *testing.T, k kernel.Kernel, x *mat.Dense, draws []*mat.Dense, bias float64) {
+	t.Helper()
+	for _, e := range estimates(gram(t, k, x), draws) {
+		if tol := e.tolerance(bias); !(math.Abs(e.difference) <= tol && tol < 0.25) {
+			t.Errorf("%v: the networks are off by %.4f ± %.4f of an entry's scale", k, e.difference, tol)
 		}
 	}
 }

@@ -9,10 +9,12 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/layer"
 )
 
 func cross(t testing.TB, net kernel.Batch, x, y *mat.Dense) *mat.Dense {
@@ -30,6 +32,9 @@ func oneOfEach(width int, seed uint64) []kernel.Batch {
 		Conv{Width: width, Seed: seed, Filter: 3},
 		Local{Width: width, Seed: seed, Filter: 3, Stride: 3},
 		Deep{Width: min(width, 16), Seed: seed, Depth: 2, Head: kernel.GAP},
+		Finite{Width: min(width, 16), Seed: seed, Tangent: true, Layers: layer.Stack{
+			layer.Conv{Filter: 2, B: 0.1}, layer.Res{layer.Erf{}, layer.Local{Filter: 2}}, layer.Norm{}, layer.GAP{}, layer.Dense{},
+		}},
 	}
 }
 
@@ -118,6 +123,7 @@ func TestFrozenNamesAndValues(t *testing.T) {
 		"network-conv:width=100,seed=5,s=3,stride=1,pad=circular 1.2625292609",
 		"network-local:width=100,seed=5,s=3,stride=3,pad=circular 1.0411504901",
 		"network-deep:width=16,seed=5,depth=2,q=3,first=1,head=gap,pad=circular 0.7084580356",
+		"network-finite:width=16,seed=5 ntk[conv(2,b=0.1) res[erf local(2)] norm gap dense] 0.9736121285",
 	} {
 		net := oneOfEach(100, 5)[i]
 		if got := fmt.Sprintf("%v %.10f", net, net.Eval(x, y)); got != want {
@@ -127,6 +133,39 @@ func TestFrozenNamesAndValues(t *testing.T) {
 	net := Conv{Width: 2, Filter: 3, Stride: 2, Pad: kernel.NoPad, Shape: kernel.Shape{Height: 8, Width: 4, Channels: 3}}
 	if got, want := net.String(), "network-conv:width=2,seed=0,s=3,stride=2,pad=none,shape=8x4x3"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// The values are those of the first release, a472dc8.
+func TestDeepKeepsItsSeededKernels(t *testing.T) {
+	want := [][2]float64{
+		{0.9630805472578585, 3.0532194759931235},
+		{0.03267249527926748, 0.05181235344799555},
+		{0.9501352703932509, 3.0286118703500304},
+		{2.1473671441391997, 4.548138114130816},
+		{0.35378877871023373, 0.5916398511627381},
+		{1.2287284972871124, 2.5913986336582475},
+		{1.7262951840504464, 3.103242715872164},
+		{0.29788923109233434, 0.38246329147119645},
+		{0.7615591057059043, 1.3947022707650736},
+	}
+	x := normal(1, 2, 12)
+	for _, head := range []kernel.Head{kernel.EqNet, kernel.Trace, kernel.GAP} {
+		for _, net := range []Deep{
+			{Depth: 3, Filter: 4, First: 3, Shape: kernel.Shape{Channels: 2}},
+			{Depth: 2, First: 3, Pad: kernel.ZeroPad, Shape: kernel.Shape{Height: 2, Channels: 2}},
+			{Depth: 2, First: 2, Shape: kernel.Shape{Height: 3}},
+		} {
+			net.Width, net.Seed, net.Head = 12, 3, head
+			covariance, ntk, err := net.Kernels(t.Context(), x, x)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := []float64{covariance.At(0, 1), ntk.At(0, 1)}; !floats.EqualApprox(got, want[0][:], 1e-13) {
+				t.Errorf("%v: got %v, want %v", net, got, want[0])
+			}
+			want = want[1:]
+		}
 	}
 }
 
@@ -167,6 +206,15 @@ func TestRefusals(t *testing.T) {
 		{Deep{Width: 4}, x, x, "depth"},
 		{Deep{Width: 4, Depth: 2, Filter: 2, Pad: kernel.ZeroPad}, x, x, "odd filters"},
 		{Deep{Width: 1 << 20, Depth: 2}, x, x, "needs"},
+		{Deep{Width: 4, Depth: 2}, huge, huge, "too large"},
+		{Finite{Layers: parse(t, "dense")}, x, x, "width must be from 1"},
+		{Finite{Width: 4}, x, x, "no weights"},
+		{Finite{Width: 4, Layers: layer.Stack{nil}}, x, x, "nil"},
+		{Finite{Width: 4, Layers: parse(t, "conv(3) relu dense")}, x, x, "flatten, gap or pixel"},
+		{Finite{Width: 4, Layers: parse(t, "dense conv(7,pad=none) gap")}, x, x, "layer 2, conv(7,pad=none), does not fit"},
+		{Finite{Width: 4, Layers: parse(t, "3*[dense(w=1e50)] tanh dense")}, huge, huge, "too large"},
+		{Finite{Width: 64, Layers: layer.Stack{layer.Dense{}, layer.Func("root", math.Sqrt, math.Sqrt)}}, x, x, "root is NaN at -"},
+		{Finite{Width: maxWidth, Layers: parse(t, "2*[local(1024)] flatten dense"), Shape: kernel.Shape{Height: 2}}, x, x, "needs"},
 		{FC{Width: 4}, many, many, "needs"},
 	} {
 		if _, err := c.net.Cross(t.Context(), c.x, c.y); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -69,11 +69,11 @@ func (n FC) Cross(ctx context.Context, x, y *mat.Dense) (*mat.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := make(window, in.dim)
-	for i := range whole {
-		whole[i] = i
+	all := make(window, in.dim)
+	for i := range all {
+		all[i] = i
 	}
-	return unsharedNTK(ctx, n.Width, n.Seed, in, []window{whole})
+	return unsharedNTK(ctx, n.Width, n.Seed, in, []window{all})
 }
 
 // Cross returns the NTK of each row of x with each row of y.

@@ -23,9 +23,9 @@ var inBias = []mutant{
 		`finer.judge(j, 1e9*mean*mean,`,
 	},
 	{
-		"relu-gain", "pkg/network/backprop.go", "spectra/07-lower-bounds",
-		`gradient[i] *= math.Sqrt2`,
-		`gradient[i] *= 1`,
+		"relu-gain", "pkg/network/deep.go", "spectra/07-lower-bounds",
+		`math.Sqrt2 * f.ReLU.Slope(z)`,
+		`f.ReLU.Slope(z)`,
 	},
 	{
 		"window-mean", "internal/planes/machine.go", "spectra/07-lower-bounds",
@@ -38,13 +38,13 @@ var inBias = []mutant{
 		`b = b.Truncate(orders...).Scale(1 - float64(orders[0]/1000)/300)`,
 	},
 	{
-		"noisy-readout", "pkg/network/backprop.go", "spectra/07-lower-bounds",
-		`fillNormal(m.readout, stream(n.Seed, k.Depth))`,
-		`fillNormal(m.readout, stream(n.Seed, k.Depth)); floats.Scale(math.Exp(m.readout[0]), m.readout)`,
+		"noisy-readout", "pkg/network/build.go", "spectra/07-lower-bounds",
+		`if last := len`,
+		`v := m.trained[len(m.trained)-1].weights; s := math.Exp(v[0]); for i := range v { v[i] *= s }; if last := len`,
 	},
 	{
-		"noisy-pooled-readout", "pkg/network/backprop.go", "spectra/07-lower-bounds",
-		`fillNormal(m.readout, stream(n.Seed, k.Depth))`,
-		`fillNormal(m.readout, stream(n.Seed, k.Depth)); floats.Scale(math.Exp(float64(k.Head)*m.readout[0]), m.readout)`,
+		"noisy-pooled-readout", "pkg/network/build.go", "spectra/07-lower-bounds",
+		`if last := len`,
+		`if h, ok := l.nodes[len(l.nodes)-2].operation.(mean); ok && h.taps() > 1 { v := m.trained[len(m.trained)-1].weights; s := math.Exp(2*v[0]); for i := range v { v[i] *= s } }; if last := len`,
 	},
 }

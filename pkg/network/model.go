@@ -1,0 +1,111 @@
+package network
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/finite"
+	"github.com/convspectra/convspectra/internal/memory"
+)
+
+// A Model is a network with its weights drawn, as [Finite.Build] returns it. It is safe for
+// concurrent use while its parameters do not change.
+type Model struct {
+	layout
+	theta   []float64
+	trained []trained // in the order of their weights in theta
+}
+
+// trained is a layer whose weights are among the parameters.
+type trained struct {
+	*affine
+	node int
+}
+
+// Parameters returns the weights and biases, and not a copy: a change to them changes the model.
+//
+// They are in the order of the layers. Within a layer they go by position if it is local, and
+// then by output channel. A channel has a weight for each row, column and channel of its
+// window, and then its bias unless B is 0.
+func (m *Model) Parameters() []float64 { return slices.Clip(m.theta) }
+
+// Forward returns the output f at each row of x.
+func (m *Model) Forward(ctx context.Context, x *mat.Dense) ([]float64, error) {
+	var all []float64
+	err := m.inBatches(ctx, x, func(f []float64, _ [][]float64) error {
+		all = append(all, f...)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+// Gradient returns the gradient of Σ cᵢ·f(xᵢ) in the parameters, over the rows xᵢ of x. If cᵢ
+// is the derivative of a loss in f(xᵢ), that is the gradient of the loss.
+func (m *Model) Gradient(ctx context.Context, x *mat.Dense, c []float64) ([]float64, error) {
+	if x != nil && len(c) != x.RawMatrix().Rows {
+		return nil, fmt.Errorf("network: x has %d rows, and c has %d values", x.RawMatrix().Rows, len(c))
+	}
+	if i := finite.Index(c); i >= 0 {
+		return nil, fmt.Errorf("network: value %d of c is %v", i+1, c[i])
+	}
+	if err := memory.Check("network: the gradient", 8*m.parameters); err != nil {
+		return nil, err
+	}
+	gradient := make([]float64, len(m.theta))
+	err := m.inBatches(ctx, x, func(f []float64, kept [][]float64) error {
+		deltas, err := m.backward(ctx, kept, c[:len(f)])
+		if err != nil {
+			return err
+		}
+		c = c[len(f):]
+		rest := gradient
+		for _, t := range m.trained {
+			t.addGradient(rest, deltas[t.node], kept[t.node])
+			rest = rest[len(t.weights):]
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if i := finite.Index(gradient); i >= 0 {
+		return nil, fmt.Errorf("network: the gradient in parameter %d is %v", i+1, gradient[i])
+	}
+	return gradient, nil
+}
+
+// batchValues bounds the working space of a batch of more than one point, at 32 MB.
+const batchValues = 4 << 20
+
+// inBatches runs the rows of x forward, a batch at a time and in order.
+func (m *Model) inBatches(ctx context.Context, x *mat.Dense, visit func(f []float64, kept [][]float64) error) error {
+	in, err := newInputs(ctx, m.width, x, x)
+	if err != nil {
+		return err
+	}
+	input := m.nodes[0].shape
+	if dim := max(input.Height, 1) * input.Width * input.Channels; in.dim != dim {
+		return fmt.Errorf("network: the model takes rows of %d values, and x has rows of %d", dim, in.dim)
+	}
+	values := m.held + m.peak
+	size := min(in.n, max(1, int(batchValues/values)))
+	if err := memory.Check("network: a pass", 8*float64(size)*values); err != nil {
+		return err
+	}
+	for points := range slices.Chunk(in.points, size) {
+		f, kept, err := m.forward(ctx, points)
+		if err != nil {
+			return err
+		}
+		if err := visit(f, kept); err != nil {
+			return err
+		}
+	}
+	return nil
+}
