@@ -25,6 +25,7 @@ type Machine struct {
 	buffers []plane // by slot
 	tensors map[int]*plane
 	work    [workPlanes][]float64
+	zeros   []float64 // a row
 	series  hermite.Series
 	aligned aligned
 
@@ -38,9 +39,11 @@ type Machine struct {
 // NewMachine returns a machine for panels of that many lanes, a multiple of [vector.Lanes].
 func (p *Program) NewMachine(lanes int) *Machine {
 	m := &Machine{Program: p, lanes: lanes, buffers: make([]plane, p.slots), tensors: map[int]*plane{}}
-	all := make([]float64, p.Scratch*lanes)
+	// A gap between the planes keeps them from sharing their sets in the cache.
+	const gap = 72
+	all := make([]float64, p.Scratch*lanes+gap*(2*p.slots+workPlanes+2*len(p.kernel.pooled)))
 	take := func(pairs int) (v []float64) {
-		v, all = all[:pairs*lanes:pairs*lanes], all[pairs*lanes:]
+		v, all = all[:pairs*lanes:pairs*lanes], all[pairs*lanes+gap:]
 		return v
 	}
 	newPlane := func(pairs int) plane { return plane{g: take(pairs), t: take(pairs * (p.kinds() - 1))} }
@@ -50,6 +53,7 @@ func (p *Program) NewMachine(lanes int) *Machine {
 	for i := range m.work {
 		m.work[i] = take(p.Plane)
 	}
+	m.zeros = make([]float64, p.graph.Nodes[0].Cols*vector.Lanes)
 	sizes, _ := p.tensors()
 	for node, size := range sizes {
 		tensor := newPlane(size)
@@ -58,7 +62,7 @@ func (p *Program) NewMachine(lanes int) *Machine {
 	return m
 }
 
-// Pack fills a panel from at most one input a lane. It fails if an input gives an activation a
+// Pack fills a panel, new or packed before, from at most one input a lane. It fails if an input gives an activation a
 // variance at which its kernels cannot be computed.
 func (m *Machine) Pack(panel []float64, inputs [][]float64) error {
 	pixels, channels := m.graph.Nodes[0].Pixels(), m.graph.Channels
@@ -202,7 +206,13 @@ func (m *Machine) slide(dst *plane, dstCols int, src *plane, srcCols int, rows, 
 		scale /= float64(e.Size())
 	}
 	width, pitch := dstCols*m.lanes, srcCols*m.lanes
-	one := func(dst, src []float64) {
+	one := func(target *[]float64, src []float64) {
+		dst := *target
+		if rows.three && cols.three && m.lanes == vector.Lanes && !node.Unshared {
+			vector.Box(m.work[0], src, m.zeros, rows.rows, dstCols, scale, node.Bias)
+			*target, m.work[0] = m.work[0], dst
+			return
+		}
 		strip := vector.Lines{Data: m.work[0], Pitch: pitch, Step: m.lanes}
 		if from, ok := rows.Copies(); ok && e.Rows.Size == 1 {
 			strip.Data, strip.Pitch = src[from*pitch:], pitch*rows.Stride
@@ -230,7 +240,7 @@ func (m *Machine) slide(dst *plane, dstCols int, src *plane, srcCols int, rows, 
 			}
 		}
 	}
-	if one(dst.g, src.g); !dst.same {
-		one(dst.t, src.tangent())
+	if one(&dst.g, src.g); !dst.same {
+		one(&dst.t, src.tangent())
 	}
 }

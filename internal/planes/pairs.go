@@ -92,6 +92,8 @@ type pass struct {
 	vector.Table
 	blocks []block
 	rows   int // of the strip
+	// three says that each pair of the source is summed with its two neighbours, as [vector.Box] does.
+	three bool
 }
 
 // A block is n rows of the strip, and where they go.
@@ -101,6 +103,10 @@ type block struct{ from, to, n int }
 // to what is there.
 func newPass(a window.Axis, pieces []piece, source *list, down, add bool) *pass {
 	p := &pass{Table: vector.Table{Stride: a.Stride}}
+	if len(pieces) == 1 && a.Size == 3 && a.Stride == 1 && a.Pad == window.Zero && !add {
+		c := pieces[0]
+		p.three = c.first == -1-c.out.start && c.out.len() == source.len && c.source.len() == source.len
+	}
 	written := 0 // the pairs before this one, in the span at hand, have part of their sums
 	for i := 0; i < len(pieces); i++ {
 		c := pieces[i]

@@ -24,10 +24,13 @@ type Program struct {
 	// Panel, Plane and Scratch are the values for each lane in a panel, in the largest
 	// plane, and in a [Machine].
 	Panel, Plane, Scratch int
+	// SlowPack says that packing a panel takes much longer than evaluating two.
+	SlowPack bool
 
-	graph   *graph.Graph
-	tangent bool
-	steps   [][]step // by node
+	graph    *graph.Graph
+	tangent  bool
+	steps    [][]step // by node
+	expanded []*step  // those that have Hermite series
 	// kernel gives the output, and variances what a panel holds.
 	kernel, variances *schedule
 	slots             int
@@ -45,6 +48,11 @@ func Compile(g *graph.Graph, tangent bool) (*Program, error) {
 			st := newStep(s, p.Panel, g.Nodes[i].Pixels())
 			p.steps[i], p.Panel = append(p.steps[i], st), p.Panel+st.size()
 		}
+		for j := range p.steps[i] {
+			if s := &p.steps[i][j]; s.method == expand {
+				p.expanded = append(p.expanded, s)
+			}
+		}
 	}
 	p.kernel = newSchedule(g, nil)
 	p.variances = newSchedule(g, func(node int) bool {
@@ -55,6 +63,7 @@ func Compile(g *graph.Graph, tangent bool) (*Program, error) {
 		p.slots, p.watches = max(p.slots, seg.slots), append(p.watches, p.newWatch(seg))
 	}
 	_, tensors := p.tensors()
+	p.SlowPack = len(p.expanded) > 0 && tensors == 0
 	p.Scratch = (p.slots*p.Plane+tensors)*p.kinds() + workPlanes*p.Plane
 	return p, nil
 }

@@ -23,10 +23,38 @@ func (s *step) terms(pixel, parity int) int {
 	return s.count(2) + pixel*(room[0]+room[1]) + parity*room[0]
 }
 
+// longest returns the most terms of a parity that any pixel of a panel has.
+func (m *Machine) longest(s *step, panel []float64, parity int) int {
+	return int(floats.Max(panel[s.count(parity)*m.lanes:][:m.lanes]))
+}
+
+// usedTerms visits the parts of a panel that hold terms. Most of their room is zeros.
+func (m *Machine) usedTerms(s *step, panel []float64, visit func(from, to int)) {
+	for parity := range 2 {
+		n := m.longest(s, panel, parity)
+		for pixel := range s.pixels {
+			visit(s.terms(pixel, parity)*m.lanes, (s.terms(pixel, parity)+n)*m.lanes)
+		}
+	}
+}
+
+// Spread puts one lane of the panel src into all the lanes of dst, for use in Eval.
+func (m *Machine) Spread(dst, src []float64, lane int) {
+	spread := func(from, to int) { vector.Spread(dst[from:to], src[from:to], m.lanes, lane) }
+	from := 0
+	for _, s := range m.expanded {
+		spread(from, s.count(2)*m.lanes)
+		m.usedTerms(s, dst, spread)
+		from = s.terms(s.pixels, 0) * m.lanes
+	}
+	spread(from, len(dst))
+}
+
 // recordSeries expands the activation at the variances v, which it replaces.
 func (m *Machine) recordSeries(s *step, v []float64) error {
 	counts := m.x[s.count(0)*m.lanes : s.count(2)*m.lanes]
-	clear(m.x[s.count(0)*m.lanes : s.terms(s.pixels, 0)*m.lanes])
+	m.usedTerms(s, m.x, func(from, to int) { clear(m.x[from:to]) })
+	clear(counts)
 	for i, a := range v {
 		if err := s.table.At(&m.series, a); err != nil {
 			return err
@@ -60,8 +88,8 @@ func (m *Machine) sumSeries(s *step, g, t []float64) {
 		rho[i], square[i] = r, r*r
 	}
 	for parity := range 2 {
-		value, slope, at := m.work[2+2*parity], m.work[3+2*parity], s.count(parity)*m.lanes
-		terms := int(min(floats.Max(m.x[at:at+m.lanes]), floats.Max(m.y[at:at+m.lanes])))
+		value, slope := m.work[2+2*parity], m.work[3+2*parity]
+		terms := min(m.longest(s, m.x, parity), m.longest(s, m.y, parity))
 		m.stretches(func(at, x, y, pairs int) {
 			// A call takes a stretch of single vectors, or the vectors of one pair.
 			calls, width, pitch := 1, pairs*m.lanes, (s.terms(1, 0)-s.terms(0, 0))*m.lanes

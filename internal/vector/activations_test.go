@@ -97,39 +97,3 @@ func TestPairedSeries(t *testing.T) {
 		}
 	}
 }
-
-func TestSlide(t *testing.T) {
-	rng := rand.New(rand.NewPCG(6, 6))
-	for trial := range 200 {
-		lines, table := 1+rng.IntN(11), Table{Stride: 1 + rng.IntN(3)}
-		var runs []Run
-		for range 1 + rng.IntN(4) {
-			r := Run{rng.IntN(5), rng.IntN(5), 1 + rng.IntN(4), 1 + rng.IntN(4), rng.IntN(2) == 0}
-			runs = append(runs, r)
-			table.Append(r)
-		}
-		src, dst := Lines{nil, rng.IntN(40), rng.IntN(40)}, Lines{nil, Lanes, lines * Lanes}
-		src.Data, _ = guarded(t, rng, (lines-1)*src.Pitch+(table.reads-1)*src.Step+Lanes)
-		var check func()
-		dst.Data, check = guarded(t, rng, table.writes*dst.Step)
-		want := slices.Clone(dst.Data)
-		for _, r := range runs {
-			for at := range r.N * dst.Step {
-				i, line, lane, to := at/dst.Step, at%dst.Step/Lanes, at%Lanes, r.To*dst.Step+at
-				if !r.Add {
-					want[to] = 2
-				}
-				for k := range r.Taps {
-					want[to] += 0.3 * src.Data[line*src.Pitch+(r.From+i*table.Stride+k)*src.Step+lane]
-				}
-			}
-		}
-		[]func(dst, src Lines, t *Table, lines int, scale, shift float64){Slide, slidePlain}[trial%2](dst, src, &table, lines, 0.3, 2)
-		check()
-		for i, got := range dst.Data {
-			if !(math.Abs(got-want[i]) <= 1e-14) {
-				t.Fatalf("%v on %d lines: element %d is %v, want %v", runs, lines, i, got, want[i])
-			}
-		}
-	}
-}

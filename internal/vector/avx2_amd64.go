@@ -23,6 +23,9 @@ func expRootAVX2(v *float64, n int, negRate float64, limit float64)
 func slideAVX2(dst *float64, src *float64, table *int, runs int, lines int, stride int, dstPitch int, dstStep int, pitch int, step int, scale float64, shift float64)
 
 //go:noescape
+func boxAVX2(dst *float64, src *float64, zeros *float64, rows int, cols int, scale float64, shift float64)
+
+//go:noescape
 func arcCosAVX2(cov *float64, s *float64, n int, middle float64, kink float64, kinkOverPi float64)
 
 //go:noescape

@@ -58,6 +58,14 @@ func slide(dst, src Lines, t *Table, lines int, scale, shift float64) {
 	slideAVX2(&dst.Data[0], &src.Data[0], &t.runs[0][0], len(t.runs), lines, t.Stride*src.Step, dst.Pitch, dst.Step, src.Pitch, src.Step, scale, shift)
 }
 
+func box(dst, src, zeros []float64, rows, cols int, scale, shift float64) {
+	if !accelerated {
+		boxPlain(dst, src, zeros, rows, cols, scale, shift)
+		return
+	}
+	boxAVX2(&dst[0], &src[0], &zeros[0], rows, cols, scale, shift)
+}
+
 func arcCos(g, t, s []float64, linear, kink float64) {
 	switch {
 	case !accelerated || len(g) == 0:

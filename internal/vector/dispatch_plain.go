@@ -11,6 +11,7 @@ var (
 	spread          = spreadPlain
 	expRoot         = expRootPlain
 	slide           = slidePlain
+	box             = boxPlain
 	arcCos          = arcCosPlain
 	arcSin          = arcSinPlain
 	pairedSeries    = pairedSeriesPlain

@@ -32,12 +32,15 @@ type grid struct {
 
 func newGrid(p plan, rows, cols int, part part, workers int) *grid {
 	const (
-		bandValues    = 384 << 10 // 3 MB
 		bandColumns   = 1024
 		blocksAWorker = 32
 	)
 	g := &grid{plan: p, layout: p.layout(), part: part, rows: rows, cols: cols}
 	g.width = g.lanes(cols)
+	bandValues := 384 << 10 // 3 MB
+	if g.slowPack {
+		bandValues = 24 << 20 // the rows are packed again for each band
+	}
 	panels := max(1, min(bandValues/(g.panel*g.width), bandColumns/g.width, ceilDiv(cols, g.width)))
 	// With few rows, narrow bands are what keeps every worker busy.
 	workers = min(workers, rows*ceilDiv(cols, g.width))
@@ -184,7 +187,11 @@ func (w *worker) row(b block, i int) []float64 {
 	if w.width == 1 {
 		return w.rowPanel
 	}
-	vector.Spread(w.spread, w.rowPanel, w.width, i-b.top)
+	if own, ok := w.evaluator.(spreader); ok {
+		own.Spread(w.spread, w.rowPanel, i-b.top)
+	} else {
+		vector.Spread(w.spread, w.rowPanel, w.width, i-b.top)
+	}
 	return w.spread
 }
 

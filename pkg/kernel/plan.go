@@ -21,9 +21,15 @@ type plan interface {
 
 // A layout gives a plan's sizes, in values for each lane.
 type layout struct {
-	panel   int // in a panel
-	plane   int // in one step, which should stay in the first-level cache; 0 for one lane
-	scratch int // in an evaluator, at most
+	panel    int  // in a panel
+	plane    int  // in one step, which should stay in the first-level cache; 0 for one lane
+	scratch  int  // in an evaluator, at most
+	slowPack bool // a panel is worth keeping for many evaluations
+}
+
+// A spreader is an evaluator that does [vector.Spread] faster for its own panels.
+type spreader interface {
+	Spread(dst, src []float64, lane int)
 }
 
 type evaluator interface {

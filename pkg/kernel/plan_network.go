@@ -20,7 +20,7 @@ func newNetworkPlan(g *graph.Graph, tangent bool) (plan, error) {
 }
 
 func (p networkPlan) layout() layout {
-	return layout{panel: p.Panel, plane: p.Plane, scratch: p.Scratch}
+	return layout{panel: p.Panel, plane: p.Plane, scratch: p.Scratch, slowPack: p.SlowPack}
 }
 
 func (p networkPlan) evaluator(lanes int) evaluator { return networkEvaluator{p.NewMachine(lanes)} }

@@ -19,8 +19,9 @@ type activation struct {
 }
 
 type (
-	// A front returns z from the covariance at g and the number at s, which it may replace.
-	front func(g, s operand.Mem) reg.VecVirtual
+	// A front leaves z at that place, from the covariance at g and the number at s, which it
+	// may replace. Its first step ends in the root, and its second in the division.
+	front func(g, s, z operand.Mem) (root, divide func())
 	// A back replaces the covariance, given the arctangent. It returns it, and the tangent's factor.
 	back func(g, s operand.Mem, arc reg.VecVirtual) (cov reg.VecVirtual, slope operand.Op)
 )
@@ -48,8 +49,9 @@ func (a activation) emit(tangent bool, quarter, one operand.Mem) {
 	}
 	first, last := a.setUp(tangent)
 	next, current := avo.AllocLocal(depth*vectorBytes), avo.AllocLocal(depth*vectorBytes) // z
-	pipeline(integer("n"), pointers, func(i int) {
-		avo.VMOVUPD(first(at(g, i), at(s, i)), next.Offset(i%depth*vectorBytes))
+	pipeline(integer("n"), pointers, func(i int) []func() {
+		root, divide := first(at(g, i), at(s, i), next.Offset(i%depth*vectorBytes))
+		return []func(){root, divide}
 	}, func(n int, between func(k, steps int)) {
 		v := make([]reg.VecVirtual, n) // z²
 		for i := range v {
@@ -57,21 +59,29 @@ func (a activation) emit(tangent bool, quarter, one operand.Mem) {
 			avo.VMOVUPD(v[i], current.Offset(i*vectorBytes))
 			avo.VMULPD(v[i], v[i], v[i])
 		}
-		arc := horner(v, a.remainder, between)
+		// The end of each vector is about as much work as a step of the polynomial for all.
+		degree := len(a.remainder) - 1
+		steps := degree + 3 + 2*n
+		arc := horner(v, a.remainder, func(k, _ int) { between(k, steps) })
+		between(degree, steps)
 		for i := range v {
 			avo.VSUBPD(one, v[i], v[i])
 			avo.VFMADD213PD(quarter, v[i], arc[i])
 		}
+		between(degree+1, steps)
+		between(degree+2, steps)
 		for i := range v {
 			avo.VMULPD(current.Offset(i*vectorBytes), arc[i], arc[i])
 		}
 		for i := range v {
+			between(degree+3+2*i, steps)
 			cov, slope := last(at(g, i), at(s, i), arc[i])
 			avo.VMOVUPD(cov, at(g, i))
 			if tangent {
 				avo.VFMADD231PD(slope, load(at(t, i)), cov)
 				avo.VMOVUPD(cov, at(t, i))
 			}
+			between(degree+4+2*i, steps)
 		}
 	})
 	finish()
@@ -94,23 +104,27 @@ func arcCos() activation {
 	c := constants("arcCosine", 0x1p-48, 0.25, math.Sqrt2-1, math.Sqrt2+1, 0x1p-1022, math.Copysign(0, -1))
 	rounding, quarter, tau, inverseTau, tiny, sign := c[0], c[1], c[2], c[3], c[4], c[5]
 	const notLess = 5 // true of a NaN, which so stays
-	first := func(g, s operand.Mem) reg.VecVirtual {
-		size, p, w := load(sign), load(s), avo.YMM()
-		avo.VANDNPD(g, size, size)
-		avo.VSUBPD(size, p, w)
-		avo.VADDPD(size, p, p)
-		avo.VMULPD(rounding, size, size)
-		avo.VCMPPD(operand.U8(notLess), size, w, size)
-		avo.VMULPD(p, w, w)
-		avo.VANDPD(size, w, w)
-		avo.VSQRTPD(w, w)
-		avo.VMOVUPD(w, s)
-		avo.VMAXPD(tiny, p, p)
-		z := load(inverseTau)
-		avo.VFMSUB213PD(p, w, z)
-		avo.VFMADD231PD(tau, w, p)
-		avo.VDIVPD(p, z, z)
-		return z
+	first := func(g, s, z operand.Mem) (root, divide func()) {
+		return func() {
+				size, p, w := load(sign), load(s), avo.YMM()
+				avo.VANDNPD(g, size, size)
+				avo.VSUBPD(size, p, w)
+				avo.VADDPD(size, p, p)
+				avo.VMULPD(rounding, size, size)
+				avo.VCMPPD(operand.U8(notLess), size, w, size)
+				avo.VMULPD(p, w, w)
+				avo.VANDPD(size, w, w)
+				avo.VSQRTPD(w, w)
+				avo.VMOVUPD(w, s)
+				avo.VMAXPD(tiny, p, p)
+				avo.VMOVUPD(p, z)
+			}, func() {
+				above, p, w := load(inverseTau), load(z), load(s)
+				avo.VFMSUB213PD(p, w, above)
+				avo.VFMADD231PD(tau, w, p)
+				avo.VDIVPD(p, above, above)
+				avo.VMOVUPD(above, z)
+			}
 	}
 	return activation{"arcCos", ", middle, kink, kinkOverPi float64", constants("octant", octantPolynomial...), func(bool) (front, back) {
 		middle, kink, kinkOverPi := local("middle"), local("kink"), local("kinkOverPi")
@@ -133,23 +147,28 @@ func arcSin(one operand.Mem) activation {
 	c := constants("arcSine", 4, 2/math.Pi)
 	four, twoOverPi := c[0], c[1]
 	return activation{"arcSin", "", constants("arctan", arctanPolynomial...), func(tangent bool) (front, back) {
-		first := func(g, s operand.Mem) reg.VecVirtual {
-			q, w, r := load(s), avo.YMM(), avo.YMM()
-			avo.VSUBPD(g, q, w)
-			avo.VADDPD(g, q, r)
-			avo.VMULPD(r, w, w)
-			avo.VSQRTPD(w, w)
-			avo.VADDPD(w, q, q)
-			avo.VMULPD(w, q, r)
-			avo.VDIVPD(r, load(one), r)
-			if tangent {
-				avo.VMULPD(twoOverPi, q, q)
-				avo.VMULPD(r, q, q)
-				avo.VMOVUPD(q, s)
-			}
-			avo.VMULPD(g, w, w)
-			avo.VMULPD(r, w, w)
-			return w
+		first := func(g, s, z operand.Mem) (root, divide func()) {
+			return func() {
+					w, p := load(s), avo.YMM()
+					avo.VADDPD(g, w, p)
+					avo.VSUBPD(g, w, w)
+					avo.VMULPD(p, w, w)
+					avo.VSQRTPD(w, w)
+					avo.VMOVUPD(w, z)
+				}, func() {
+					w, q, r := load(z), avo.YMM(), avo.YMM()
+					avo.VADDPD(s, w, q)
+					avo.VMULPD(w, q, r)
+					avo.VDIVPD(r, load(one), r)
+					if tangent {
+						avo.VMULPD(twoOverPi, q, q)
+						avo.VMULPD(r, q, q)
+						avo.VMOVUPD(q, s)
+					}
+					avo.VMULPD(g, w, w)
+					avo.VMULPD(r, w, w)
+					avo.VMOVUPD(w, z)
+				}
 		}
 		return first, func(_, s operand.Mem, arc reg.VecVirtual) (reg.VecVirtual, operand.Op) {
 			avo.VMULPD(four, arc, arc)

@@ -10,34 +10,46 @@ import (
 // multiply-add, and few enough for sixteen registers.
 const depth = 6
 
+// lag is the number of vectors by which a front stage's second step follows its first.
+const lag = 3
+
 // pipeline emits loops over the values counted by left, for a function in two
-// stages. The front stage of vector i is bound by the divider, and leaves its
-// result in memory. The back stage of n vectors is bound by the multipliers, and
-// calls between(k, steps) at each step of its polynomial. The main loop puts the
+// stages. The front stage of vector i is a few steps, which are bound by the divider and
+// leave their results in memory. The back stage of n vectors is bound by the multipliers, and
+// calls between(k, steps) at even intervals. The main loop puts the
 // next block's front stages there, so that both units work at once.
-func pipeline(left reg.Register, pointers []reg.Register, front func(i int), back func(n int, between func(k, steps int))) {
+func pipeline(left reg.Register, pointers []reg.Register, front func(i int) []func(), back func(n int, between func(k, steps int))) {
 	alone := func(int, int) {}
+	// fronts staggers the steps of n vectors, so that none waits for the one before it.
+	fronts := func(from, n int) (steps []func()) {
+		for turn := range n + lag*len(front(from)) {
+			for k := range front(from) {
+				if i := turn - k*lag; i >= 0 && i < n {
+					steps = append(steps, front(from + i)[k])
+				}
+			}
+		}
+		return steps
+	}
+	all := func(steps []func()) {
+		for _, step := range steps {
+			step()
+		}
+	}
 	avo.CMPQ(left, operand.U32(depth*lanes))
 	avo.JLT(operand.LabelRef("tail"))
-	for i := range depth {
-		front(i)
-	}
+	all(fronts(0, depth))
 	avo.SUBQ(operand.U32(depth*lanes), left)
 	sweep(left, pointers, []int{depth}, func(n int) {
-		back(n, func(k, steps int) {
-			for i := k * n / steps; i < (k+1)*n/steps; i++ {
-				front(n + i)
-			}
-		})
+		next := fronts(n, n)
+		back(n, func(k, steps int) { all(next[k*len(next)/steps : (k+1)*len(next)/steps]) })
 	})
 	back(depth, alone)
 	advance(pointers, depth)
 
 	avo.Label("tail")
 	sweep(left, pointers, []int{4, 2, 1}, func(n int) {
-		for i := range n {
-			front(i)
-		}
+		all(fronts(0, n))
 		back(n, alone)
 	})
 }
@@ -71,10 +83,12 @@ func expRoot() {
 	function("expRootAVX2", "func(v *float64, n int, negRate, limit float64)")
 	v, negRate, limit := integer("v"), broadcast("negRate"), broadcast("limit")
 	powers := avo.AllocLocal(depth * vectorBytes)
-	pipeline(integer("n"), []reg.Register{v}, func(i int) {
-		root := avo.YMM()
-		avo.VSQRTPD(at(v, i), root)
-		avo.VMOVUPD(root, at(v, i))
+	pipeline(integer("n"), []reg.Register{v}, func(i int) []func() {
+		return []func(){func() {
+			root := avo.YMM()
+			avo.VSQRTPD(at(v, i), root)
+			avo.VMOVUPD(root, at(v, i))
+		}}
 	}, func(n int, between func(k, steps int)) {
 		f := vectors(n)
 		for i := range f {

@@ -31,6 +31,7 @@ func main() {
 	spread()
 	expRoot()
 	slide()
+	box()
 	activations()
 	pairedSeries()
 	pool()

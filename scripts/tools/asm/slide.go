@@ -122,3 +122,58 @@ func slide() {
 	}
 	finish()
 }
+
+// box emits 3×3 sums. It keeps the sums down the last two columns in registers, and adds
+// in the order of two slides.
+func box() {
+	function("boxAVX2", "func(dst, src, zeros *float64, rows, cols int, scale, shift float64)")
+	scale, shift := broadcast("scale"), broadcast("shift")
+	dst, row, zeros, rows := integer("dst"), integer("src"), integer("zeros"), integer("rows")
+	width := integer("cols")
+	avo.SHLQ(operand.U8(5), width)
+	above := clone(zeros)
+	avo.Label("row")
+	below, column := avo.GP64(), avo.GP64()
+	avo.LEAQ(operand.Mem{Base: row, Index: width, Scale: 1}, below)
+	avo.CMPQ(rows, operand.U8(1))
+	avo.CMOVQEQ(zeros, below)
+	of := func(pointer reg.Register, i int) operand.Mem {
+		return operand.Mem{Base: pointer, Index: column, Scale: 1, Disp: i * vectorBytes}
+	}
+	down := func(i int, v reg.VecVirtual) {
+		avo.VMOVUPD(of(above, i), v)
+		avo.VADDPD(of(row, i), v, v)
+		avo.VADDPD(of(below, i), v, v)
+	}
+	v := vectors(3) // in turn, the columns to the left, here and to the right
+	store := func(i int) {
+		avo.VFMADD213PD(shift, scale, v[i%3])
+		avo.VMOVUPD(v[i%3], of(dst, i))
+	}
+	avo.XORQ(column, column)
+	down(0, v[1])
+	avo.VXORPD(v[1], v[1], v[0])
+	left := integer("cols")
+	avo.Label("columns")
+	for i := range 3 {
+		avo.VADDPD(v[(i+1)%3], v[i], v[i])
+		avo.DECQ(left)
+		avo.JZ(operand.LabelRef(label("last", i)))
+		down(i+1, v[(i+2)%3])
+		avo.VADDPD(v[(i+2)%3], v[i], v[i])
+		store(i)
+	}
+	avo.ADDQ(operand.U8(3*vectorBytes), column)
+	avo.JMP(operand.LabelRef("columns"))
+	for i := range 3 {
+		avo.Label(label("last", i))
+		store(i)
+		avo.JMP(operand.LabelRef("next"))
+	}
+	avo.Label("next")
+	avo.MOVQ(row, above)
+	avo.ADDQ(width, row)
+	avo.ADDQ(width, dst)
+	countDown(rows, "row")
+	finish()
+}
