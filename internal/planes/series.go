@@ -10,7 +10,7 @@ import (
 )
 
 // For an activation with no closed form, a panel holds a plane of 1/√a, a plane of the
-// means, the largest numbers of even and of odd terms, and then each pixel's terms.
+// means, the largest numbers of even and of odd terms, and then a plane for each term.
 
 // seriesDegree is where the series stop.
 const seriesDegree = 512
@@ -18,10 +18,11 @@ const seriesDegree = 512
 func (s *step) means() int           { return s.at + s.pixels }
 func (s *step) count(parity int) int { return s.at + 2*s.pixels + parity }
 
-func (s *step) terms(pixel, parity int) int {
-	room := s.table.Room
-	return s.count(2) + pixel*(room[0]+room[1]) + parity*room[0]
-}
+// pitch is the distance between the planes of terms. It is odd, which spreads them over the cache's sets.
+func (s *step) pitch() int { return s.pixels | 1 }
+
+func (s *step) terms(parity int) int { return s.count(2) + parity*s.table.Room[0]*s.pitch() }
+func (s *step) end() int             { return s.terms(1) + s.table.Room[1]*s.pitch() }
 
 // longest returns the most terms of a parity that any pixel of a panel has.
 func (m *Machine) longest(s *step, panel []float64, parity int) int {
@@ -31,10 +32,7 @@ func (m *Machine) longest(s *step, panel []float64, parity int) int {
 // usedTerms visits the parts of a panel that hold terms. Most of their room is zeros.
 func (m *Machine) usedTerms(s *step, panel []float64, visit func(from, to int)) {
 	for parity := range 2 {
-		n := m.longest(s, panel, parity)
-		for pixel := range s.pixels {
-			visit(s.terms(pixel, parity)*m.lanes, (s.terms(pixel, parity)+n)*m.lanes)
-		}
+		visit(s.terms(parity)*m.lanes, (s.terms(parity)+m.longest(s, panel, parity)*s.pitch())*m.lanes)
 	}
 }
 
@@ -45,7 +43,7 @@ func (m *Machine) Spread(dst, src []float64, lane int) {
 	for _, s := range m.expanded {
 		spread(from, s.count(2)*m.lanes)
 		m.usedTerms(s, dst, spread)
-		from = s.terms(s.pixels, 0) * m.lanes
+		from = s.end() * m.lanes
 	}
 	spread(from, len(dst))
 }
@@ -65,9 +63,9 @@ func (m *Machine) recordSeries(s *step, v []float64) error {
 		lane := i % m.lanes
 		for parity, terms := range m.series.Terms {
 			counts[parity*m.lanes+lane] = max(counts[parity*m.lanes+lane], float64(len(terms)))
-			first := s.terms(i/m.lanes, parity)
+			first, pitch := s.terms(parity)*m.lanes+i, s.pitch()*m.lanes
 			for n, e := range terms {
-				m.x[(first+n)*m.lanes+lane] = e
+				m.x[first+n*pitch] = e
 			}
 		}
 	}
@@ -76,7 +74,7 @@ func (m *Machine) recordSeries(s *step, v []float64) error {
 
 // sumSeries applies the activation by Mehler's formula. A lane with fewer terms than
 // another has zeros for the rest, which change no bit.
-func (m *Machine) sumSeries(s *step, g, t []float64) {
+func (m *Machine) sumSeries(s *step, g, t, old []float64) {
 	n := len(g)
 	rho, square := m.work[0][:n], m.work[1][:n]
 	m.multiply(rho, s.at, 1)
@@ -91,17 +89,12 @@ func (m *Machine) sumSeries(s *step, g, t []float64) {
 		value, slope := m.work[2+2*parity], m.work[3+2*parity]
 		terms := min(m.longest(s, m.x, parity), m.longest(s, m.y, parity))
 		m.stretches(func(at, x, y, pairs int) {
-			// A call takes a stretch of single vectors, or the vectors of one pair.
-			calls, width, pitch := 1, pairs*m.lanes, (s.terms(1, 0)-s.terms(0, 0))*m.lanes
-			if m.lanes > vector.Lanes {
-				calls, width, pitch = pairs, m.lanes, vector.Lanes
+			from, to := at*m.lanes, (at+pairs)*m.lanes
+			if terms == 0 {
+				x, y = 0, 0
 			}
-			for i := range calls {
-				from := (at + i) * m.lanes
-				vector.PairedSeries(value[from:][:width], slope[from:][:width], square[from:][:width],
-					vector.Lines{Data: m.x[s.terms(x+i, parity)*m.lanes:], Pitch: pitch, Step: m.lanes},
-					vector.Lines{Data: m.y[s.terms(y+i, parity)*m.lanes:]}, terms)
-			}
+			vector.PairedSeries(value[from:to], slope[from:to], square[from:to],
+				m.x[(s.terms(parity)+x)*m.lanes:], m.y[(s.terms(parity)+y)*m.lanes:], terms, s.pitch()*m.lanes)
 		})
 	}
 	means := square
@@ -109,8 +102,10 @@ func (m *Machine) sumSeries(s *step, g, t []float64) {
 	even, evenSlope, odd, oddSlope := m.work[2][:n], m.work[3][:n], m.work[4][:n], m.work[5][:n]
 	for i, c := range g {
 		p, slopes := hermite.Combine(rho[i], even[i], evenSlope[i], odd[i], oddSlope[i])
-		if g[i] = means[i] + c*p; t != nil {
-			t[i] = slopes*t[i] + g[i]
+		cov := means[i] + c*p
+		if t != nil {
+			t[i] = slopes*old[i] + cov
 		}
+		g[i] = cov
 	}
 }

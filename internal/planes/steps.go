@@ -63,7 +63,7 @@ func (s *step) size() int {
 	case affine, carry:
 		return 0
 	case expand:
-		return s.terms(s.pixels, 0) - s.at
+		return s.end() - s.at
 	default:
 		return s.pixels
 	}
@@ -77,10 +77,8 @@ func (m *Machine) step(s *step, p *plane, n int, tangent bool, w watch) {
 		}
 	}
 	g, work := p.g[:n], m.work[0][:n]
-	if tangent && p.same && s.method != affine && s.method != normalise {
-		copy(p.t, g)
-		p.same = false
-	}
+	old := p.tangent()[:n]
+	p.same = p.same && (!tangent || s.method == affine || s.method == normalise)
 	var t []float64
 	if !p.same {
 		t = p.t[:n]
@@ -94,21 +92,21 @@ func (m *Machine) step(s *step, p *plane, n int, tangent bool, w watch) {
 	case affine:
 		both(func(v vector.View, size vector.Size) { vector.WindowSum(v, v, size, 1, 0, s.Scale, s.Bias) })
 	case carry:
-		floats.AddScaled(t, s.Scale, g[:len(t)])
+		floats.AddScaledTo(t, old[:len(t)], s.Scale, g[:len(t)])
 	case normalise:
 		m.multiply(work, s.at, 1)
 		both(func(v vector.View, size vector.Size) { vector.Dot(v, v, vector.View{Data: work}, size, 1, 0) })
 	case rectify:
 		m.multiply(work, s.at, 1)
 		m.look(w, s, g, work)
-		vector.ArcCos(g, t, work, s.F.Linear, s.F.Kink)
+		vector.ArcCos(g, t, old, work, s.F.Linear, s.F.Kink)
 	case arcSine:
 		m.multiply(work, s.at, 1)
-		vector.ArcSin(g, t, work)
+		vector.ArcSin(g, t, old, work)
 	case closed:
-		m.expect(s, g, t)
+		m.expect(s, g, t, old)
 	case expand:
-		m.sumSeries(s, g, t)
+		m.sumSeries(s, g, t, old)
 	}
 }
 
@@ -125,16 +123,17 @@ func (m *Machine) stretches(visit func(at, x, y, n int)) {
 	}
 }
 
-func (m *Machine) expect(s *step, g, t []float64) {
+func (m *Machine) expect(s *step, g, t, old []float64) {
 	f := s.F.Func.(layer.ClosedForm)
 	m.stretches(func(at, x, y, n int) {
 		a, b := m.x[(s.at+x)*m.lanes:], m.y[(s.at+y)*m.lanes:]
 		for i := range n * m.lanes {
 			k := at*m.lanes + i
 			values, slopes := f.Expect(a[i], b[i], g[k])
-			if g[k] = values; t != nil {
-				t[k] = slopes*t[k] + values
+			if t != nil {
+				t[k] = slopes*old[k] + values
 			}
+			g[k] = values
 		}
 	})
 }

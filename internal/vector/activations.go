@@ -2,56 +2,55 @@ package vector
 
 import "math"
 
-// ArcCos applies a rectifier to covariances c = g[i] and tangent kernels t[i], of which there
-// may be none. With s[i] the product of the two standard deviations, and u = c/s, it sets
+// ArcCos applies a rectifier to covariances c = g[i] and, unless t is nil, to tangent kernels
+// old[i], which may be g or t themselves. With s[i] the product of the two standard deviations, and u = c/s, it sets
 //
-//	g[i] = s·(linear·u + kink·κ1(u))    t[i] = (linear + kink·κ0(u))·t[i] + g[i].
+//	g[i] = s·(linear·u + kink·κ1(u))    t[i] = (linear + kink·κ0(u))·old[i] + g[i].
 //
 // It overwrites s.
 //
 // The cosine u is never formed. For an angle θ near 0 or π, a relative error δ in s or c
 // moves κ0 by δ/(π sin θ). So the sine counts as 0 if s − |c| is below 2⁻⁴⁸|c|, as rounding
 // leaves it for parallel and opposite patches: then κ0 is exactly 1 or 0, and is within 3e-8
-// of the truth for any others. Where s = 0, g is 0, and t must be 0 as well.
-func ArcCos(g, t, s []float64, linear, kink float64) {
-	checkLayer(g, t, s)
-	arcCos(g, t, s, linear, kink)
+// of the truth for any others. Where s = 0, g is 0, and old must be 0 as well.
+func ArcCos(g, t, old, s []float64, linear, kink float64) {
+	checkLayer(g, t, old, s)
+	arcCos(g, t, old, s, linear, kink)
 }
 
 // ArcSin is like [ArcCos] for the error function. With s[i] = √((a + 1/2)(b + 1/2)) for the variances a and b, it sets
 //
-//	g[i] = 2/π·asin(c/s)    t[i] = 2/π·t[i]/√(s² − c²) + g[i].
-func ArcSin(g, t, s []float64) {
-	checkLayer(g, t, s)
-	arcSin(g, t, s)
+//	g[i] = 2/π·asin(c/s)    t[i] = 2/π·old[i]/√(s² − c²) + g[i].
+func ArcSin(g, t, old, s []float64) {
+	checkLayer(g, t, old, s)
+	arcSin(g, t, old, s)
 }
 
-func checkLayer(g, t, s []float64) {
+func checkLayer(g, t, old, s []float64) {
 	if checkLengths(len(g), len(s)); t != nil {
-		checkLengths(len(g), len(t))
+		checkLengths(len(g), len(t), len(old))
 	}
 }
 
 // PairedSeries sets value to Σ xₙ·yₙ·uⁿ over n < terms, and slope to its derivative in u.
-// Each vector of u has a line of x and of y, whose positions are the n. The two have one layout.
-func PairedSeries(value, slope, u []float64, x, y Lines, terms int) {
+// Element i has its xₙ and yₙ at i + n·step.
+func PairedSeries(value, slope, u, x, y []float64, terms, step int) {
 	checkLengths(len(u), len(value), len(slope))
 	if terms == 0 {
 		clear(value)
 		clear(slope)
 		return
 	}
-	y.Pitch, y.Step = x.Pitch, x.Step
-	x.check(len(u)/Lanes, terms)
-	y.check(len(u)/Lanes, terms)
-	pairedSeries(value, slope, u, x, y, terms)
+	View{Data: x}.check(Size{1, len(u)}, terms, step)
+	View{Data: y}.check(Size{1, len(u)}, terms, step)
+	pairedSeries(value, slope, u, x, y, terms, step)
 }
 
 // The plain twins follow the methods that scripts/tools/asm/activations.go derives. They take
 // the roots and quotients of a block first, so that no polynomial waits for one.
 const plainBlock = 64
 
-func arcCosPlain(g, t, s []float64, linear, kink float64) {
+func arcCosPlain(g, t, old, s []float64, linear, kink float64) {
 	var tangents [plainBlock]float64
 	r, middle, kinkOverPi := &octantPolynomial, linear+kink/2, kink/math.Pi
 	for start := 0; start < len(g); start += plainBlock {
@@ -73,14 +72,16 @@ func arcCosPlain(g, t, s []float64, linear, kink float64) {
 			p := r[4] + y*r[5] + y2*(r[6]+y*r[7]) + y4*(r[8]+y*r[9])
 			p = r[0] + y*r[1] + y2*(r[2]+y*r[3]) + y4*p
 			slope := middle + math.Copysign(kink, g[i])*(0.25-z*(0.25+(y-1)*p))
-			if g[i] = g[i]*slope + s[i]*kinkOverPi; t != nil {
-				t[start+i] = slope*t[start+i] + g[i]
+			cov := g[i]*slope + s[i]*kinkOverPi
+			if t != nil {
+				t[start+i] = slope*old[start+i] + cov
 			}
+			g[i] = cov
 		}
 	}
 }
 
-func arcSinPlain(g, t, s []float64) {
+func arcSinPlain(g, t, old, s []float64) {
 	var tangents [plainBlock]float64
 	r := &arctanPolynomial
 	for start := 0; start < len(g); start += plainBlock {
@@ -99,20 +100,22 @@ func arcSinPlain(g, t, s []float64) {
 			p = r[8] + y*r[9] + y2*(r[10]+y*r[11]) + y4*p
 			p = r[4] + y*r[5] + y2*(r[6]+y*r[7]) + y4*p
 			p = r[0] + y*r[1] + y2*(r[2]+y*r[3]) + y4*p
-			if g[i] = 4 * z * (0.25 + (y-1)*p); t != nil {
-				t[start+i] = s[i]*t[start+i] + g[i]
+			cov := 4 * z * (0.25 + (y-1)*p)
+			if t != nil {
+				t[start+i] = s[i]*old[start+i] + cov
 			}
+			g[i] = cov
 		}
 	}
 }
 
-func pairedSeriesPlain(value, slope, u []float64, x, y Lines, terms int) {
+func pairedSeriesPlain(value, slope, u, x, y []float64, terms, step int) {
 	for i := 0; i < len(u); i += Lanes {
 		var v, d [Lanes]float64
 		point := (*[Lanes]float64)(u[i:])
 		for n := terms - 1; n >= 0; n-- {
-			at := i/Lanes*x.Pitch + n*x.Step
-			a, b := (*[Lanes]float64)(x.Data[at:]), (*[Lanes]float64)(y.Data[at:])
+			at := i + n*step
+			a, b := (*[Lanes]float64)(x[at:]), (*[Lanes]float64)(y[at:])
 			for l := range v {
 				d[l] = d[l]*point[l] + v[l]
 				v[l] = v[l]*point[l] + a[l]*b[l]

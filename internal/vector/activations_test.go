@@ -9,7 +9,7 @@ import (
 
 // checkActivation compares both twins, with and without a tangent, with the formula at
 // the covariance 2·cos θ and s = 2. The formula gives the covariance, the slope, and the tolerance of each.
-func checkActivation(t *testing.T, twins [2]func(g, t, s []float64), formula func(c, theta float64) (want, tolerance [2]float64)) {
+func checkActivation(t *testing.T, twins [2]func(g, t, old, s []float64), formula func(c, theta float64) (want, tolerance [2]float64)) {
 	t.Helper()
 	rng := rand.New(rand.NewPCG(4, 4))
 	for n := 0; n <= 100*Lanes; n += Lanes {
@@ -20,8 +20,8 @@ func checkActivation(t *testing.T, twins [2]func(g, t, s []float64), formula fun
 				g[i] = 2 * math.Cos(math.Pi*rng.Float64()) * math.Pow(1e-9, float64(i%5/4))
 			}
 			c, before, alone := slices.Clone(g), slices.Clone(tangent), slices.Clone(g)
-			apply(g, tangent, slices.Repeat([]float64{2}, n))
-			apply(alone, nil, slices.Repeat([]float64{2}, n))
+			apply(g, tangent, tangent, slices.Repeat([]float64{2}, n))
+			apply(alone, nil, nil, slices.Repeat([]float64{2}, n))
 			checkG()
 			checkT()
 			for i, c := range c {
@@ -38,9 +38,9 @@ func checkActivation(t *testing.T, twins [2]func(g, t, s []float64), formula fun
 func TestArcCos(t *testing.T) {
 	for _, f := range [][2]float64{{0, 1}, {0.2, 0.32}, {-1, 2}} {
 		linear, kink := f[0], f[1]
-		checkActivation(t, [2]func(g, t, s []float64){
-			func(g, t, s []float64) { ArcCos(g, t, s, linear, kink) },
-			func(g, t, s []float64) { arcCosPlain(g, t, s, linear, kink) },
+		checkActivation(t, [2]func(g, t, old, s []float64){
+			func(g, t, old, s []float64) { ArcCos(g, t, old, s, linear, kink) },
+			func(g, t, old, s []float64) { arcCosPlain(g, t, old, s, linear, kink) },
 		}, func(c, theta float64) (want, tolerance [2]float64) {
 			slope := linear + kink*(1-theta/math.Pi)
 			return [2]float64{c*slope + 2*kink*math.Sin(theta)/math.Pi, slope}, [2]float64{2e-15, 1e-15}
@@ -49,7 +49,7 @@ func TestArcCos(t *testing.T) {
 }
 
 func TestArcSin(t *testing.T) {
-	checkActivation(t, [2]func(g, t, s []float64){ArcSin, arcSinPlain}, func(c, _ float64) (want, tolerance [2]float64) {
+	checkActivation(t, [2]func(g, t, old, s []float64){ArcSin, arcSinPlain}, func(c, _ float64) (want, tolerance [2]float64) {
 		root := math.Sqrt((2 - c) * (2 + c))
 		want = [2]float64{2 / math.Pi * math.Atan2(c, root), 2 / math.Pi / root}
 		return want, [2]float64{1e-15 * math.Abs(want[0]), 1e-15 * want[1]}
@@ -57,12 +57,12 @@ func TestArcSin(t *testing.T) {
 }
 
 func TestArcCosIsExactAtTheEnds(t *testing.T) {
-	for _, apply := range []func(g, t, s []float64, linear, kink float64){ArcCos, arcCosPlain} {
+	for _, apply := range []func(g, t, old, s []float64, linear, kink float64){ArcCos, arcCosPlain} {
 		for _, a := range []float64{3, 0.1, 7e-30, 1.7e40} {
 			// Identical, opposite, zero, and a cosine one ulp above 1.
 			up, s := math.Nextafter(a, math.Inf(1)), math.Sqrt(a)*math.Sqrt(a)
 			g, tangent := []float64{a, -a, 0, up}, []float64{a, a, 0, 0}
-			apply(g, tangent, []float64{s, s, 0, s}, 0, 1)
+			apply(g, tangent, tangent, []float64{s, s, 0, s}, 0, 1)
 			if !slices.Equal(g, []float64{a, 0, 0, up}) || !slices.Equal(tangent, []float64{2 * a, 0, 0, up}) {
 				t.Errorf("variance %v: g = %v, t = %v", a, g, tangent)
 			}
@@ -73,21 +73,21 @@ func TestArcCosIsExactAtTheEnds(t *testing.T) {
 func TestPairedSeries(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 5))
 	for trial := range 200 {
-		n, terms, pitch, step := Lanes*(1+rng.IntN(12)), 1+rng.IntN(6), rng.IntN(30), rng.IntN(30)
-		size := (n/Lanes-1)*pitch + (terms-1)*step + Lanes
+		n, terms, step := Lanes*(1+rng.IntN(12)), 1+rng.IntN(6), rng.IntN(30)
+		size := n + (terms-1)*step
 		x, _ := guarded(t, rng, size)
 		y, _ := guarded(t, rng, size)
 		u, _ := guarded(t, rng, n)
 		value, checkValue := guarded(t, rng, n)
 		slope, checkSlope := guarded(t, rng, n)
-		[]func(value, slope, u []float64, x, y Lines, terms int){PairedSeries, pairedSeriesPlain}[trial%2](
-			value, slope, u, Lines{x, pitch, step}, Lines{y, pitch, step}, terms)
+		[]func(value, slope, u, x, y []float64, terms, step int){PairedSeries, pairedSeriesPlain}[trial%2](
+			value, slope, u, x, y, terms, step)
 		checkValue()
 		checkSlope()
 		for i, u := range u {
 			var want, wantSlope float64
 			for k := range terms {
-				at := i/Lanes*pitch + k*step + i%Lanes
+				at := i + k*step
 				want += x[at] * y[at] * math.Pow(u, float64(k))
 				wantSlope += x[at] * y[at] * float64(k) * math.Pow(u, float64(k-1))
 			}

@@ -29,16 +29,16 @@ func boxAVX2(dst *float64, src *float64, zeros *float64, rows int, cols int, sca
 func arcCosAVX2(cov *float64, s *float64, n int, middle float64, kink float64, kinkOverPi float64)
 
 //go:noescape
-func arcCosTangentAVX2(cov *float64, tangent *float64, s *float64, n int, middle float64, kink float64, kinkOverPi float64)
+func arcCosTangentAVX2(cov *float64, tangent *float64, old *float64, s *float64, n int, middle float64, kink float64, kinkOverPi float64)
 
 //go:noescape
 func arcSinAVX2(cov *float64, s *float64, n int)
 
 //go:noescape
-func arcSinTangentAVX2(cov *float64, tangent *float64, s *float64, n int)
+func arcSinTangentAVX2(cov *float64, tangent *float64, old *float64, s *float64, n int)
 
 //go:noescape
-func pairedSeriesAVX2(value *float64, slope *float64, u *float64, x *float64, y *float64, n int, terms int, pitch int, step int)
+func pairedSeriesAVX2(value *float64, slope *float64, u *float64, x *float64, y *float64, n int, terms int, step int)
 
 //go:noescape
 func poolAVX2(dst *float64, scratch *float64, w *float64, v *float64, a *float64, patches *float64, count int, size int)

@@ -2727,24 +2727,25 @@ doneBy1:
 	VZEROUPPER
 	RET
 
-// func arcCosTangentAVX2(cov *float64, tangent *float64, s *float64, n int, middle float64, kink float64, kinkOverPi float64)
+// func arcCosTangentAVX2(cov *float64, tangent *float64, old *float64, s *float64, n int, middle float64, kink float64, kinkOverPi float64)
 // Requires: AVX, FMA3
-TEXT ·arcCosTangentAVX2(SB), NOSPLIT, $480-56
+TEXT ·arcCosTangentAVX2(SB), NOSPLIT, $480-64
 	MOVQ         tangent+8(FP), AX
-	MOVQ         cov+0(FP), CX
-	MOVQ         s+16(FP), DX
-	VBROADCASTSD middle+32(FP), Y0
+	MOVQ         old+16(FP), CX
+	MOVQ         cov+0(FP), DX
+	MOVQ         s+24(FP), BX
+	VBROADCASTSD middle+40(FP), Y0
 	VMOVUPD      Y0, (SP)
-	VBROADCASTSD kink+40(FP), Y0
+	VBROADCASTSD kink+48(FP), Y0
 	VMOVUPD      Y0, 32(SP)
-	VBROADCASTSD kinkOverPi+48(FP), Y0
+	VBROADCASTSD kinkOverPi+56(FP), Y0
 	VMOVUPD      Y0, 64(SP)
-	MOVQ         n+24(FP), BX
-	CMPQ         BX, $0x00000018
+	MOVQ         n+32(FP), SI
+	CMPQ         SI, $0x00000018
 	JLT          tail
 	VMOVUPD      arcCosine<>+160(SB), Y0
-	VMOVUPD      (DX), Y1
-	VANDNPD      (CX), Y0, Y0
+	VMOVUPD      (BX), Y1
+	VANDNPD      (DX), Y0, Y0
 	VSUBPD       Y0, Y1, Y2
 	VADDPD       Y0, Y1, Y1
 	VMULPD       arcCosine<>+0(SB), Y0, Y0
@@ -2752,12 +2753,12 @@ TEXT ·arcCosTangentAVX2(SB), NOSPLIT, $480-56
 	VMULPD       Y1, Y2, Y2
 	VANDPD       Y0, Y2, Y2
 	VSQRTPD      Y2, Y2
-	VMOVUPD      Y2, (DX)
+	VMOVUPD      Y2, (BX)
 	VMAXPD       arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD      Y1, 96(SP)
 	VMOVUPD      arcCosine<>+160(SB), Y0
-	VMOVUPD      32(DX), Y1
-	VANDNPD      32(CX), Y0, Y0
+	VMOVUPD      32(BX), Y1
+	VANDNPD      32(DX), Y0, Y0
 	VSUBPD       Y0, Y1, Y2
 	VADDPD       Y0, Y1, Y1
 	VMULPD       arcCosine<>+0(SB), Y0, Y0
@@ -2765,12 +2766,12 @@ TEXT ·arcCosTangentAVX2(SB), NOSPLIT, $480-56
 	VMULPD       Y1, Y2, Y2
 	VANDPD       Y0, Y2, Y2
 	VSQRTPD      Y2, Y2
-	VMOVUPD      Y2, 32(DX)
+	VMOVUPD      Y2, 32(BX)
 	VMAXPD       arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD      Y1, 128(SP)
 	VMOVUPD      arcCosine<>+160(SB), Y0
-	VMOVUPD      64(DX), Y1
-	VANDNPD      64(CX), Y0, Y0
+	VMOVUPD      64(BX), Y1
+	VANDNPD      64(DX), Y0, Y0
 	VSUBPD       Y0, Y1, Y2
 	VADDPD       Y0, Y1, Y1
 	VMULPD       arcCosine<>+0(SB), Y0, Y0
@@ -2778,12 +2779,12 @@ TEXT ·arcCosTangentAVX2(SB), NOSPLIT, $480-56
 	VMULPD       Y1, Y2, Y2
 	VANDPD       Y0, Y2, Y2
 	VSQRTPD      Y2, Y2
-	VMOVUPD      Y2, 64(DX)
+	VMOVUPD      Y2, 64(BX)
 	VMAXPD       arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD      Y1, 160(SP)
 	VMOVUPD      arcCosine<>+160(SB), Y0
-	VMOVUPD      96(DX), Y1
-	VANDNPD      96(CX), Y0, Y0
+	VMOVUPD      96(BX), Y1
+	VANDNPD      96(DX), Y0, Y0
 	VSUBPD       Y0, Y1, Y2
 	VADDPD       Y0, Y1, Y1
 	VMULPD       arcCosine<>+0(SB), Y0, Y0
@@ -2791,19 +2792,19 @@ TEXT ·arcCosTangentAVX2(SB), NOSPLIT, $480-56
 	VMULPD       Y1, Y2, Y2
 	VANDPD       Y0, Y2, Y2
 	VSQRTPD      Y2, Y2
-	VMOVUPD      Y2, 96(DX)
+	VMOVUPD      Y2, 96(BX)
 	VMAXPD       arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD      Y1, 192(SP)
 	VMOVUPD      arcCosine<>+96(SB), Y0
 	VMOVUPD      96(SP), Y1
-	VMOVUPD      (DX), Y2
+	VMOVUPD      (BX), Y2
 	VFMSUB213PD  Y1, Y2, Y0
 	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPD      Y0, 96(SP)
 	VMOVUPD      arcCosine<>+160(SB), Y0
-	VMOVUPD      128(DX), Y1
-	VANDNPD      128(CX), Y0, Y0
+	VMOVUPD      128(BX), Y1
+	VANDNPD      128(DX), Y0, Y0
 	VSUBPD       Y0, Y1, Y2
 	VADDPD       Y0, Y1, Y1
 	VMULPD       arcCosine<>+0(SB), Y0, Y0
@@ -2811,19 +2812,19 @@ TEXT ·arcCosTangentAVX2(SB), NOSPLIT, $480-56
 	VMULPD       Y1, Y2, Y2
 	VANDPD       Y0, Y2, Y2
 	VSQRTPD      Y2, Y2
-	VMOVUPD      Y2, 128(DX)
+	VMOVUPD      Y2, 128(BX)
 	VMAXPD       arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD      Y1, 224(SP)
 	VMOVUPD      arcCosine<>+96(SB), Y0
 	VMOVUPD      128(SP), Y1
-	VMOVUPD      32(DX), Y2
+	VMOVUPD      32(BX), Y2
 	VFMSUB213PD  Y1, Y2, Y0
 	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPD      Y0, 128(SP)
 	VMOVUPD      arcCosine<>+160(SB), Y0
-	VMOVUPD      160(DX), Y1
-	VANDNPD      160(CX), Y0, Y0
+	VMOVUPD      160(BX), Y1
+	VANDNPD      160(DX), Y0, Y0
 	VSUBPD       Y0, Y1, Y2
 	VADDPD       Y0, Y1, Y1
 	VMULPD       arcCosine<>+0(SB), Y0, Y0
@@ -2831,39 +2832,39 @@ TEXT ·arcCosTangentAVX2(SB), NOSPLIT, $480-56
 	VMULPD       Y1, Y2, Y2
 	VANDPD       Y0, Y2, Y2
 	VSQRTPD      Y2, Y2
-	VMOVUPD      Y2, 160(DX)
+	VMOVUPD      Y2, 160(BX)
 	VMAXPD       arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD      Y1, 256(SP)
 	VMOVUPD      arcCosine<>+96(SB), Y0
 	VMOVUPD      160(SP), Y1
-	VMOVUPD      64(DX), Y2
+	VMOVUPD      64(BX), Y2
 	VFMSUB213PD  Y1, Y2, Y0
 	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPD      Y0, 160(SP)
 	VMOVUPD      arcCosine<>+96(SB), Y0
 	VMOVUPD      192(SP), Y1
-	VMOVUPD      96(DX), Y2
+	VMOVUPD      96(BX), Y2
 	VFMSUB213PD  Y1, Y2, Y0
 	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPD      Y0, 192(SP)
 	VMOVUPD      arcCosine<>+96(SB), Y0
 	VMOVUPD      224(SP), Y1
-	VMOVUPD      128(DX), Y2
+	VMOVUPD      128(BX), Y2
 	VFMSUB213PD  Y1, Y2, Y0
 	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPD      Y0, 224(SP)
 	VMOVUPD      arcCosine<>+96(SB), Y0
 	VMOVUPD      256(SP), Y1
-	VMOVUPD      160(DX), Y2
+	VMOVUPD      160(BX), Y2
 	VFMSUB213PD  Y1, Y2, Y0
 	VFMADD231PD  arcCosine<>+64(SB), Y2, Y1
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPD      Y0, 256(SP)
-	SUBQ         $0x00000018, BX
-	CMPQ         BX, $0x00000018
+	SUBQ         $0x00000018, SI
+	CMPQ         SI, $0x00000018
 	JLT          doneBy6
 
 by6:
@@ -2899,8 +2900,8 @@ by6:
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
 	VMOVUPD     arcCosine<>+160(SB), Y12
-	VMOVUPD     192(DX), Y13
-	VANDNPD     192(CX), Y12, Y12
+	VMOVUPD     192(BX), Y13
+	VANDNPD     192(DX), Y12, Y12
 	VSUBPD      Y12, Y13, Y14
 	VADDPD      Y12, Y13, Y13
 	VMULPD      arcCosine<>+0(SB), Y12, Y12
@@ -2908,7 +2909,7 @@ by6:
 	VMULPD      Y13, Y14, Y14
 	VANDPD      Y12, Y14, Y14
 	VSQRTPD     Y14, Y14
-	VMOVUPD     Y14, 192(DX)
+	VMOVUPD     Y14, 192(BX)
 	VMAXPD      arcCosine<>+128(SB), Y13, Y13
 	VMOVUPD     Y13, 96(SP)
 	VMOVUPD     octant<>+224(SB), Y12
@@ -2926,8 +2927,8 @@ by6:
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
 	VMOVUPD     arcCosine<>+160(SB), Y12
-	VMOVUPD     224(DX), Y13
-	VANDNPD     224(CX), Y12, Y12
+	VMOVUPD     224(BX), Y13
+	VANDNPD     224(DX), Y12, Y12
 	VSUBPD      Y12, Y13, Y14
 	VADDPD      Y12, Y13, Y13
 	VMULPD      arcCosine<>+0(SB), Y12, Y12
@@ -2935,7 +2936,7 @@ by6:
 	VMULPD      Y13, Y14, Y14
 	VANDPD      Y12, Y14, Y14
 	VSQRTPD     Y14, Y14
-	VMOVUPD     Y14, 224(DX)
+	VMOVUPD     Y14, 224(BX)
 	VMAXPD      arcCosine<>+128(SB), Y13, Y13
 	VMOVUPD     Y13, 128(SP)
 	VMOVUPD     octant<>+160(SB), Y12
@@ -2953,8 +2954,8 @@ by6:
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
 	VMOVUPD     arcCosine<>+160(SB), Y12
-	VMOVUPD     256(DX), Y13
-	VANDNPD     256(CX), Y12, Y12
+	VMOVUPD     256(BX), Y13
+	VANDNPD     256(DX), Y12, Y12
 	VSUBPD      Y12, Y13, Y14
 	VADDPD      Y12, Y13, Y13
 	VMULPD      arcCosine<>+0(SB), Y12, Y12
@@ -2962,7 +2963,7 @@ by6:
 	VMULPD      Y13, Y14, Y14
 	VANDPD      Y12, Y14, Y14
 	VSQRTPD     Y14, Y14
-	VMOVUPD     Y14, 256(DX)
+	VMOVUPD     Y14, 256(BX)
 	VMAXPD      arcCosine<>+128(SB), Y13, Y13
 	VMOVUPD     Y13, 160(SP)
 	VMOVUPD     octant<>+96(SB), Y12
@@ -2980,8 +2981,8 @@ by6:
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
 	VMOVUPD     arcCosine<>+160(SB), Y12
-	VMOVUPD     288(DX), Y13
-	VANDNPD     288(CX), Y12, Y12
+	VMOVUPD     288(BX), Y13
+	VANDNPD     288(DX), Y12, Y12
 	VSUBPD      Y12, Y13, Y14
 	VADDPD      Y12, Y13, Y13
 	VMULPD      arcCosine<>+0(SB), Y12, Y12
@@ -2989,7 +2990,7 @@ by6:
 	VMULPD      Y13, Y14, Y14
 	VANDPD      Y12, Y14, Y14
 	VSQRTPD     Y14, Y14
-	VMOVUPD     Y14, 288(DX)
+	VMOVUPD     Y14, 288(BX)
 	VMAXPD      arcCosine<>+128(SB), Y13, Y13
 	VMOVUPD     Y13, 192(SP)
 	VMOVUPD     octant<>+32(SB), Y12
@@ -3008,7 +3009,7 @@ by6:
 	VFMADD213PD Y12, Y5, Y11
 	VMOVUPD     arcCosine<>+96(SB), Y12
 	VMOVUPD     96(SP), Y13
-	VMOVUPD     192(DX), Y14
+	VMOVUPD     192(BX), Y14
 	VFMSUB213PD Y13, Y14, Y12
 	VFMADD231PD arcCosine<>+64(SB), Y14, Y13
 	VDIVPD      Y13, Y12, Y12
@@ -3026,8 +3027,8 @@ by6:
 	VSUBPD      quarterAndOne<>+32(SB), Y5, Y5
 	VFMADD213PD quarterAndOne<>+0(SB), Y5, Y11
 	VMOVUPD     arcCosine<>+160(SB), Y0
-	VMOVUPD     320(DX), Y1
-	VANDNPD     320(CX), Y0, Y0
+	VMOVUPD     320(BX), Y1
+	VANDNPD     320(DX), Y0, Y0
 	VSUBPD      Y0, Y1, Y2
 	VADDPD      Y0, Y1, Y1
 	VMULPD      arcCosine<>+0(SB), Y0, Y0
@@ -3035,7 +3036,7 @@ by6:
 	VMULPD      Y1, Y2, Y2
 	VANDPD      Y0, Y2, Y2
 	VSQRTPD     Y2, Y2
-	VMOVUPD     Y2, 320(DX)
+	VMOVUPD     Y2, 320(BX)
 	VMAXPD      arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD     Y1, 224(SP)
 	VMULPD      288(SP), Y6, Y6
@@ -3044,8 +3045,8 @@ by6:
 	VMULPD      384(SP), Y9, Y9
 	VMULPD      416(SP), Y10, Y10
 	VMULPD      448(SP), Y11, Y11
-	VMOVUPD     (CX), Y0
-	VMOVUPD     (DX), Y2
+	VMOVUPD     (DX), Y0
+	VMOVUPD     (BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y6, Y1, Y6
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3053,19 +3054,19 @@ by6:
 	VFMADD213PD (SP), Y6, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, (CX)
-	VMOVUPD     (AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, (AX)
+	VMOVUPD     (CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y2, (DX)
 	VMOVUPD     arcCosine<>+96(SB), Y0
 	VMOVUPD     128(SP), Y1
-	VMOVUPD     224(DX), Y2
+	VMOVUPD     224(BX), Y2
 	VFMSUB213PD Y1, Y2, Y0
 	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPD     Y0, 128(SP)
-	VMOVUPD     32(CX), Y0
-	VMOVUPD     32(DX), Y2
+	VMOVUPD     32(DX), Y0
+	VMOVUPD     32(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y7, Y1, Y7
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3073,13 +3074,13 @@ by6:
 	VFMADD213PD (SP), Y7, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 32(CX)
-	VMOVUPD     32(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 32(AX)
+	VMOVUPD     32(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 32(AX)
+	VMOVUPD     Y2, 32(DX)
 	VMOVUPD     arcCosine<>+160(SB), Y0
-	VMOVUPD     352(DX), Y1
-	VANDNPD     352(CX), Y0, Y0
+	VMOVUPD     352(BX), Y1
+	VANDNPD     352(DX), Y0, Y0
 	VSUBPD      Y0, Y1, Y2
 	VADDPD      Y0, Y1, Y1
 	VMULPD      arcCosine<>+0(SB), Y0, Y0
@@ -3087,11 +3088,11 @@ by6:
 	VMULPD      Y1, Y2, Y2
 	VANDPD      Y0, Y2, Y2
 	VSQRTPD     Y2, Y2
-	VMOVUPD     Y2, 352(DX)
+	VMOVUPD     Y2, 352(BX)
 	VMAXPD      arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD     Y1, 256(SP)
-	VMOVUPD     64(CX), Y0
-	VMOVUPD     64(DX), Y2
+	VMOVUPD     64(DX), Y0
+	VMOVUPD     64(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y8, Y1, Y8
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3099,19 +3100,19 @@ by6:
 	VFMADD213PD (SP), Y8, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 64(CX)
-	VMOVUPD     64(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 64(AX)
+	VMOVUPD     64(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 64(AX)
+	VMOVUPD     Y2, 64(DX)
 	VMOVUPD     arcCosine<>+96(SB), Y0
 	VMOVUPD     160(SP), Y1
-	VMOVUPD     256(DX), Y2
+	VMOVUPD     256(BX), Y2
 	VFMSUB213PD Y1, Y2, Y0
 	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPD     Y0, 160(SP)
-	VMOVUPD     96(CX), Y0
-	VMOVUPD     96(DX), Y2
+	VMOVUPD     96(DX), Y0
+	VMOVUPD     96(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y9, Y1, Y9
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3119,19 +3120,19 @@ by6:
 	VFMADD213PD (SP), Y9, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 96(CX)
-	VMOVUPD     96(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 96(AX)
+	VMOVUPD     96(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 96(AX)
+	VMOVUPD     Y2, 96(DX)
 	VMOVUPD     arcCosine<>+96(SB), Y0
 	VMOVUPD     192(SP), Y1
-	VMOVUPD     288(DX), Y2
+	VMOVUPD     288(BX), Y2
 	VFMSUB213PD Y1, Y2, Y0
 	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPD     Y0, 192(SP)
-	VMOVUPD     128(CX), Y0
-	VMOVUPD     128(DX), Y2
+	VMOVUPD     128(DX), Y0
+	VMOVUPD     128(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y10, Y1, Y10
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3139,19 +3140,19 @@ by6:
 	VFMADD213PD (SP), Y10, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 128(CX)
-	VMOVUPD     128(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 128(AX)
+	VMOVUPD     128(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 128(AX)
+	VMOVUPD     Y2, 128(DX)
 	VMOVUPD     arcCosine<>+96(SB), Y0
 	VMOVUPD     224(SP), Y1
-	VMOVUPD     320(DX), Y2
+	VMOVUPD     320(BX), Y2
 	VFMSUB213PD Y1, Y2, Y0
 	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPD     Y0, 224(SP)
-	VMOVUPD     160(CX), Y0
-	VMOVUPD     160(DX), Y2
+	VMOVUPD     160(DX), Y0
+	VMOVUPD     160(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y11, Y1, Y11
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3159,22 +3160,23 @@ by6:
 	VFMADD213PD (SP), Y11, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 160(CX)
-	VMOVUPD     160(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 160(AX)
+	VMOVUPD     160(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 160(AX)
+	VMOVUPD     Y2, 160(DX)
 	VMOVUPD     arcCosine<>+96(SB), Y0
 	VMOVUPD     256(SP), Y1
-	VMOVUPD     352(DX), Y2
+	VMOVUPD     352(BX), Y2
 	VFMSUB213PD Y1, Y2, Y0
 	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPD     Y0, 256(SP)
-	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, DX
+	ADDQ        $0x000000c0, BX
 	ADDQ        $0x000000c0, AX
-	SUBQ        $0x00000018, BX
-	CMPQ        BX, $0x00000018
+	ADDQ        $0x000000c0, CX
+	SUBQ        $0x00000018, SI
+	CMPQ        SI, $0x00000018
 	JGE         by6
 
 doneBy6:
@@ -3283,8 +3285,8 @@ doneBy6:
 	VMULPD      384(SP), Y9, Y9
 	VMULPD      416(SP), Y10, Y10
 	VMULPD      448(SP), Y11, Y11
-	VMOVUPD     (CX), Y0
-	VMOVUPD     (DX), Y2
+	VMOVUPD     (DX), Y0
+	VMOVUPD     (BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y6, Y1, Y6
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3292,12 +3294,12 @@ doneBy6:
 	VFMADD213PD (SP), Y6, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, (CX)
-	VMOVUPD     (AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, (AX)
-	VMOVUPD     32(CX), Y0
-	VMOVUPD     32(DX), Y2
+	VMOVUPD     (CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y2, (DX)
+	VMOVUPD     32(DX), Y0
+	VMOVUPD     32(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y7, Y1, Y7
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3305,12 +3307,12 @@ doneBy6:
 	VFMADD213PD (SP), Y7, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 32(CX)
-	VMOVUPD     32(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 32(AX)
-	VMOVUPD     64(CX), Y0
-	VMOVUPD     64(DX), Y2
+	VMOVUPD     32(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 32(AX)
+	VMOVUPD     Y2, 32(DX)
+	VMOVUPD     64(DX), Y0
+	VMOVUPD     64(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y8, Y1, Y8
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3318,12 +3320,12 @@ doneBy6:
 	VFMADD213PD (SP), Y8, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 64(CX)
-	VMOVUPD     64(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 64(AX)
-	VMOVUPD     96(CX), Y0
-	VMOVUPD     96(DX), Y2
+	VMOVUPD     64(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 64(AX)
+	VMOVUPD     Y2, 64(DX)
+	VMOVUPD     96(DX), Y0
+	VMOVUPD     96(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y9, Y1, Y9
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3331,12 +3333,12 @@ doneBy6:
 	VFMADD213PD (SP), Y9, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 96(CX)
-	VMOVUPD     96(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 96(AX)
-	VMOVUPD     128(CX), Y0
-	VMOVUPD     128(DX), Y2
+	VMOVUPD     96(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 96(AX)
+	VMOVUPD     Y2, 96(DX)
+	VMOVUPD     128(DX), Y0
+	VMOVUPD     128(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y10, Y1, Y10
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3344,12 +3346,12 @@ doneBy6:
 	VFMADD213PD (SP), Y10, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 128(CX)
-	VMOVUPD     128(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 128(AX)
-	VMOVUPD     160(CX), Y0
-	VMOVUPD     160(DX), Y2
+	VMOVUPD     128(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 128(AX)
+	VMOVUPD     Y2, 128(DX)
+	VMOVUPD     160(DX), Y0
+	VMOVUPD     160(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y11, Y1, Y11
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3357,22 +3359,23 @@ doneBy6:
 	VFMADD213PD (SP), Y11, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 160(CX)
-	VMOVUPD     160(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 160(AX)
-	ADDQ        $0x000000c0, CX
+	VMOVUPD     160(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 160(AX)
+	VMOVUPD     Y2, 160(DX)
 	ADDQ        $0x000000c0, DX
+	ADDQ        $0x000000c0, BX
 	ADDQ        $0x000000c0, AX
+	ADDQ        $0x000000c0, CX
 
 tail:
-	CMPQ BX, $0x00000010
+	CMPQ SI, $0x00000010
 	JLT  doneBy4
 
 by4:
 	VMOVUPD     arcCosine<>+160(SB), Y0
-	VMOVUPD     (DX), Y1
-	VANDNPD     (CX), Y0, Y0
+	VMOVUPD     (BX), Y1
+	VANDNPD     (DX), Y0, Y0
 	VSUBPD      Y0, Y1, Y2
 	VADDPD      Y0, Y1, Y1
 	VMULPD      arcCosine<>+0(SB), Y0, Y0
@@ -3380,12 +3383,12 @@ by4:
 	VMULPD      Y1, Y2, Y2
 	VANDPD      Y0, Y2, Y2
 	VSQRTPD     Y2, Y2
-	VMOVUPD     Y2, (DX)
+	VMOVUPD     Y2, (BX)
 	VMAXPD      arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD     Y1, 96(SP)
 	VMOVUPD     arcCosine<>+160(SB), Y0
-	VMOVUPD     32(DX), Y1
-	VANDNPD     32(CX), Y0, Y0
+	VMOVUPD     32(BX), Y1
+	VANDNPD     32(DX), Y0, Y0
 	VSUBPD      Y0, Y1, Y2
 	VADDPD      Y0, Y1, Y1
 	VMULPD      arcCosine<>+0(SB), Y0, Y0
@@ -3393,12 +3396,12 @@ by4:
 	VMULPD      Y1, Y2, Y2
 	VANDPD      Y0, Y2, Y2
 	VSQRTPD     Y2, Y2
-	VMOVUPD     Y2, 32(DX)
+	VMOVUPD     Y2, 32(BX)
 	VMAXPD      arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD     Y1, 128(SP)
 	VMOVUPD     arcCosine<>+160(SB), Y0
-	VMOVUPD     64(DX), Y1
-	VANDNPD     64(CX), Y0, Y0
+	VMOVUPD     64(BX), Y1
+	VANDNPD     64(DX), Y0, Y0
 	VSUBPD      Y0, Y1, Y2
 	VADDPD      Y0, Y1, Y1
 	VMULPD      arcCosine<>+0(SB), Y0, Y0
@@ -3406,12 +3409,12 @@ by4:
 	VMULPD      Y1, Y2, Y2
 	VANDPD      Y0, Y2, Y2
 	VSQRTPD     Y2, Y2
-	VMOVUPD     Y2, 64(DX)
+	VMOVUPD     Y2, 64(BX)
 	VMAXPD      arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD     Y1, 160(SP)
 	VMOVUPD     arcCosine<>+160(SB), Y0
-	VMOVUPD     96(DX), Y1
-	VANDNPD     96(CX), Y0, Y0
+	VMOVUPD     96(BX), Y1
+	VANDNPD     96(DX), Y0, Y0
 	VSUBPD      Y0, Y1, Y2
 	VADDPD      Y0, Y1, Y1
 	VMULPD      arcCosine<>+0(SB), Y0, Y0
@@ -3419,33 +3422,33 @@ by4:
 	VMULPD      Y1, Y2, Y2
 	VANDPD      Y0, Y2, Y2
 	VSQRTPD     Y2, Y2
-	VMOVUPD     Y2, 96(DX)
+	VMOVUPD     Y2, 96(BX)
 	VMAXPD      arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD     Y1, 192(SP)
 	VMOVUPD     arcCosine<>+96(SB), Y0
 	VMOVUPD     96(SP), Y1
-	VMOVUPD     (DX), Y2
+	VMOVUPD     (BX), Y2
 	VFMSUB213PD Y1, Y2, Y0
 	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPD     Y0, 96(SP)
 	VMOVUPD     arcCosine<>+96(SB), Y0
 	VMOVUPD     128(SP), Y1
-	VMOVUPD     32(DX), Y2
+	VMOVUPD     32(BX), Y2
 	VFMSUB213PD Y1, Y2, Y0
 	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPD     Y0, 128(SP)
 	VMOVUPD     arcCosine<>+96(SB), Y0
 	VMOVUPD     160(SP), Y1
-	VMOVUPD     64(DX), Y2
+	VMOVUPD     64(BX), Y2
 	VFMSUB213PD Y1, Y2, Y0
 	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPD     Y0, 160(SP)
 	VMOVUPD     arcCosine<>+96(SB), Y0
 	VMOVUPD     192(SP), Y1
-	VMOVUPD     96(DX), Y2
+	VMOVUPD     96(BX), Y2
 	VFMSUB213PD Y1, Y2, Y0
 	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
 	VDIVPD      Y1, Y0, Y0
@@ -3523,8 +3526,8 @@ by4:
 	VMULPD      320(SP), Y5, Y5
 	VMULPD      352(SP), Y6, Y6
 	VMULPD      384(SP), Y7, Y7
-	VMOVUPD     (CX), Y0
-	VMOVUPD     (DX), Y2
+	VMOVUPD     (DX), Y0
+	VMOVUPD     (BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y4, Y1, Y4
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3532,12 +3535,12 @@ by4:
 	VFMADD213PD (SP), Y4, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, (CX)
-	VMOVUPD     (AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, (AX)
-	VMOVUPD     32(CX), Y0
-	VMOVUPD     32(DX), Y2
+	VMOVUPD     (CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y2, (DX)
+	VMOVUPD     32(DX), Y0
+	VMOVUPD     32(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y5, Y1, Y5
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3545,12 +3548,12 @@ by4:
 	VFMADD213PD (SP), Y5, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 32(CX)
-	VMOVUPD     32(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 32(AX)
-	VMOVUPD     64(CX), Y0
-	VMOVUPD     64(DX), Y2
+	VMOVUPD     32(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 32(AX)
+	VMOVUPD     Y2, 32(DX)
+	VMOVUPD     64(DX), Y0
+	VMOVUPD     64(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y6, Y1, Y6
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3558,12 +3561,12 @@ by4:
 	VFMADD213PD (SP), Y6, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 64(CX)
-	VMOVUPD     64(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 64(AX)
-	VMOVUPD     96(CX), Y0
-	VMOVUPD     96(DX), Y2
+	VMOVUPD     64(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 64(AX)
+	VMOVUPD     Y2, 64(DX)
+	VMOVUPD     96(DX), Y0
+	VMOVUPD     96(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y7, Y1, Y7
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3571,25 +3574,26 @@ by4:
 	VFMADD213PD (SP), Y7, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 96(CX)
-	VMOVUPD     96(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 96(AX)
-	ADDQ        $0x00000080, CX
+	VMOVUPD     96(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 96(AX)
+	VMOVUPD     Y2, 96(DX)
 	ADDQ        $0x00000080, DX
+	ADDQ        $0x00000080, BX
 	ADDQ        $0x00000080, AX
-	SUBQ        $0x00000010, BX
-	CMPQ        BX, $0x00000010
+	ADDQ        $0x00000080, CX
+	SUBQ        $0x00000010, SI
+	CMPQ        SI, $0x00000010
 	JGE         by4
 
 doneBy4:
-	CMPQ BX, $0x00000008
+	CMPQ SI, $0x00000008
 	JLT  doneBy2
 
 by2:
 	VMOVUPD     arcCosine<>+160(SB), Y0
-	VMOVUPD     (DX), Y1
-	VANDNPD     (CX), Y0, Y0
+	VMOVUPD     (BX), Y1
+	VANDNPD     (DX), Y0, Y0
 	VSUBPD      Y0, Y1, Y2
 	VADDPD      Y0, Y1, Y1
 	VMULPD      arcCosine<>+0(SB), Y0, Y0
@@ -3597,12 +3601,12 @@ by2:
 	VMULPD      Y1, Y2, Y2
 	VANDPD      Y0, Y2, Y2
 	VSQRTPD     Y2, Y2
-	VMOVUPD     Y2, (DX)
+	VMOVUPD     Y2, (BX)
 	VMAXPD      arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD     Y1, 96(SP)
 	VMOVUPD     arcCosine<>+160(SB), Y0
-	VMOVUPD     32(DX), Y1
-	VANDNPD     32(CX), Y0, Y0
+	VMOVUPD     32(BX), Y1
+	VANDNPD     32(DX), Y0, Y0
 	VSUBPD      Y0, Y1, Y2
 	VADDPD      Y0, Y1, Y1
 	VMULPD      arcCosine<>+0(SB), Y0, Y0
@@ -3610,19 +3614,19 @@ by2:
 	VMULPD      Y1, Y2, Y2
 	VANDPD      Y0, Y2, Y2
 	VSQRTPD     Y2, Y2
-	VMOVUPD     Y2, 32(DX)
+	VMOVUPD     Y2, 32(BX)
 	VMAXPD      arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD     Y1, 128(SP)
 	VMOVUPD     arcCosine<>+96(SB), Y0
 	VMOVUPD     96(SP), Y1
-	VMOVUPD     (DX), Y2
+	VMOVUPD     (BX), Y2
 	VFMSUB213PD Y1, Y2, Y0
 	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPD     Y0, 96(SP)
 	VMOVUPD     arcCosine<>+96(SB), Y0
 	VMOVUPD     128(SP), Y1
-	VMOVUPD     32(DX), Y2
+	VMOVUPD     32(BX), Y2
 	VFMSUB213PD Y1, Y2, Y0
 	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
 	VDIVPD      Y1, Y0, Y0
@@ -3668,8 +3672,8 @@ by2:
 	VFMADD213PD quarterAndOne<>+0(SB), Y1, Y3
 	VMULPD      288(SP), Y2, Y2
 	VMULPD      320(SP), Y3, Y3
-	VMOVUPD     (CX), Y0
-	VMOVUPD     (DX), Y4
+	VMOVUPD     (DX), Y0
+	VMOVUPD     (BX), Y4
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y2, Y1, Y2
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3677,12 +3681,12 @@ by2:
 	VFMADD213PD (SP), Y2, Y1
 	VMULPD      64(SP), Y4, Y4
 	VFMADD231PD Y0, Y1, Y4
-	VMOVUPD     Y4, (CX)
-	VMOVUPD     (AX), Y0
-	VFMADD231PD Y1, Y0, Y4
-	VMOVUPD     Y4, (AX)
-	VMOVUPD     32(CX), Y0
-	VMOVUPD     32(DX), Y2
+	VMOVUPD     (CX), Y0
+	VFMADD132PD Y1, Y4, Y0
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y4, (DX)
+	VMOVUPD     32(DX), Y0
+	VMOVUPD     32(BX), Y2
 	VMOVUPD     arcCosine<>+32(SB), Y1
 	VSUBPD      Y3, Y1, Y3
 	VANDPD      arcCosine<>+160(SB), Y0, Y1
@@ -3690,25 +3694,26 @@ by2:
 	VFMADD213PD (SP), Y3, Y1
 	VMULPD      64(SP), Y2, Y2
 	VFMADD231PD Y0, Y1, Y2
-	VMOVUPD     Y2, 32(CX)
-	VMOVUPD     32(AX), Y0
-	VFMADD231PD Y1, Y0, Y2
-	VMOVUPD     Y2, 32(AX)
-	ADDQ        $0x00000040, CX
+	VMOVUPD     32(CX), Y0
+	VFMADD132PD Y1, Y2, Y0
+	VMOVUPD     Y0, 32(AX)
+	VMOVUPD     Y2, 32(DX)
 	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, BX
-	CMPQ        BX, $0x00000008
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, SI
+	CMPQ        SI, $0x00000008
 	JGE         by2
 
 doneBy2:
-	CMPQ BX, $0x00000004
+	CMPQ SI, $0x00000004
 	JLT  doneBy1
 
 by1:
 	VMOVUPD     arcCosine<>+160(SB), Y0
-	VMOVUPD     (DX), Y1
-	VANDNPD     (CX), Y0, Y0
+	VMOVUPD     (BX), Y1
+	VANDNPD     (DX), Y0, Y0
 	VSUBPD      Y0, Y1, Y2
 	VADDPD      Y0, Y1, Y1
 	VMULPD      arcCosine<>+0(SB), Y0, Y0
@@ -3716,12 +3721,12 @@ by1:
 	VMULPD      Y1, Y2, Y2
 	VANDPD      Y0, Y2, Y2
 	VSQRTPD     Y2, Y2
-	VMOVUPD     Y2, (DX)
+	VMOVUPD     Y2, (BX)
 	VMAXPD      arcCosine<>+128(SB), Y1, Y1
 	VMOVUPD     Y1, 96(SP)
 	VMOVUPD     arcCosine<>+96(SB), Y0
 	VMOVUPD     96(SP), Y1
-	VMOVUPD     (DX), Y2
+	VMOVUPD     (BX), Y2
 	VFMSUB213PD Y1, Y2, Y0
 	VFMADD231PD arcCosine<>+64(SB), Y2, Y1
 	VDIVPD      Y1, Y0, Y0
@@ -3751,8 +3756,8 @@ by1:
 	VSUBPD      quarterAndOne<>+32(SB), Y0, Y0
 	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y1
 	VMULPD      288(SP), Y1, Y1
-	VMOVUPD     (CX), Y0
-	VMOVUPD     (DX), Y3
+	VMOVUPD     (DX), Y0
+	VMOVUPD     (BX), Y3
 	VMOVUPD     arcCosine<>+32(SB), Y2
 	VSUBPD      Y1, Y2, Y1
 	VANDPD      arcCosine<>+160(SB), Y0, Y2
@@ -3760,15 +3765,16 @@ by1:
 	VFMADD213PD (SP), Y1, Y2
 	VMULPD      64(SP), Y3, Y3
 	VFMADD231PD Y0, Y2, Y3
-	VMOVUPD     Y3, (CX)
-	VMOVUPD     (AX), Y0
-	VFMADD231PD Y2, Y0, Y3
-	VMOVUPD     Y3, (AX)
-	ADDQ        $0x00000020, CX
+	VMOVUPD     (CX), Y0
+	VFMADD132PD Y2, Y3, Y0
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y3, (DX)
 	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, AX
-	SUBQ        $0x00000004, BX
-	CMPQ        BX, $0x00000004
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x00000004, SI
+	CMPQ        SI, $0x00000004
 	JGE         by1
 
 doneBy1:
@@ -4704,119 +4710,120 @@ doneBy1:
 	VZEROUPPER
 	RET
 
-// func arcSinTangentAVX2(cov *float64, tangent *float64, s *float64, n int)
+// func arcSinTangentAVX2(cov *float64, tangent *float64, old *float64, s *float64, n int)
 // Requires: AVX, FMA3
-TEXT ·arcSinTangentAVX2(SB), NOSPLIT, $384-32
+TEXT ·arcSinTangentAVX2(SB), NOSPLIT, $384-40
 	MOVQ    tangent+8(FP), AX
-	MOVQ    cov+0(FP), CX
-	MOVQ    s+16(FP), DX
-	MOVQ    n+24(FP), BX
-	CMPQ    BX, $0x00000018
+	MOVQ    old+16(FP), CX
+	MOVQ    cov+0(FP), DX
+	MOVQ    s+24(FP), BX
+	MOVQ    n+32(FP), SI
+	CMPQ    SI, $0x00000018
 	JLT     tail
-	VMOVUPD (DX), Y0
-	VADDPD  (CX), Y0, Y1
-	VSUBPD  (CX), Y0, Y0
+	VMOVUPD (BX), Y0
+	VADDPD  (DX), Y0, Y1
+	VSUBPD  (DX), Y0, Y0
 	VMULPD  Y1, Y0, Y0
 	VSQRTPD Y0, Y0
 	VMOVUPD Y0, (SP)
-	VMOVUPD 32(DX), Y0
-	VADDPD  32(CX), Y0, Y1
-	VSUBPD  32(CX), Y0, Y0
+	VMOVUPD 32(BX), Y0
+	VADDPD  32(DX), Y0, Y1
+	VSUBPD  32(DX), Y0, Y0
 	VMULPD  Y1, Y0, Y0
 	VSQRTPD Y0, Y0
 	VMOVUPD Y0, 32(SP)
-	VMOVUPD 64(DX), Y0
-	VADDPD  64(CX), Y0, Y1
-	VSUBPD  64(CX), Y0, Y0
+	VMOVUPD 64(BX), Y0
+	VADDPD  64(DX), Y0, Y1
+	VSUBPD  64(DX), Y0, Y0
 	VMULPD  Y1, Y0, Y0
 	VSQRTPD Y0, Y0
 	VMOVUPD Y0, 64(SP)
-	VMOVUPD 96(DX), Y0
-	VADDPD  96(CX), Y0, Y1
-	VSUBPD  96(CX), Y0, Y0
+	VMOVUPD 96(BX), Y0
+	VADDPD  96(DX), Y0, Y1
+	VSUBPD  96(DX), Y0, Y0
 	VMULPD  Y1, Y0, Y0
 	VSQRTPD Y0, Y0
 	VMOVUPD Y0, 96(SP)
 	VMOVUPD (SP), Y0
-	VADDPD  (DX), Y0, Y1
+	VADDPD  (BX), Y0, Y1
 	VMULPD  Y0, Y1, Y2
 	VMOVUPD quarterAndOne<>+32(SB), Y3
 	VDIVPD  Y2, Y3, Y2
 	VMULPD  arcSine<>+32(SB), Y1, Y1
 	VMULPD  Y2, Y1, Y1
-	VMOVUPD Y1, (DX)
-	VMULPD  (CX), Y0, Y0
+	VMOVUPD Y1, (BX)
+	VMULPD  (DX), Y0, Y0
 	VMULPD  Y2, Y0, Y0
 	VMOVUPD Y0, (SP)
-	VMOVUPD 128(DX), Y0
-	VADDPD  128(CX), Y0, Y1
-	VSUBPD  128(CX), Y0, Y0
+	VMOVUPD 128(BX), Y0
+	VADDPD  128(DX), Y0, Y1
+	VSUBPD  128(DX), Y0, Y0
 	VMULPD  Y1, Y0, Y0
 	VSQRTPD Y0, Y0
 	VMOVUPD Y0, 128(SP)
 	VMOVUPD 32(SP), Y0
-	VADDPD  32(DX), Y0, Y1
+	VADDPD  32(BX), Y0, Y1
 	VMULPD  Y0, Y1, Y2
 	VMOVUPD quarterAndOne<>+32(SB), Y3
 	VDIVPD  Y2, Y3, Y2
 	VMULPD  arcSine<>+32(SB), Y1, Y1
 	VMULPD  Y2, Y1, Y1
-	VMOVUPD Y1, 32(DX)
-	VMULPD  32(CX), Y0, Y0
+	VMOVUPD Y1, 32(BX)
+	VMULPD  32(DX), Y0, Y0
 	VMULPD  Y2, Y0, Y0
 	VMOVUPD Y0, 32(SP)
-	VMOVUPD 160(DX), Y0
-	VADDPD  160(CX), Y0, Y1
-	VSUBPD  160(CX), Y0, Y0
+	VMOVUPD 160(BX), Y0
+	VADDPD  160(DX), Y0, Y1
+	VSUBPD  160(DX), Y0, Y0
 	VMULPD  Y1, Y0, Y0
 	VSQRTPD Y0, Y0
 	VMOVUPD Y0, 160(SP)
 	VMOVUPD 64(SP), Y0
-	VADDPD  64(DX), Y0, Y1
+	VADDPD  64(BX), Y0, Y1
 	VMULPD  Y0, Y1, Y2
 	VMOVUPD quarterAndOne<>+32(SB), Y3
 	VDIVPD  Y2, Y3, Y2
 	VMULPD  arcSine<>+32(SB), Y1, Y1
 	VMULPD  Y2, Y1, Y1
-	VMOVUPD Y1, 64(DX)
-	VMULPD  64(CX), Y0, Y0
+	VMOVUPD Y1, 64(BX)
+	VMULPD  64(DX), Y0, Y0
 	VMULPD  Y2, Y0, Y0
 	VMOVUPD Y0, 64(SP)
 	VMOVUPD 96(SP), Y0
-	VADDPD  96(DX), Y0, Y1
+	VADDPD  96(BX), Y0, Y1
 	VMULPD  Y0, Y1, Y2
 	VMOVUPD quarterAndOne<>+32(SB), Y3
 	VDIVPD  Y2, Y3, Y2
 	VMULPD  arcSine<>+32(SB), Y1, Y1
 	VMULPD  Y2, Y1, Y1
-	VMOVUPD Y1, 96(DX)
-	VMULPD  96(CX), Y0, Y0
+	VMOVUPD Y1, 96(BX)
+	VMULPD  96(DX), Y0, Y0
 	VMULPD  Y2, Y0, Y0
 	VMOVUPD Y0, 96(SP)
 	VMOVUPD 128(SP), Y0
-	VADDPD  128(DX), Y0, Y1
+	VADDPD  128(BX), Y0, Y1
 	VMULPD  Y0, Y1, Y2
 	VMOVUPD quarterAndOne<>+32(SB), Y3
 	VDIVPD  Y2, Y3, Y2
 	VMULPD  arcSine<>+32(SB), Y1, Y1
 	VMULPD  Y2, Y1, Y1
-	VMOVUPD Y1, 128(DX)
-	VMULPD  128(CX), Y0, Y0
+	VMOVUPD Y1, 128(BX)
+	VMULPD  128(DX), Y0, Y0
 	VMULPD  Y2, Y0, Y0
 	VMOVUPD Y0, 128(SP)
 	VMOVUPD 160(SP), Y0
-	VADDPD  160(DX), Y0, Y1
+	VADDPD  160(BX), Y0, Y1
 	VMULPD  Y0, Y1, Y2
 	VMOVUPD quarterAndOne<>+32(SB), Y3
 	VDIVPD  Y2, Y3, Y2
 	VMULPD  arcSine<>+32(SB), Y1, Y1
 	VMULPD  Y2, Y1, Y1
-	VMOVUPD Y1, 160(DX)
-	VMULPD  160(CX), Y0, Y0
+	VMOVUPD Y1, 160(BX)
+	VMULPD  160(DX), Y0, Y0
 	VMULPD  Y2, Y0, Y0
 	VMOVUPD Y0, 160(SP)
-	SUBQ    $0x00000018, BX
-	CMPQ    BX, $0x00000018
+	SUBQ    $0x00000018, SI
+	CMPQ    SI, $0x00000018
 	JLT     doneBy6
 
 by6:
@@ -4858,9 +4865,9 @@ by6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VMOVUPD     192(DX), Y12
-	VADDPD      192(CX), Y12, Y13
-	VSUBPD      192(CX), Y12, Y12
+	VMOVUPD     192(BX), Y12
+	VADDPD      192(DX), Y12, Y13
+	VSUBPD      192(DX), Y12, Y12
 	VMULPD      Y13, Y12, Y12
 	VSQRTPD     Y12, Y12
 	VMOVUPD     Y12, (SP)
@@ -4885,9 +4892,9 @@ by6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VMOVUPD     224(DX), Y12
-	VADDPD      224(CX), Y12, Y13
-	VSUBPD      224(CX), Y12, Y12
+	VMOVUPD     224(BX), Y12
+	VADDPD      224(DX), Y12, Y13
+	VSUBPD      224(DX), Y12, Y12
 	VMULPD      Y13, Y12, Y12
 	VSQRTPD     Y12, Y12
 	VMOVUPD     Y12, 32(SP)
@@ -4912,9 +4919,9 @@ by6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VMOVUPD     256(DX), Y12
-	VADDPD      256(CX), Y12, Y13
-	VSUBPD      256(CX), Y12, Y12
+	VMOVUPD     256(BX), Y12
+	VADDPD      256(DX), Y12, Y13
+	VSUBPD      256(DX), Y12, Y12
 	VMULPD      Y13, Y12, Y12
 	VSQRTPD     Y12, Y12
 	VMOVUPD     Y12, 64(SP)
@@ -4932,9 +4939,9 @@ by6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VMOVUPD     288(DX), Y12
-	VADDPD      288(CX), Y12, Y13
-	VSUBPD      288(CX), Y12, Y12
+	VMOVUPD     288(BX), Y12
+	VADDPD      288(DX), Y12, Y13
+	VSUBPD      288(DX), Y12, Y12
 	VMULPD      Y13, Y12, Y12
 	VSQRTPD     Y12, Y12
 	VMOVUPD     Y12, 96(SP)
@@ -4960,14 +4967,14 @@ by6:
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
 	VMOVUPD     (SP), Y12
-	VADDPD      192(DX), Y12, Y13
+	VADDPD      192(BX), Y12, Y13
 	VMULPD      Y12, Y13, Y14
 	VMOVUPD     quarterAndOne<>+32(SB), Y15
 	VDIVPD      Y14, Y15, Y14
 	VMULPD      arcSine<>+32(SB), Y13, Y13
 	VMULPD      Y14, Y13, Y13
-	VMOVUPD     Y13, 192(DX)
-	VMULPD      192(CX), Y12, Y12
+	VMOVUPD     Y13, 192(BX)
+	VMULPD      192(DX), Y12, Y12
 	VMULPD      Y14, Y12, Y12
 	VMOVUPD     Y12, (SP)
 	VMOVUPD     arctan<>+128(SB), Y12
@@ -4991,9 +4998,9 @@ by6:
 	VFMADD213PD Y12, Y3, Y9
 	VFMADD213PD Y12, Y4, Y10
 	VFMADD213PD Y12, Y5, Y11
-	VMOVUPD     320(DX), Y12
-	VADDPD      320(CX), Y12, Y13
-	VSUBPD      320(CX), Y12, Y12
+	VMOVUPD     320(BX), Y12
+	VADDPD      320(DX), Y12, Y13
+	VSUBPD      320(DX), Y12, Y12
 	VMULPD      Y13, Y12, Y12
 	VSQRTPD     Y12, Y12
 	VMOVUPD     Y12, 128(SP)
@@ -5024,14 +5031,14 @@ by6:
 	VSUBPD      quarterAndOne<>+32(SB), Y5, Y5
 	VFMADD213PD quarterAndOne<>+0(SB), Y5, Y11
 	VMOVUPD     32(SP), Y0
-	VADDPD      224(DX), Y0, Y1
+	VADDPD      224(BX), Y0, Y1
 	VMULPD      Y0, Y1, Y2
 	VMOVUPD     quarterAndOne<>+32(SB), Y3
 	VDIVPD      Y2, Y3, Y2
 	VMULPD      arcSine<>+32(SB), Y1, Y1
 	VMULPD      Y2, Y1, Y1
-	VMOVUPD     Y1, 224(DX)
-	VMULPD      224(CX), Y0, Y0
+	VMOVUPD     Y1, 224(BX)
+	VMULPD      224(DX), Y0, Y0
 	VMULPD      Y2, Y0, Y0
 	VMOVUPD     Y0, 32(SP)
 	VMULPD      192(SP), Y6, Y6
@@ -5040,91 +5047,92 @@ by6:
 	VMULPD      288(SP), Y9, Y9
 	VMULPD      320(SP), Y10, Y10
 	VMULPD      352(SP), Y11, Y11
-	VMOVUPD     352(DX), Y0
-	VADDPD      352(CX), Y0, Y1
-	VSUBPD      352(CX), Y0, Y0
+	VMOVUPD     352(BX), Y0
+	VADDPD      352(DX), Y0, Y1
+	VSUBPD      352(DX), Y0, Y0
 	VMULPD      Y1, Y0, Y0
 	VSQRTPD     Y0, Y0
 	VMOVUPD     Y0, 160(SP)
 	VMULPD      arcSine<>+0(SB), Y6, Y6
-	VMOVUPD     Y6, (CX)
-	VMOVUPD     (AX), Y0
-	VFMADD231PD (DX), Y0, Y6
-	VMOVUPD     Y6, (AX)
+	VMOVUPD     (CX), Y0
+	VFMADD132PD (BX), Y6, Y0
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y6, (DX)
 	VMULPD      arcSine<>+0(SB), Y7, Y7
-	VMOVUPD     Y7, 32(CX)
-	VMOVUPD     32(AX), Y0
-	VFMADD231PD 32(DX), Y0, Y7
-	VMOVUPD     Y7, 32(AX)
+	VMOVUPD     32(CX), Y0
+	VFMADD132PD 32(BX), Y7, Y0
+	VMOVUPD     Y0, 32(AX)
+	VMOVUPD     Y7, 32(DX)
 	VMOVUPD     64(SP), Y0
-	VADDPD      256(DX), Y0, Y1
+	VADDPD      256(BX), Y0, Y1
 	VMULPD      Y0, Y1, Y2
 	VMOVUPD     quarterAndOne<>+32(SB), Y3
 	VDIVPD      Y2, Y3, Y2
 	VMULPD      arcSine<>+32(SB), Y1, Y1
 	VMULPD      Y2, Y1, Y1
-	VMOVUPD     Y1, 256(DX)
-	VMULPD      256(CX), Y0, Y0
+	VMOVUPD     Y1, 256(BX)
+	VMULPD      256(DX), Y0, Y0
 	VMULPD      Y2, Y0, Y0
 	VMOVUPD     Y0, 64(SP)
 	VMULPD      arcSine<>+0(SB), Y8, Y8
-	VMOVUPD     Y8, 64(CX)
-	VMOVUPD     64(AX), Y0
-	VFMADD231PD 64(DX), Y0, Y8
-	VMOVUPD     Y8, 64(AX)
+	VMOVUPD     64(CX), Y0
+	VFMADD132PD 64(BX), Y8, Y0
+	VMOVUPD     Y0, 64(AX)
+	VMOVUPD     Y8, 64(DX)
 	VMOVUPD     96(SP), Y0
-	VADDPD      288(DX), Y0, Y1
+	VADDPD      288(BX), Y0, Y1
 	VMULPD      Y0, Y1, Y2
 	VMOVUPD     quarterAndOne<>+32(SB), Y3
 	VDIVPD      Y2, Y3, Y2
 	VMULPD      arcSine<>+32(SB), Y1, Y1
 	VMULPD      Y2, Y1, Y1
-	VMOVUPD     Y1, 288(DX)
-	VMULPD      288(CX), Y0, Y0
+	VMOVUPD     Y1, 288(BX)
+	VMULPD      288(DX), Y0, Y0
 	VMULPD      Y2, Y0, Y0
 	VMOVUPD     Y0, 96(SP)
 	VMULPD      arcSine<>+0(SB), Y9, Y9
-	VMOVUPD     Y9, 96(CX)
-	VMOVUPD     96(AX), Y0
-	VFMADD231PD 96(DX), Y0, Y9
-	VMOVUPD     Y9, 96(AX)
+	VMOVUPD     96(CX), Y0
+	VFMADD132PD 96(BX), Y9, Y0
+	VMOVUPD     Y0, 96(AX)
+	VMOVUPD     Y9, 96(DX)
 	VMULPD      arcSine<>+0(SB), Y10, Y10
-	VMOVUPD     Y10, 128(CX)
-	VMOVUPD     128(AX), Y0
-	VFMADD231PD 128(DX), Y0, Y10
-	VMOVUPD     Y10, 128(AX)
+	VMOVUPD     128(CX), Y0
+	VFMADD132PD 128(BX), Y10, Y0
+	VMOVUPD     Y0, 128(AX)
+	VMOVUPD     Y10, 128(DX)
 	VMOVUPD     128(SP), Y0
-	VADDPD      320(DX), Y0, Y1
+	VADDPD      320(BX), Y0, Y1
 	VMULPD      Y0, Y1, Y2
 	VMOVUPD     quarterAndOne<>+32(SB), Y3
 	VDIVPD      Y2, Y3, Y2
 	VMULPD      arcSine<>+32(SB), Y1, Y1
 	VMULPD      Y2, Y1, Y1
-	VMOVUPD     Y1, 320(DX)
-	VMULPD      320(CX), Y0, Y0
+	VMOVUPD     Y1, 320(BX)
+	VMULPD      320(DX), Y0, Y0
 	VMULPD      Y2, Y0, Y0
 	VMOVUPD     Y0, 128(SP)
 	VMULPD      arcSine<>+0(SB), Y11, Y11
-	VMOVUPD     Y11, 160(CX)
-	VMOVUPD     160(AX), Y0
-	VFMADD231PD 160(DX), Y0, Y11
-	VMOVUPD     Y11, 160(AX)
+	VMOVUPD     160(CX), Y0
+	VFMADD132PD 160(BX), Y11, Y0
+	VMOVUPD     Y0, 160(AX)
+	VMOVUPD     Y11, 160(DX)
 	VMOVUPD     160(SP), Y0
-	VADDPD      352(DX), Y0, Y1
+	VADDPD      352(BX), Y0, Y1
 	VMULPD      Y0, Y1, Y2
 	VMOVUPD     quarterAndOne<>+32(SB), Y3
 	VDIVPD      Y2, Y3, Y2
 	VMULPD      arcSine<>+32(SB), Y1, Y1
 	VMULPD      Y2, Y1, Y1
-	VMOVUPD     Y1, 352(DX)
-	VMULPD      352(CX), Y0, Y0
+	VMOVUPD     Y1, 352(BX)
+	VMULPD      352(DX), Y0, Y0
 	VMULPD      Y2, Y0, Y0
 	VMOVUPD     Y0, 160(SP)
-	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, DX
+	ADDQ        $0x000000c0, BX
 	ADDQ        $0x000000c0, AX
-	SUBQ        $0x00000018, BX
-	CMPQ        BX, $0x00000018
+	ADDQ        $0x000000c0, CX
+	SUBQ        $0x00000018, SI
+	CMPQ        SI, $0x00000018
 	JGE         by6
 
 doneBy6:
@@ -5297,110 +5305,111 @@ doneBy6:
 	VMULPD      320(SP), Y10, Y10
 	VMULPD      352(SP), Y11, Y11
 	VMULPD      arcSine<>+0(SB), Y6, Y6
-	VMOVUPD     Y6, (CX)
-	VMOVUPD     (AX), Y0
-	VFMADD231PD (DX), Y0, Y6
-	VMOVUPD     Y6, (AX)
+	VMOVUPD     (CX), Y0
+	VFMADD132PD (BX), Y6, Y0
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y6, (DX)
 	VMULPD      arcSine<>+0(SB), Y7, Y7
-	VMOVUPD     Y7, 32(CX)
-	VMOVUPD     32(AX), Y0
-	VFMADD231PD 32(DX), Y0, Y7
-	VMOVUPD     Y7, 32(AX)
+	VMOVUPD     32(CX), Y0
+	VFMADD132PD 32(BX), Y7, Y0
+	VMOVUPD     Y0, 32(AX)
+	VMOVUPD     Y7, 32(DX)
 	VMULPD      arcSine<>+0(SB), Y8, Y8
-	VMOVUPD     Y8, 64(CX)
-	VMOVUPD     64(AX), Y0
-	VFMADD231PD 64(DX), Y0, Y8
-	VMOVUPD     Y8, 64(AX)
+	VMOVUPD     64(CX), Y0
+	VFMADD132PD 64(BX), Y8, Y0
+	VMOVUPD     Y0, 64(AX)
+	VMOVUPD     Y8, 64(DX)
 	VMULPD      arcSine<>+0(SB), Y9, Y9
-	VMOVUPD     Y9, 96(CX)
-	VMOVUPD     96(AX), Y0
-	VFMADD231PD 96(DX), Y0, Y9
-	VMOVUPD     Y9, 96(AX)
+	VMOVUPD     96(CX), Y0
+	VFMADD132PD 96(BX), Y9, Y0
+	VMOVUPD     Y0, 96(AX)
+	VMOVUPD     Y9, 96(DX)
 	VMULPD      arcSine<>+0(SB), Y10, Y10
-	VMOVUPD     Y10, 128(CX)
-	VMOVUPD     128(AX), Y0
-	VFMADD231PD 128(DX), Y0, Y10
-	VMOVUPD     Y10, 128(AX)
+	VMOVUPD     128(CX), Y0
+	VFMADD132PD 128(BX), Y10, Y0
+	VMOVUPD     Y0, 128(AX)
+	VMOVUPD     Y10, 128(DX)
 	VMULPD      arcSine<>+0(SB), Y11, Y11
-	VMOVUPD     Y11, 160(CX)
-	VMOVUPD     160(AX), Y0
-	VFMADD231PD 160(DX), Y0, Y11
-	VMOVUPD     Y11, 160(AX)
-	ADDQ        $0x000000c0, CX
+	VMOVUPD     160(CX), Y0
+	VFMADD132PD 160(BX), Y11, Y0
+	VMOVUPD     Y0, 160(AX)
+	VMOVUPD     Y11, 160(DX)
 	ADDQ        $0x000000c0, DX
+	ADDQ        $0x000000c0, BX
 	ADDQ        $0x000000c0, AX
+	ADDQ        $0x000000c0, CX
 
 tail:
-	CMPQ BX, $0x00000010
+	CMPQ SI, $0x00000010
 	JLT  doneBy4
 
 by4:
-	VMOVUPD     (DX), Y0
-	VADDPD      (CX), Y0, Y1
-	VSUBPD      (CX), Y0, Y0
+	VMOVUPD     (BX), Y0
+	VADDPD      (DX), Y0, Y1
+	VSUBPD      (DX), Y0, Y0
 	VMULPD      Y1, Y0, Y0
 	VSQRTPD     Y0, Y0
 	VMOVUPD     Y0, (SP)
-	VMOVUPD     32(DX), Y0
-	VADDPD      32(CX), Y0, Y1
-	VSUBPD      32(CX), Y0, Y0
+	VMOVUPD     32(BX), Y0
+	VADDPD      32(DX), Y0, Y1
+	VSUBPD      32(DX), Y0, Y0
 	VMULPD      Y1, Y0, Y0
 	VSQRTPD     Y0, Y0
 	VMOVUPD     Y0, 32(SP)
-	VMOVUPD     64(DX), Y0
-	VADDPD      64(CX), Y0, Y1
-	VSUBPD      64(CX), Y0, Y0
+	VMOVUPD     64(BX), Y0
+	VADDPD      64(DX), Y0, Y1
+	VSUBPD      64(DX), Y0, Y0
 	VMULPD      Y1, Y0, Y0
 	VSQRTPD     Y0, Y0
 	VMOVUPD     Y0, 64(SP)
-	VMOVUPD     96(DX), Y0
-	VADDPD      96(CX), Y0, Y1
-	VSUBPD      96(CX), Y0, Y0
+	VMOVUPD     96(BX), Y0
+	VADDPD      96(DX), Y0, Y1
+	VSUBPD      96(DX), Y0, Y0
 	VMULPD      Y1, Y0, Y0
 	VSQRTPD     Y0, Y0
 	VMOVUPD     Y0, 96(SP)
 	VMOVUPD     (SP), Y0
-	VADDPD      (DX), Y0, Y1
+	VADDPD      (BX), Y0, Y1
 	VMULPD      Y0, Y1, Y2
 	VMOVUPD     quarterAndOne<>+32(SB), Y3
 	VDIVPD      Y2, Y3, Y2
 	VMULPD      arcSine<>+32(SB), Y1, Y1
 	VMULPD      Y2, Y1, Y1
-	VMOVUPD     Y1, (DX)
-	VMULPD      (CX), Y0, Y0
+	VMOVUPD     Y1, (BX)
+	VMULPD      (DX), Y0, Y0
 	VMULPD      Y2, Y0, Y0
 	VMOVUPD     Y0, (SP)
 	VMOVUPD     32(SP), Y0
-	VADDPD      32(DX), Y0, Y1
+	VADDPD      32(BX), Y0, Y1
 	VMULPD      Y0, Y1, Y2
 	VMOVUPD     quarterAndOne<>+32(SB), Y3
 	VDIVPD      Y2, Y3, Y2
 	VMULPD      arcSine<>+32(SB), Y1, Y1
 	VMULPD      Y2, Y1, Y1
-	VMOVUPD     Y1, 32(DX)
-	VMULPD      32(CX), Y0, Y0
+	VMOVUPD     Y1, 32(BX)
+	VMULPD      32(DX), Y0, Y0
 	VMULPD      Y2, Y0, Y0
 	VMOVUPD     Y0, 32(SP)
 	VMOVUPD     64(SP), Y0
-	VADDPD      64(DX), Y0, Y1
+	VADDPD      64(BX), Y0, Y1
 	VMULPD      Y0, Y1, Y2
 	VMOVUPD     quarterAndOne<>+32(SB), Y3
 	VDIVPD      Y2, Y3, Y2
 	VMULPD      arcSine<>+32(SB), Y1, Y1
 	VMULPD      Y2, Y1, Y1
-	VMOVUPD     Y1, 64(DX)
-	VMULPD      64(CX), Y0, Y0
+	VMOVUPD     Y1, 64(BX)
+	VMULPD      64(DX), Y0, Y0
 	VMULPD      Y2, Y0, Y0
 	VMOVUPD     Y0, 64(SP)
 	VMOVUPD     96(SP), Y0
-	VADDPD      96(DX), Y0, Y1
+	VADDPD      96(BX), Y0, Y1
 	VMULPD      Y0, Y1, Y2
 	VMOVUPD     quarterAndOne<>+32(SB), Y3
 	VDIVPD      Y2, Y3, Y2
 	VMULPD      arcSine<>+32(SB), Y1, Y1
 	VMULPD      Y2, Y1, Y1
-	VMOVUPD     Y1, 96(DX)
-	VMULPD      96(CX), Y0, Y0
+	VMOVUPD     Y1, 96(BX)
+	VMULPD      96(DX), Y0, Y0
 	VMULPD      Y2, Y0, Y0
 	VMOVUPD     Y0, 96(SP)
 	VMOVUPD     (SP), Y0
@@ -5522,69 +5531,70 @@ by4:
 	VMULPD      256(SP), Y6, Y6
 	VMULPD      288(SP), Y7, Y7
 	VMULPD      arcSine<>+0(SB), Y4, Y4
-	VMOVUPD     Y4, (CX)
-	VMOVUPD     (AX), Y0
-	VFMADD231PD (DX), Y0, Y4
-	VMOVUPD     Y4, (AX)
+	VMOVUPD     (CX), Y0
+	VFMADD132PD (BX), Y4, Y0
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y4, (DX)
 	VMULPD      arcSine<>+0(SB), Y5, Y5
-	VMOVUPD     Y5, 32(CX)
-	VMOVUPD     32(AX), Y0
-	VFMADD231PD 32(DX), Y0, Y5
-	VMOVUPD     Y5, 32(AX)
+	VMOVUPD     32(CX), Y0
+	VFMADD132PD 32(BX), Y5, Y0
+	VMOVUPD     Y0, 32(AX)
+	VMOVUPD     Y5, 32(DX)
 	VMULPD      arcSine<>+0(SB), Y6, Y6
-	VMOVUPD     Y6, 64(CX)
-	VMOVUPD     64(AX), Y0
-	VFMADD231PD 64(DX), Y0, Y6
-	VMOVUPD     Y6, 64(AX)
+	VMOVUPD     64(CX), Y0
+	VFMADD132PD 64(BX), Y6, Y0
+	VMOVUPD     Y0, 64(AX)
+	VMOVUPD     Y6, 64(DX)
 	VMULPD      arcSine<>+0(SB), Y7, Y7
-	VMOVUPD     Y7, 96(CX)
-	VMOVUPD     96(AX), Y0
-	VFMADD231PD 96(DX), Y0, Y7
-	VMOVUPD     Y7, 96(AX)
-	ADDQ        $0x00000080, CX
+	VMOVUPD     96(CX), Y0
+	VFMADD132PD 96(BX), Y7, Y0
+	VMOVUPD     Y0, 96(AX)
+	VMOVUPD     Y7, 96(DX)
 	ADDQ        $0x00000080, DX
+	ADDQ        $0x00000080, BX
 	ADDQ        $0x00000080, AX
-	SUBQ        $0x00000010, BX
-	CMPQ        BX, $0x00000010
+	ADDQ        $0x00000080, CX
+	SUBQ        $0x00000010, SI
+	CMPQ        SI, $0x00000010
 	JGE         by4
 
 doneBy4:
-	CMPQ BX, $0x00000008
+	CMPQ SI, $0x00000008
 	JLT  doneBy2
 
 by2:
-	VMOVUPD     (DX), Y0
-	VADDPD      (CX), Y0, Y1
-	VSUBPD      (CX), Y0, Y0
+	VMOVUPD     (BX), Y0
+	VADDPD      (DX), Y0, Y1
+	VSUBPD      (DX), Y0, Y0
 	VMULPD      Y1, Y0, Y0
 	VSQRTPD     Y0, Y0
 	VMOVUPD     Y0, (SP)
-	VMOVUPD     32(DX), Y0
-	VADDPD      32(CX), Y0, Y1
-	VSUBPD      32(CX), Y0, Y0
+	VMOVUPD     32(BX), Y0
+	VADDPD      32(DX), Y0, Y1
+	VSUBPD      32(DX), Y0, Y0
 	VMULPD      Y1, Y0, Y0
 	VSQRTPD     Y0, Y0
 	VMOVUPD     Y0, 32(SP)
 	VMOVUPD     (SP), Y0
-	VADDPD      (DX), Y0, Y1
+	VADDPD      (BX), Y0, Y1
 	VMULPD      Y0, Y1, Y2
 	VMOVUPD     quarterAndOne<>+32(SB), Y3
 	VDIVPD      Y2, Y3, Y2
 	VMULPD      arcSine<>+32(SB), Y1, Y1
 	VMULPD      Y2, Y1, Y1
-	VMOVUPD     Y1, (DX)
-	VMULPD      (CX), Y0, Y0
+	VMOVUPD     Y1, (BX)
+	VMULPD      (DX), Y0, Y0
 	VMULPD      Y2, Y0, Y0
 	VMOVUPD     Y0, (SP)
 	VMOVUPD     32(SP), Y0
-	VADDPD      32(DX), Y0, Y1
+	VADDPD      32(BX), Y0, Y1
 	VMULPD      Y0, Y1, Y2
 	VMOVUPD     quarterAndOne<>+32(SB), Y3
 	VDIVPD      Y2, Y3, Y2
 	VMULPD      arcSine<>+32(SB), Y1, Y1
 	VMULPD      Y2, Y1, Y1
-	VMOVUPD     Y1, 32(DX)
-	VMULPD      32(CX), Y0, Y0
+	VMOVUPD     Y1, 32(BX)
+	VMULPD      32(DX), Y0, Y0
 	VMULPD      Y2, Y0, Y0
 	VMOVUPD     Y0, 32(SP)
 	VMOVUPD     (SP), Y0
@@ -5656,42 +5666,43 @@ by2:
 	VMULPD      192(SP), Y2, Y2
 	VMULPD      224(SP), Y3, Y3
 	VMULPD      arcSine<>+0(SB), Y2, Y2
-	VMOVUPD     Y2, (CX)
-	VMOVUPD     (AX), Y0
-	VFMADD231PD (DX), Y0, Y2
-	VMOVUPD     Y2, (AX)
+	VMOVUPD     (CX), Y0
+	VFMADD132PD (BX), Y2, Y0
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y2, (DX)
 	VMULPD      arcSine<>+0(SB), Y3, Y3
-	VMOVUPD     Y3, 32(CX)
-	VMOVUPD     32(AX), Y0
-	VFMADD231PD 32(DX), Y0, Y3
-	VMOVUPD     Y3, 32(AX)
-	ADDQ        $0x00000040, CX
+	VMOVUPD     32(CX), Y0
+	VFMADD132PD 32(BX), Y3, Y0
+	VMOVUPD     Y0, 32(AX)
+	VMOVUPD     Y3, 32(DX)
 	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, BX
 	ADDQ        $0x00000040, AX
-	SUBQ        $0x00000008, BX
-	CMPQ        BX, $0x00000008
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000008, SI
+	CMPQ        SI, $0x00000008
 	JGE         by2
 
 doneBy2:
-	CMPQ BX, $0x00000004
+	CMPQ SI, $0x00000004
 	JLT  doneBy1
 
 by1:
-	VMOVUPD     (DX), Y0
-	VADDPD      (CX), Y0, Y1
-	VSUBPD      (CX), Y0, Y0
+	VMOVUPD     (BX), Y0
+	VADDPD      (DX), Y0, Y1
+	VSUBPD      (DX), Y0, Y0
 	VMULPD      Y1, Y0, Y0
 	VSQRTPD     Y0, Y0
 	VMOVUPD     Y0, (SP)
 	VMOVUPD     (SP), Y0
-	VADDPD      (DX), Y0, Y1
+	VADDPD      (BX), Y0, Y1
 	VMULPD      Y0, Y1, Y2
 	VMOVUPD     quarterAndOne<>+32(SB), Y3
 	VDIVPD      Y2, Y3, Y2
 	VMULPD      arcSine<>+32(SB), Y1, Y1
 	VMULPD      Y2, Y1, Y1
-	VMOVUPD     Y1, (DX)
-	VMULPD      (CX), Y0, Y0
+	VMOVUPD     Y1, (BX)
+	VMULPD      (DX), Y0, Y0
 	VMULPD      Y2, Y0, Y0
 	VMOVUPD     Y0, (SP)
 	VMOVUPD     (SP), Y0
@@ -5738,36 +5749,34 @@ by1:
 	VFMADD213PD quarterAndOne<>+0(SB), Y0, Y1
 	VMULPD      192(SP), Y1, Y1
 	VMULPD      arcSine<>+0(SB), Y1, Y1
-	VMOVUPD     Y1, (CX)
-	VMOVUPD     (AX), Y0
-	VFMADD231PD (DX), Y0, Y1
-	VMOVUPD     Y1, (AX)
-	ADDQ        $0x00000020, CX
+	VMOVUPD     (CX), Y0
+	VFMADD132PD (BX), Y1, Y0
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     Y1, (DX)
 	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, BX
 	ADDQ        $0x00000020, AX
-	SUBQ        $0x00000004, BX
-	CMPQ        BX, $0x00000004
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x00000004, SI
+	CMPQ        SI, $0x00000004
 	JGE         by1
 
 doneBy1:
 	VZEROUPPER
 	RET
 
-// func pairedSeriesAVX2(value *float64, slope *float64, u *float64, x *float64, y *float64, n int, terms int, pitch int, step int)
+// func pairedSeriesAVX2(value *float64, slope *float64, u *float64, x *float64, y *float64, n int, terms int, step int)
 // Requires: AVX, FMA3
-TEXT ·pairedSeriesAVX2(SB), NOSPLIT, $0-72
+TEXT ·pairedSeriesAVX2(SB), NOSPLIT, $0-64
 	MOVQ value+0(FP), AX
 	MOVQ slope+8(FP), CX
 	MOVQ u+16(FP), DX
 	MOVQ x+24(FP), BX
 	MOVQ y+32(FP), SI
-	MOVQ pitch+56(FP), DI
+	MOVQ step+56(FP), DI
 	SHLQ $0x03, DI
-	LEAQ (DI)(DI*2), R8
-	MOVQ step+64(FP), R9
-	SHLQ $0x03, R9
-	MOVQ n+40(FP), R10
-	CMPQ R10, $0x00000010
+	MOVQ n+40(FP), R8
+	CMPQ R8, $0x00000010
 	JLT  doneBy4
 
 by4:
@@ -5783,30 +5792,30 @@ by4:
 	VMOVUPD 96(DX), Y11
 	VXORPD  Y11, Y11, Y3
 	VXORPD  Y11, Y11, Y7
-	MOVQ    BX, R11
-	MOVQ    SI, R12
-	MOVQ    terms+48(FP), R13
+	MOVQ    BX, R9
+	MOVQ    SI, R10
+	MOVQ    terms+48(FP), R11
 
 term4:
-	VMOVUPD     (R11), Y12
-	VMULPD      (R12), Y12, Y12
+	VMOVUPD     (R9), Y12
+	VMULPD      (R10), Y12, Y12
 	VFMADD213PD Y0, Y8, Y4
 	VFMADD213PD Y12, Y8, Y0
-	VMOVUPD     (R11)(DI*1), Y12
-	VMULPD      (R12)(DI*1), Y12, Y12
+	VMOVUPD     32(R9), Y12
+	VMULPD      32(R10), Y12, Y12
 	VFMADD213PD Y1, Y9, Y5
 	VFMADD213PD Y12, Y9, Y1
-	VMOVUPD     (R11)(DI*2), Y12
-	VMULPD      (R12)(DI*2), Y12, Y12
+	VMOVUPD     64(R9), Y12
+	VMULPD      64(R10), Y12, Y12
 	VFMADD213PD Y2, Y10, Y6
 	VFMADD213PD Y12, Y10, Y2
-	VMOVUPD     (R11)(R8*1), Y12
-	VMULPD      (R12)(R8*1), Y12, Y12
+	VMOVUPD     96(R9), Y12
+	VMULPD      96(R10), Y12, Y12
 	VFMADD213PD Y3, Y11, Y7
 	VFMADD213PD Y12, Y11, Y3
-	SUBQ        R9, R11
-	SUBQ        R9, R12
-	DECQ        R13
+	SUBQ        DI, R9
+	SUBQ        DI, R10
+	DECQ        R11
 	JNZ         term4
 	VMOVUPD     Y0, (AX)
 	VMOVUPD     Y4, (CX)
@@ -5816,17 +5825,17 @@ term4:
 	VMOVUPD     Y6, 64(CX)
 	VMOVUPD     Y3, 96(AX)
 	VMOVUPD     Y7, 96(CX)
-	LEAQ        (BX)(DI*4), BX
-	LEAQ        (SI)(DI*4), SI
 	ADDQ        $0x00000080, AX
 	ADDQ        $0x00000080, CX
 	ADDQ        $0x00000080, DX
-	SUBQ        $0x00000010, R10
-	CMPQ        R10, $0x00000010
+	ADDQ        $0x00000080, BX
+	ADDQ        $0x00000080, SI
+	SUBQ        $0x00000010, R8
+	CMPQ        R8, $0x00000010
 	JGE         by4
 
 doneBy4:
-	CMPQ R10, $0x00000008
+	CMPQ R8, $0x00000008
 	JLT  doneBy2
 
 by2:
@@ -5836,66 +5845,66 @@ by2:
 	VMOVUPD 32(DX), Y5
 	VXORPD  Y5, Y5, Y1
 	VXORPD  Y5, Y5, Y3
-	MOVQ    BX, R8
-	MOVQ    SI, R11
-	MOVQ    terms+48(FP), R12
+	MOVQ    BX, R9
+	MOVQ    SI, R10
+	MOVQ    terms+48(FP), R11
 
 term2:
-	VMOVUPD     (R8), Y6
-	VMULPD      (R11), Y6, Y6
+	VMOVUPD     (R9), Y6
+	VMULPD      (R10), Y6, Y6
 	VFMADD213PD Y0, Y4, Y2
 	VFMADD213PD Y6, Y4, Y0
-	VMOVUPD     (R8)(DI*1), Y6
-	VMULPD      (R11)(DI*1), Y6, Y6
+	VMOVUPD     32(R9), Y6
+	VMULPD      32(R10), Y6, Y6
 	VFMADD213PD Y1, Y5, Y3
 	VFMADD213PD Y6, Y5, Y1
-	SUBQ        R9, R8
-	SUBQ        R9, R11
-	DECQ        R12
+	SUBQ        DI, R9
+	SUBQ        DI, R10
+	DECQ        R11
 	JNZ         term2
 	VMOVUPD     Y0, (AX)
 	VMOVUPD     Y2, (CX)
 	VMOVUPD     Y1, 32(AX)
 	VMOVUPD     Y3, 32(CX)
-	LEAQ        (BX)(DI*2), BX
-	LEAQ        (SI)(DI*2), SI
 	ADDQ        $0x00000040, AX
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, DX
-	SUBQ        $0x00000008, R10
-	CMPQ        R10, $0x00000008
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, SI
+	SUBQ        $0x00000008, R8
+	CMPQ        R8, $0x00000008
 	JGE         by2
 
 doneBy2:
-	CMPQ R10, $0x00000004
+	CMPQ R8, $0x00000004
 	JLT  doneBy1
 
 by1:
 	VMOVUPD (DX), Y2
 	VXORPD  Y2, Y2, Y0
 	VXORPD  Y2, Y2, Y1
-	MOVQ    BX, R8
-	MOVQ    SI, R11
-	MOVQ    terms+48(FP), R12
+	MOVQ    BX, R9
+	MOVQ    SI, R10
+	MOVQ    terms+48(FP), R11
 
 term1:
-	VMOVUPD     (R8), Y3
-	VMULPD      (R11), Y3, Y3
+	VMOVUPD     (R9), Y3
+	VMULPD      (R10), Y3, Y3
 	VFMADD213PD Y0, Y2, Y1
 	VFMADD213PD Y3, Y2, Y0
-	SUBQ        R9, R8
-	SUBQ        R9, R11
-	DECQ        R12
+	SUBQ        DI, R9
+	SUBQ        DI, R10
+	DECQ        R11
 	JNZ         term1
 	VMOVUPD     Y0, (AX)
 	VMOVUPD     Y1, (CX)
-	LEAQ        (BX)(DI*1), BX
-	LEAQ        (SI)(DI*1), SI
 	ADDQ        $0x00000020, AX
 	ADDQ        $0x00000020, CX
 	ADDQ        $0x00000020, DX
-	SUBQ        $0x00000004, R10
-	CMPQ        R10, $0x00000004
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, SI
+	SUBQ        $0x00000004, R8
+	CMPQ        R8, $0x00000004
 	JGE         by1
 
 doneBy1:

@@ -66,35 +66,35 @@ func box(dst, src, zeros []float64, rows, cols int, scale, shift float64) {
 	boxAVX2(&dst[0], &src[0], &zeros[0], rows, cols, scale, shift)
 }
 
-func arcCos(g, t, s []float64, linear, kink float64) {
+func arcCos(g, t, old, s []float64, linear, kink float64) {
 	switch {
 	case !accelerated || len(g) == 0:
-		arcCosPlain(g, t, s, linear, kink)
+		arcCosPlain(g, t, old, s, linear, kink)
 	case t == nil:
 		arcCosAVX2(&g[0], &s[0], len(g), linear+kink/2, kink, kink/math.Pi)
 	default:
-		arcCosTangentAVX2(&g[0], &t[0], &s[0], len(g), linear+kink/2, kink, kink/math.Pi)
+		arcCosTangentAVX2(&g[0], &t[0], &old[0], &s[0], len(g), linear+kink/2, kink, kink/math.Pi)
 	}
 }
 
-func arcSin(g, t, s []float64) {
+func arcSin(g, t, old, s []float64) {
 	switch {
 	case !accelerated || len(g) == 0:
-		arcSinPlain(g, t, s)
+		arcSinPlain(g, t, old, s)
 	case t == nil:
 		arcSinAVX2(&g[0], &s[0], len(g))
 	default:
-		arcSinTangentAVX2(&g[0], &t[0], &s[0], len(g))
+		arcSinTangentAVX2(&g[0], &t[0], &old[0], &s[0], len(g))
 	}
 }
 
-func pairedSeries(value, slope, u []float64, x, y Lines, terms int) {
+func pairedSeries(value, slope, u, x, y []float64, terms, step int) {
 	if !accelerated {
-		pairedSeriesPlain(value, slope, u, x, y, terms)
+		pairedSeriesPlain(value, slope, u, x, y, terms, step)
 		return
 	}
-	last := (terms - 1) * x.Step
-	pairedSeriesAVX2(&value[0], &slope[0], &u[0], &x.Data[last], &y.Data[last], len(u), terms, x.Pitch, x.Step)
+	last := (terms - 1) * step
+	pairedSeriesAVX2(&value[0], &slope[0], &u[0], &x[last], &y[last], len(u), terms, step)
 }
 
 func pool(dst, scratch []float64, t *Tile, patches []float64, size int) {

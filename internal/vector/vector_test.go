@@ -117,7 +117,7 @@ func TestBoundsAreChecked(t *testing.T) {
 		"long window": func() { WindowSum(View{v, 0}, View{v, 0}, Size{1, 8}, 2, 1, 1, 0) },
 		"extra row":   func() { Dot(View{v, 8}, View{v, 0}, View{v, 0}, Size{2, 4}, 1, 0) },
 		"ragged":      func() { ExpRoot(v[:3], 1) },
-		"unequal":     func() { ArcCos(v, v[:4], v, 0, 1) },
+		"unequal":     func() { ArcCos(v, v[:4], v, v, 0, 1) },
 		"no lane":     func() { Spread(v, v, 4, 4) },
 	} {
 		func() {
@@ -143,9 +143,9 @@ func BenchmarkElementwise(b *testing.B) {
 	}{
 		{"ExpRoot", func() { ExpRoot(g, 1) }},
 		{"ExpRoot/plain", func() { expRootPlain(g, 1) }},
-		{"ArcCos", func() { ArcCos(g, t, ab, 0, 1) }},
-		{"ArcCos/plain", func() { arcCosPlain(g, t, ab, 0, 1) }},
-		{"ArcSin", func() { ArcSin(g, t, ab) }},
+		{"ArcCos", func() { ArcCos(g, t, t, ab, 0, 1) }},
+		{"ArcCos/plain", func() { arcCosPlain(g, t, t, ab, 0, 1) }},
+		{"ArcSin", func() { ArcSin(g, t, t, ab) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {

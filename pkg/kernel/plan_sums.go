@@ -183,8 +183,7 @@ func (e *sumEvaluator) finish(dst []float64, n int) {
 	v := e.sums[:n]
 	switch {
 	case e.ntk:
-		copy(e.t, v)
-		vector.ArcCos(v, e.t[:n], e.products[:n], 0, 1)
+		vector.ArcCos(v, e.t[:n], v, e.products[:n], 0, 1)
 		v = e.t[:n]
 	case e.laplace.Alpha == 1:
 		vector.ExpRoot(v, 1/e.laplace.Sigma)

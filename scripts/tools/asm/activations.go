@@ -35,17 +35,17 @@ func activations() {
 }
 
 func (a activation) emit(tangent bool, quarter, one operand.Mem) {
-	var t reg.Register
+	var t, old reg.Register
 	if tangent {
-		function(a.name+"TangentAVX2", "func(cov, tangent, s *float64, n int"+a.parameters+")")
-		t = integer("tangent")
+		function(a.name+"TangentAVX2", "func(cov, tangent, old, s *float64, n int"+a.parameters+")")
+		t, old = integer("tangent"), integer("old")
 	} else {
 		function(a.name+"AVX2", "func(cov, s *float64, n int"+a.parameters+")")
 	}
 	g, s := integer("cov"), integer("s")
 	pointers := []reg.Register{g, s}
 	if tangent {
-		pointers = append(pointers, t)
+		pointers = append(pointers, t, old)
 	}
 	first, last := a.setUp(tangent)
 	next, current := avo.AllocLocal(depth*vectorBytes), avo.AllocLocal(depth*vectorBytes) // z
@@ -76,11 +76,12 @@ func (a activation) emit(tangent bool, quarter, one operand.Mem) {
 		for i := range v {
 			between(degree+3+2*i, steps)
 			cov, slope := last(at(g, i), at(s, i), arc[i])
-			avo.VMOVUPD(cov, at(g, i))
 			if tangent {
-				avo.VFMADD231PD(slope, load(at(t, i)), cov)
-				avo.VMOVUPD(cov, at(t, i))
+				next := load(at(old, i))
+				avo.VFMADD132PD(slope, cov, next)
+				avo.VMOVUPD(next, at(t, i))
 			}
+			avo.VMOVUPD(cov, at(g, i))
 			between(degree+4+2*i, steps)
 		}
 	})
@@ -180,10 +181,10 @@ func arcSin(one operand.Mem) activation {
 // pairedSeries emits Horner's rule for a polynomial and its derivative. The pointers x and
 // y start at the last term.
 func pairedSeries() {
-	function("pairedSeriesAVX2", "func(value, slope, u, x, y *float64, n, terms, pitch, step int)")
+	function("pairedSeriesAVX2", "func(value, slope, u, x, y *float64, n, terms, step int)")
 	value, slope, u, x, y := integer("value"), integer("slope"), integer("u"), integer("x"), integer("y")
-	line, step := newPitch("pitch"), byteCount("step")
-	sweep(integer("n"), []reg.Register{value, slope, u}, []int{4, 2, 1}, func(n int) {
+	step := byteCount("step")
+	sweep(integer("n"), []reg.Register{value, slope, u, x, y}, []int{4, 2, 1}, func(n int) {
 		loop := label("term", n)
 		point, values, slopes := make([]reg.VecVirtual, n), vectors(n), vectors(n)
 		for i := range n {
@@ -194,8 +195,8 @@ func pairedSeries() {
 		a, b, count := clone(x), clone(y), integer("terms")
 		avo.Label(loop)
 		for i := range n {
-			product := load(line.of(a, i))
-			avo.VMULPD(line.of(b, i), product, product)
+			product := load(at(a, i))
+			avo.VMULPD(at(b, i), product, product)
 			avo.VFMADD213PD(values[i], point[i], slopes[i])
 			avo.VFMADD213PD(product, point[i], values[i])
 		}
@@ -206,8 +207,6 @@ func pairedSeries() {
 			avo.VMOVUPD(values[i], at(value, i))
 			avo.VMOVUPD(slopes[i], at(slope, i))
 		}
-		line.advance(x, n)
-		line.advance(y, n)
 	})
 	finish()
 }
