@@ -37,7 +37,7 @@ func main() {
 
 	parts := map[string]func(){
 		"gram":     func() { gramTable(*python) },
-		"cntk":     cntkTable,
+		"cntk":     networkTable,
 		"cholesky": choleskyTable,
 		"curve":    curveTable,
 		"growth":   growthTable,

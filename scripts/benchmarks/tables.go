@@ -24,8 +24,6 @@ var (
 	image  = kernel.Shape{Height: 32, Width: 32, Channels: 3}
 )
 
-func cntk(head string) string { return "cntk:depth=4,q=3,first=3,head=" + head + ",pad=zero" }
-
 // table starts a Markdown table.
 func table(title string, header ...any) {
 	fmt.Printf("\n%s\n\n", title)
@@ -77,21 +75,6 @@ func gramTable(python string) {
 	row(cores, 1e9*all/(n*n*81), one/all)
 }
 
-func cntkTable() {
-	table(cntk("…")+" on 32×32×3, one thread: ns a pixel pair and layer", "head", kernel.VectorPath(), "plain Go", "ratio")
-	for _, c := range []struct {
-		head     string
-		n, pairs int
-	}{{"trace", 128, 1024}, {"gap", 4, 1024 * 1024}} {
-		j := job{Kind: "cross", Spec: cntk(c.head), Shape: image, N: c.n, Repeats: 5, Threads: 1}
-		scale := 1e9 / float64(c.n*c.n*c.pairs*4)
-		ours := measure(j).Seconds
-		j.Plain, j.Repeats = true, 1
-		plain := measure(j).Seconds
-		row(c.head, scale*ours, scale*plain, plain/ours)
-	}
-}
-
 func choleskyTable() {
 	const n = 4096
 	table(fmt.Sprintf("Cholesky factor, P = %d: GFLOP/s", n), "threads", backend.Name(), "gonum", "ratio")
@@ -141,9 +124,9 @@ func growthTable() {
 		r := measure(j)
 		row(n, r.Seconds, r.Bytes/1e6)
 	}
-	table(fmt.Sprintf("Gram matrix of %s on 32×32×3, %d threads", cntk("gap"), cores), "images", "seconds", "peak MB")
+	table(fmt.Sprintf("Gram matrix of %s on 32×32×3, %d threads", myrtle, cores), "images", "seconds", "peak MB")
 	for _, n := range []int{4, 16, 40} {
-		r := measure(job{Kind: "gram", Spec: cntk("gap"), Shape: image, N: n, Threads: cores})
+		r := measure(job{Kind: "gram", Spec: myrtle, Shape: image, N: n, Threads: cores})
 		row(n, r.Seconds, r.Bytes/1e6)
 	}
 }
