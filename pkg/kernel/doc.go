@@ -16,7 +16,9 @@
 //
 // # Deep kernels
 //
-// [GPK], [NTK], [CGPK] and [CNTK] belong to networks with the activation √2·ReLU
+// [Network] is the kernel of any network that package layer can describe.
+//
+// Its presets [GPK], [NTK], [CGPK] and [CNTK] belong to networks with the activation √2·ReLU
 // and no biases. Depth counts the ReLU layers. A layer takes, for a pair of
 // pixels, the mean c of the covariance G over its window, with the like means a
 // and b of the two variances, and gives
@@ -67,12 +69,14 @@
 //	gpk, ntk          depth
 //	cgpk, cntk        depth, q (3), first (1), head (eqnet; trace, gap), pad (circular; zero)
 //
+// A [Network] is written gpk[LAYERS] or ntk[LAYERS].
+//
 // [ParseFor] also takes sigma=auto, and measures σ on the inputs.
 //
 // # Matrices
 //
 // Use [Gram], [Cross] and [Diagonal] rather than loops over Eval. They work in
-// blocks on all cores, with a few megabytes a core whatever the number of inputs,
+// blocks on all cores, with a few megabytes a core (up to 200 for Hermite series) whatever the number of inputs,
 // and on AVX2 where the processor has it. The purego build tag selects plain Go,
 // which agrees to 1e-13. The number of workers never changes a result.
 //

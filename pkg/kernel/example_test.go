@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/layer"
 )
 
 // The second signal is the first one shifted. A convolutional kernel cannot tell
@@ -43,4 +44,16 @@ func ExampleFunc() {
 	k := kernel.Local{Constituent: cauchy, Filter: 2, Stride: 2}
 	fmt.Println(k.Eval([]float64{0, 0, 0, 0}, []float64{0, 0, 0, 1}))
 	// Output: 0.75
+}
+
+func ExampleNetwork() {
+	k := kernel.Network{
+		Layers:  layer.Stack{layer.Conv{Filter: 3, B: 0.1}, layer.Erf{}, layer.Pool{Filter: 2}, layer.Conv{Filter: 2}, layer.ReLU{}, layer.GAP{}, layer.Dense{}},
+		Tangent: true,
+	}
+	fmt.Println(k)
+	fmt.Printf("%.5f\n", k.Eval([]float64{1, 2, 0, -1}, []float64{0, 1, 2, 0}))
+	// Output:
+	// ntk[conv(3,b=0.1) erf pool(2) conv(2) relu gap dense]
+	// 0.11685
 }

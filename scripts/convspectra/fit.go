@@ -16,7 +16,7 @@ import (
 )
 
 type fitCommand struct {
-	Kernel       string     `required:"" placeholder:"SPEC" help:"The kernel, such as local:s=3,sigma=auto or cntk:depth=4,head=trace."`
+	Kernel       string     `required:"" placeholder:"SPEC" help:"The kernel, such as local:s=3,sigma=auto or 'ntk[conv(3) relu flatten dense]'."`
 	Train        string     `required:"" placeholder:"FILE" help:"The training examples. The target is the last column, unless --target names others."`
 	Test         string     `required:"" placeholder:"FILE" help:"The examples to predict, with or without their targets."`
 	Ridge        ridgeFlag  `placeholder:"λ|loo" help:"Add Pλ to the diagonal of the Gram matrix of P examples; loo chooses λ by leave-one-out (default: 0)."`

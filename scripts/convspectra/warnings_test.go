@@ -15,7 +15,11 @@ const faults = "testdata/faults/"
 
 func invokef(t *testing.T, format string, args ...any) outcome {
 	t.Helper()
-	return invoke(t, strings.Fields(fmt.Sprintf(format, args...))...)
+	words := regexp.MustCompile(`'[^']*'|\S+`).FindAllString(fmt.Sprintf(format, args...), -1)
+	for i, word := range words {
+		words[i] = strings.Trim(word, "'")
+	}
+	return invoke(t, words...)
 }
 
 // quiet requires success, with no warning.

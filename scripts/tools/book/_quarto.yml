@@ -28,6 +28,7 @@ website:
           - docs/claims.md
           - docs/errata.md
           - docs/figures.md
+          - docs/networks.md
           - docs/cli.md
           - docs/data.md
           - docs/conventions.md
