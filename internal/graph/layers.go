@@ -169,8 +169,13 @@ func (r *reader) windows(s signal, size, stride int, pad layer.Padding) (func(si
 	case pad == layer.NoPad && (r.image && n.Rows < size || n.Cols > 0 && n.Cols < size):
 		return nil, fmt.Errorf("does not fit its input of %s pixels; use a smaller filter, or padding", r.pixels(s))
 	}
+	return func(side int) window.Axis { return Axis(side, size, stride, pad) }, nil
+}
+
+// Axis lays a layer's windows along a side.
+func Axis(side, size, stride int, pad layer.Padding) window.Axis {
 	padding := map[layer.Padding]window.Padding{layer.ZeroPad: window.Zero, layer.Circular: window.Circular, layer.NoPad: window.None}[pad]
-	return func(side int) window.Axis { return window.NewAxis(side, size, stride, padding).Balanced() }, nil
+	return window.NewAxis(side, size, stride, padding).Balanced()
 }
 
 func (r *reader) pixels(s signal) string {

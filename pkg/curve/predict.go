@@ -21,7 +21,7 @@ import (
 //     for the periodic kernels that [spectrum.TorusModes] takes;
 //   - on [dataset.Sphere], for those of [spectrum.SphereModes];
 //   - on [dataset.Multisphere], for those of [spectrum.MultisphereModes], with
-//     as many channels in their shapes as a pixel has.
+//     as many channels in their shapes as a pixel has. A [kernel.Network] is given them.
 //
 // Elsewhere the error wraps [spectrum.ErrUnknown], and for a size that needs more
 // modes than are within reach, [spectrum.ErrTooCostly]. For the threshold, the tail
@@ -91,6 +91,9 @@ func modesOn(ctx context.Context, teacher, student kernel.Kernel, domain dataset
 // checkChannels refuses a resolved kernel whose pixels are not the multisphere's.
 func checkChannels(k kernel.Kernel, zeta int) error {
 	channels := zeta
+	if s, ok := capability.Of[kernel.Symmetric](k); ok && s.Symmetry() == kernel.Isotropic {
+		return nil // it has no pixels of its own
+	}
 	if shaped, ok := capability.Of[kernel.Shaped](k); ok {
 		channels = max(shaped.InputShape().Channels, 1)
 	}

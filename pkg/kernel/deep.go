@@ -3,11 +3,11 @@ package kernel
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"sync/atomic"
 
 	"github.com/convspectra/convspectra/internal/graph"
+	"github.com/convspectra/convspectra/internal/units"
 	"github.com/convspectra/convspectra/internal/window"
 )
 
@@ -19,24 +19,15 @@ const (
 // Kappa0 is the arc-cosine kernel of order 0, κ0(u) = 1 − arccos(u)/π.
 // A cosine that rounding has pushed beyond ±1 counts as ±1.
 func Kappa0(u float64) float64 {
-	k0, _ := kappas(u)
+	k0, _ := units.Kappas(u)
 	return k0
 }
 
 // Kappa1 is the arc-cosine kernel of order 1, κ1(u) = u·κ0(u) + √(1−u²)/π.
 // A cosine that rounding has pushed beyond ±1 counts as ±1.
 func Kappa1(u float64) float64 {
-	_, k1 := kappas(u)
+	_, k1 := units.Kappas(u)
 	return k1
-}
-
-// kappas returns κ0(u) and κ1(u). The sine is formed from 1−u and 1+u, one of
-// which is exact near each end, where math.Acos squares u and loses digits.
-func kappas(u float64) (k0, k1 float64) {
-	u = max(-1, min(1, u))
-	sin := math.Sqrt((1 - u) * (1 + u))
-	k0 = math.Atan2(sin, -u) / math.Pi
-	return k0, u*k0 + sin/math.Pi
 }
 
 // GPK is the Gaussian process kernel of a fully connected network with Depth

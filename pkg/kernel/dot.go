@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/convspectra/convspectra/internal/angle"
+	"github.com/convspectra/convspectra/internal/units"
 )
 
 // DotProduct is a kernel that, on unit vectors, is a function of their dot
@@ -51,10 +52,17 @@ func pixelCosine(x, y []float64) float64 {
 }
 
 // At returns the kernel of two unit vectors whose dot product is t.
-func (k GPK) At(t float64) float64 { return float64(fullyConnected(number(t), k.Depth, false)) }
+func (k GPK) At(t float64) float64 { return chainAt(t, k.Depth, false) }
 
 // At returns the kernel of two unit vectors whose dot product is t.
-func (k NTK) At(t float64) float64 { return float64(fullyConnected(number(t), k.Depth, true)) }
+func (k NTK) At(t float64) float64 { return chainAt(t, k.Depth, true) }
+
+func chainAt(t float64, depth int, tangent bool) float64 {
+	if err := checkRange("depth", depth, maxDepth); err != nil {
+		panic(fmt.Errorf("kernel: %w", err))
+	}
+	return units.ChainAt(t, depth, tangent)
+}
 
 // At returns the kernel of two unit vectors whose dot product is t.
 func (k Laplace) At(t float64) float64 {

@@ -163,7 +163,7 @@ func ReceptiveField(k MultiDotProduct) []int {
 func Paths(k MultiDotProduct) []float64 {
 	switch k := concrete(k, anyDim).(type) {
 	case *wiring:
-		return k.paths()
+		return k.net.Paths()
 	case Hierarchical:
 		return k.paths()
 	case widened:

@@ -28,11 +28,14 @@ type MultiDotProduct interface {
 //
 // The kernel may be a [CGPK] or [CNTK] with the EqNet or trace head, whose
 // receptive field wraps around or meets the padding if the pixels are too few; a
-// [MultiDotProduct] kernel, which ignores pixels beyond its own; or a [DotProduct]
-// kernel on one pixel. The GAP head compares different pixels, and is refused.
+// [Network] with the flatten or pixel head, or with none; a [MultiDotProduct] kernel, which
+// ignores pixels beyond its own; or a [DotProduct] kernel on one pixel. Pooling, by
+// gap or between layers, compares different pixels, and is refused.
 //
-// The result's Eval scales each pixel to unit length. Its At does not allocate,
-// for a network's receptive field of up to 32 pixels.
+// A Network averages over the channels of a pixel, so its function depends on
+// their number. It takes that from its Shape, even if no layer is spatial.
+//
+// The result's Eval scales each pixel to unit length. Its At does not allocate.
 func AsMultiDot(k Kernel, pixels int) (MultiDotProduct, error) {
 	if pixels < 0 || pixels > maxPixels {
 		return nil, fmt.Errorf("kernel: %d pixels; the limit is %d", pixels, maxPixels)
@@ -42,9 +45,11 @@ func AsMultiDot(k Kernel, pixels int) (MultiDotProduct, error) {
 	}
 	switch k := concrete(k, anyDim).(type) {
 	case CGPK:
-		return wire(k, pixels, false)
+		return wirePreset(k, pixels, false)
 	case CNTK:
-		return wire(CGPK(k), pixels, true)
+		return wirePreset(CGPK(k), pixels, true)
+	case Network:
+		return wireNetwork(k, pixels)
 	case MultiDotProduct:
 		switch own := k.Pixels(); {
 		case pixels == 0 || pixels == own:
@@ -71,7 +76,8 @@ func AsMultiDot(k Kernel, pixels int) (MultiDotProduct, error) {
 // By itself a [MultiDotProduct] kernel cuts a row into as many pixels as it has,
 // whatever their length. Here it reads the first pixels and ignores the rest, as
 // in [AsMultiDot]. So does the constituent of a [Local] or [Conv] whose shape has
-// those channels.
+// those channels. A [Network] whose shape has one channel is given these, unless its
+// shape has another number of pixels.
 func OnPixels(k Kernel, pixels, channels int) (Kernel, error) {
 	k, err := widen(k, pixels, channels)
 	if err != nil {
@@ -86,6 +92,11 @@ func widen(k Kernel, pixels, channels int) (Kernel, error) {
 	case MultiDotProduct:
 		if m, err := AsMultiDot(v, pixels); err != nil || v.Pixels() != pixels {
 			return m, err
+		}
+	case Network:
+		if s := v.Shape; channels > 1 && (s.Channels == 0 || s.Channels == 1) && (s.Width == 0 || s.pixels() == pixels) {
+			v.Shape.Channels = channels
+			return v, nil
 		}
 	case Local:
 		if v.hasPixelwiseConstituent(channels) {

@@ -106,9 +106,7 @@ func (k widened) name() (string, error) {
 	return composite(fmt.Sprintf("widened:pixels=%d", k.pixels), k.inner)
 }
 
-func (net *wiring) name() (string, error) {
-	return composite("unit-pixels", net.network.withTangent(net.tangent))
-}
+func (w *wiring) name() (string, error) { return composite(w.form, w.source) }
 
 // composite names a kernel that is made of parts, any of which may be nil.
 func composite[K Kernel](head string, parts ...K) (string, error) {

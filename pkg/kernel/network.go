@@ -16,7 +16,7 @@ import (
 type Network struct {
 	Layers  layer.Stack
 	Tangent bool
-	Shape   Shape // unused if no layer is spatial
+	Shape   Shape // if no layer is spatial, only AsMultiDot reads it
 }
 
 // Eval returns the kernel at x and y.
@@ -34,7 +34,7 @@ func (k Network) resolve(dim int) (_ Network, err error) {
 	if err := k.Layers.Validate(); err != nil {
 		return k, err
 	}
-	if !graph.Spatial(k.Layers) {
+	if dim != anyDim && !graph.Spatial(k.Layers) {
 		k.Shape = Shape{Width: 1, Channels: dim}
 	}
 	if k.Shape, err = k.Shape.resolve(dim); err == nil {

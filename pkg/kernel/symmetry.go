@@ -1,5 +1,7 @@
 package kernel
 
+import "github.com/convspectra/convspectra/internal/graph"
+
 // A Symmetry is a set of rearrangements of the pixels, of both inputs together,
 // that a kernel ignores. Each includes those before it.
 type Symmetry int
@@ -57,3 +59,12 @@ func (k CGPK) Symmetry() Symmetry {
 
 // Symmetry is as [CGPK.Symmetry].
 func (k CNTK) Symmetry() Symmetry { return CGPK(k).Symmetry() }
+
+// Symmetry is [Isotropic] if no layer is spatial, and otherwise promises nothing. Package
+// spectrum finds the symmetries of a receptive field from its wiring.
+func (k Network) Symmetry() Symmetry {
+	if k.Layers.Validate() == nil && !graph.Spatial(k.Layers) {
+		return Isotropic
+	}
+	return Asymmetric
+}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/convspectra/convspectra/internal/units"
 	"github.com/convspectra/convspectra/pkg/series"
 )
 
@@ -17,10 +18,13 @@ var ErrNoSeries = errors.New("kernel: no power series")
 // one order for each pixel. It takes the kernels that [Expand] does.
 //
 // For the ReLU kernels no terms cancel: each coefficient has a relative error
-// below 1e-12 up to order 1000, and zeros are exact.
+// below 1e-12 up to order 1000, and zeros are exact. Nor do they in a [Network] of rectifiers,
+// erf and gelu. Any other activation but sin enters by its Hermite series, and leaves an
+// absolute error of about 1e-12 of the kernel a layer. Where that series has not converged,
+// as at a kink, orders that would feel its end are refused with [ErrNoSeries].
 //
 // The time grows as ∏ orders[i]², so give the order 0 to pixels that are not
-// wanted. Two pixels that meet only in a network's last layer, as any two do at
+// wanted. Two pixels that meet only in a ReLU network's last layer, as any two do at
 // depth 2, take cubic time: about a second at order 1000. A request that would
 // take more than a minute or two is refused. Any other runs to its end: Taylor
 // takes no context, and cannot be cancelled.
@@ -135,11 +139,7 @@ func catchSeries(err *error) {
 func expand(k MultiDotProduct, t []series.Series) (series.Series, error) {
 	switch k := concrete(k, anyDim).(type) {
 	case *wiring:
-		buf := make([]moments[expansion], 2*k.width)
-		for i, pixel := range k.seen {
-			buf[i] = moments[expansion]{expansion{t[pixel]}, expansion{t[pixel]}}
-		}
-		return propagate(k, buf).Series, nil
+		return k.net.Expand(t), nil
 	case polynomial:
 		return k.b.Compose(t...), nil
 	case widened:
@@ -180,17 +180,16 @@ func (k Hierarchical) expand(values []series.Series) (top series.Series, err err
 func expandDot(k DotProduct, t series.Series) (series.Series, error) {
 	switch k := concrete(k, anyDim).(type) {
 	case GPK:
-		return fullyConnected(expansion{t}, k.Depth, false).Series, nil
+		return units.ExpandChain(t, k.Depth, false), nil
 	case NTK:
-		return fullyConnected(expansion{t}, k.Depth, true).Series, nil
+		return units.ExpandChain(t, k.Depth, true), nil
 	case Step:
-		kappa0, _ := expansion{t}.kappas()
-		return kappa0.Series, nil
+		return units.ReLU.Slope(t), nil
 	case Laplace:
 		k, err := k.resolve()
 		return t.Scale(-2).AddConst(2).Pow(k.Alpha / 2).Scale(-math.Pow(k.Sigma, -k.Alpha)).Exp(), err
 	case PowerLaw:
-		if c := (expansion{t}).constant(); c != 0 {
+		if c := units.Constant(t); c != 0 {
 			return series.Series{}, fmt.Errorf("%w of a power law about %v, only about 0", ErrNoSeries, c)
 		}
 		return k.taylor(totalOrder(t)).Compose(t), nil

@@ -21,7 +21,11 @@ func checkSeriesCost(k MultiDotProduct, orders []int, work float64) error {
 		return fmt.Errorf("kernel: a series of orders %v needs about %.0e multiplications, and the limit is %.0e; lower the orders, or set those of unwanted pixels to 0", orders, work, maxSeriesWork)
 	}
 	const temporaries = 12
-	return memory.Check(fmt.Sprintf("a series of orders %v", orders), 8*seriesTerms(orders)*float64(3*k.Pixels()+temporaries))
+	held := 3 * k.Pixels()
+	if w, ok := k.(*wiring); ok {
+		held = max(held, k.Pixels()+2*w.net.Slots)
+	}
+	return memory.Check(fmt.Sprintf("a series of orders %v", orders), 8*seriesTerms(orders)*float64(held+temporaries))
 }
 
 func seriesTerms(orders []int) float64 {
@@ -60,35 +64,34 @@ func taylorWork(k MultiDotProduct, orders []int) (work float64) {
 
 // taylorWork follows through the layers the set of variables that each unit
 // depends on, with a bit for each pixel of positive order.
-func (net *wiring) taylorWork(orders []int) (work float64) {
+func (w *wiring) taylorWork(orders []int) (work float64) {
 	const overhead = 200 // of the passes over a unit's series, a term
 	var active []int
-	below := make([]uint, len(net.seen))
-	for i, pixel := range net.seen {
+	sets := make([]uint, len(w.net.Units))
+	for i, pixel := range w.net.Seen {
 		if orders[pixel] > 0 {
-			below[i], active = 1<<len(active), append(active, orders[pixel])
+			sets[i], active = 1<<len(active), append(active, orders[pixel])
 		}
 	}
 	terms := seriesTerms(orders)
-	for _, layer := range net.layers {
-		sets := make([]uint, len(layer))
-		for i, u := range layer {
-			for _, j := range u.inputs {
-				sets[i] |= below[j]
-			}
-			cost := 1.0
-			for bit, order := range active {
-				if sets[i]>>bit&1 == 1 {
-					cost *= productWork(order)
-				}
-			}
-			mixed := slices.ContainsFunc(u.inputs, func(j int) bool { return bits.OnesCount(below[j]) > 1 })
-			if !mixed && len(active) == 2 && terms == seriesTerms(active) {
-				cost = min(cost, terms*float64(slices.Max(active))/2) // a function of a(x) + b(y)
-			}
-			work += unitProducts*cost + overhead*terms
+	for i, u := range w.net.Units {
+		mixed := false
+		for _, in := range u.Inputs {
+			sets[i], mixed = sets[i]|sets[in.Unit], mixed || bits.OnesCount(sets[in.Unit]) > 1
 		}
-		below = sets
+		if u.Response == nil {
+			continue
+		}
+		cost := 1.0
+		for bit, order := range active {
+			if sets[i]>>bit&1 == 1 {
+				cost *= productWork(order)
+			}
+		}
+		if u.Response.Rectifier && !mixed && len(active) == 2 && terms == seriesTerms(active) {
+			cost = min(cost, terms*float64(slices.Max(active))/2) // a function of a(x) + b(y)
+		}
+		work += u.Response.Products() * (cost + overhead/unitProducts*terms)
 	}
 	return work
 }
@@ -103,8 +106,10 @@ func seriesProducts(k Kernel) float64 {
 	case NTK:
 		sum = unitProducts * float64(k.Depth)
 	case *wiring:
-		for _, layer := range k.layers {
-			sum += unitProducts * float64(len(layer))
+		for _, u := range k.net.Units {
+			if u.Response != nil {
+				sum += u.Response.Products()
+			}
 		}
 	case widened:
 		sum = seriesProducts(k.inner)

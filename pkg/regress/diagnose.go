@@ -62,7 +62,7 @@ func Diagnose(k kernel.Kernel, x mat.Matrix, gram mat.Symmetric, y mat.Matrix, r
 	}
 	// Each of these makes the later ones misleading.
 	for _, look := range []func() Warning{
-		func() Warning { return corner(k, windows.Input) },
+		func() Warning { return corner(k, windows) },
 		func() Warning { return width(k, windows, x, gram, sample) },
 		func() Warning { return intercept(gram, y, ridge, sample) },
 	} {
@@ -75,17 +75,30 @@ func Diagnose(k kernel.Kernel, x mat.Matrix, gram mat.Symmetric, y mat.Matrix, r
 	return warnings
 }
 
-func corner(k kernel.Kernel, input kernel.Shape) Warning {
+// A cornered constituent is a network's, and tells how many pixels a pixel head reads.
+type cornered interface {
+	Corner() (seen int, ok bool)
+}
+
+func corner(k kernel.Kernel, windows kernel.Windows) Warning {
+	input := windows.Input
+	height := max(input.Height, 1)
+	all := height * input.Width
+	if c, ok := windows.Constituent.(cornered); ok {
+		if seen, ok := c.Corner(); ok && seen < all {
+			return Warning{Corner, fmt.Sprintf("the pixel head reads one corner of the input: %d of its %d pixels; flatten or gap reads them all", seen, all)}
+		}
+	}
 	net, ok := capability.Of[kernel.ArcCosine](k)
 	if !ok {
 		return Warning{}
 	}
 	layers := net.Layers()
-	side, height := layers.Reach, max(input.Height, 1)
+	side := layers.Reach
 	if layers.Pad == kernel.ZeroPad {
 		side = side/2 + 1
 	}
-	seen, all := min(side, height)*min(side, input.Width), height*input.Width
+	seen := min(side, height) * min(side, input.Width)
 	if layers.Reach == 0 || layers.Head != kernel.EqNet || seen == all {
 		return Warning{}
 	}

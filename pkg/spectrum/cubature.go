@@ -22,7 +22,7 @@ type cubature struct {
 	field []int
 	work  float64 // of one call of f
 
-	// network says that f is a ReLU network's kernel. Its only peak is on all the pixels
+	// network says that f is the kernel of a network of rectifiers. Its only peak is on all the pixels
 	// at once, so where they are enough for a lattice its sections need no check.
 	network bool
 	alike   bool // f ignores the order of the pixels, so one section stands for all
@@ -75,7 +75,7 @@ func (c *cubature) batches(frequencies []frequency) []*batch {
 	var batches []*batch
 	bySupport := map[string]*batch{}
 	for i, f := range frequencies {
-		if slices.ContainsFunc(f.support, func(p int) bool { return !slices.Contains(c.field, p) }) {
+		if !f.within(c.field) {
 			continue // an exact zero
 		}
 		b := bySupport[mapKey(f.support)]

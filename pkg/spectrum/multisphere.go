@@ -20,11 +20,12 @@ import (
 // padded with zeros. The eigenfunctions are products of spherical harmonics.
 // Multi-indices share their work, so ask for all at once.
 //
-// k may be [kernel.Windowed], as CGPK, CNTK, Local and Conv are, a
+// k may be [kernel.Windowed], as Network, CGPK, CNTK, Local and Conv are, a
 // kernel.MultiDotProduct, or any other kernel that depends on the pixels' dot
-// products alone. Its Shape may be left zero, and must be given for an image.
-// The error wraps [ErrUnknown] if harmonics are not k's eigenfunctions, as for
-// the GAP head with zero padding, and [ErrTooCostly] if the work would explode.
+// products alone. Its Shape may be left zero, and must be given for an image; a Network
+// is read with zeta channels. The error wraps [ErrUnknown] if harmonics are not k's
+// eigenfunctions, as for pooling between layers or the GAP head with zero padding,
+// and [ErrTooCostly] if the work would explode.
 //
 // With the GAP head, and for a Conv, the eigenfunctions are sums over shifts.
 // All the shifts of a multi-index then name the same ones, and Multiplicity
@@ -230,25 +231,36 @@ func (m *multiKernel) views(f frequency) []frequency {
 	places, _ := m.Placements(f.support)
 	views := make([]frequency, len(places))
 	for i, place := range places {
-		views[i] = canonical(m.symmetry, frequency{place, f.degrees}, m.Size())
+		views[i] = m.canonical(frequency{place, f.degrees})
 	}
 	return views
 }
 
-// canonical returns one and the same member of each class of frequencies that s makes equivalent.
-func canonical(s kernel.Symmetry, f frequency, pixels int) frequency {
-	if s >= kernel.Exchangeable {
-		return frequency{Degrees(0, len(f.support)-1), slices.Sorted(slices.Values(f.degrees))}
+// within reports whether f's pixels are all among some increasing ones.
+func (f frequency) within(field []int) bool {
+	return !slices.ContainsFunc(f.support, func(p int) bool { _, ok := slices.BinarySearch(field, p); return !ok })
+}
+
+// mirror returns the pixel that is as far from the end of a field as p is from its start.
+func mirror(field []int, p int) int {
+	i, _ := slices.BinarySearch(field, p)
+	return field[len(field)-1-i]
+}
+
+// canonical returns one and the same member of each class of frequencies that s's symmetry makes equivalent.
+func (s windowSolver) canonical(f frequency) frequency {
+	if f = f.sorted(); s.symmetry == kernel.Asymmetric || !f.within(s.field) {
+		return f
 	}
-	f = f.sorted()
-	if s == kernel.Reversible {
-		g := frequency{degrees: f.degrees}
-		for _, pixel := range f.support {
-			g.support = append(g.support, pixels-1-pixel)
-		}
-		if g = g.sorted(); mapKey(g.support, g.degrees) < mapKey(f.support, f.degrees) {
-			return g
-		}
+	if s.symmetry >= kernel.Exchangeable {
+		return frequency{s.field[:len(f.support)], slices.Sorted(slices.Values(f.degrees))}
+	}
+	g := frequency{degrees: f.degrees}
+	for _, pixel := range f.support {
+		g.support = append(g.support, mirror(s.field, pixel))
+	}
+	if g = g.sorted(); mapKey(g.support, g.degrees) < mapKey(f.support, f.degrees) {
+		return g
 	}
 	return f
 }

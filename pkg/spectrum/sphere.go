@@ -18,10 +18,11 @@ import (
 // are the spherical harmonics. Degrees share their work, so ask for all at once.
 //
 // The kernels kernel.GPK, NTK, BiasNTK, Laplace and PowerLaw have methods that
-// keep the relative error small at any degree, and a [kernel.SphereSpectrum] of
-// your own is taken at its word. Any other kernel must depend on
-// the dot product alone, and is integrated numerically up to degree 4096, with
-// an absolute error near rounding. For one that does not, the error wraps [ErrUnknown].
+// keep the relative error small at any degree, and so has a kernel.Network that is a
+// multiple of a GPK or NTK. A [kernel.SphereSpectrum] of your own is taken at its word.
+// Any other kernel must depend on the dot product alone, and is integrated numerically
+// up to degree 4096, with an absolute error near rounding. For one that does not, the
+// error wraps [ErrUnknown].
 func Sphere(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) (_ []Eigenvalue, err error) {
 	defer parallel.Recover(&err, aKernel)
 	if err := firstError(checkZeta(zeta), checkDegrees(degrees), checkCounts(zeta, degrees)); err != nil {
@@ -59,15 +60,20 @@ func onSphere(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) ([]
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	return inAnyOrder(degrees, func(distinct []int) ([]estimate, error) {
+		if closed, ok := capability.Of[kernel.SphereSpectrum](k); ok {
+			return fromClosedForm(ctx, closed, zeta, distinct)
+		} else if p, ok := profileOf(k); ok {
+			return fromProfile(ctx, p, zeta, distinct)
+		}
+		return fromValues(ctx, k, zeta, distinct)
+	})
+}
+
+// inAnyOrder returns an eigenvalue for each degree, from a method that needs them to increase.
+func inAnyOrder(degrees []int, method func(distinct []int) ([]estimate, error)) ([]estimate, error) {
 	distinct := slices.Compact(slices.Sorted(slices.Values(degrees)))
-	var found []estimate
-	if closed, ok := capability.Of[kernel.SphereSpectrum](k); ok {
-		found, err = fromClosedForm(ctx, closed, zeta, distinct)
-	} else if p, ok := profileOf(k); ok {
-		found, err = fromProfile(ctx, p, zeta, distinct)
-	} else {
-		found, err = fromFunction(ctx, k, zeta, distinct)
-	}
+	found, err := method(distinct)
 	if err != nil {
 		return nil, err
 	}
@@ -189,16 +195,30 @@ func fromClosedForm(ctx context.Context, g kernel.SphereSpectrum, zeta int, degr
 	return found, nil
 }
 
-func fromFunction(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) ([]estimate, error) {
-	if top := degrees[len(degrees)-1]; top > maxQuadratureDegree {
-		return nil, fmt.Errorf("spectrum: %w: a kernel known only by its values is integrated up to degree %d, not %d",
-			ErrTooCostly, maxQuadratureDegree, top)
+// fromValues is for a kernel that offers no formula, unless it is a network's.
+func fromValues(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) ([]estimate, error) {
+	net, err := wiringOf(k, zeta, 1)
+	if err != nil {
+		return nil, err
+	} else if net != nil && net.Pixels == 1 {
+		return newNetwork(net, zeta).onSphere(ctx, degrees)
+	}
+	if err := checkQuadrature(degrees); err != nil {
+		return nil, err
 	}
 	f, _, err := dotFunction(k, zeta, 1)
 	if err != nil {
 		return nil, err
 	}
 	return alongPixel(ctx, f, make([]float64, 1), 0, zeta, degrees)
+}
+
+func checkQuadrature(degrees []int) error {
+	if top := degrees[len(degrees)-1]; top > maxQuadratureDegree {
+		return fmt.Errorf("spectrum: %w: a kernel known only by its values is integrated up to degree %d, not %d",
+			ErrTooCostly, maxQuadratureDegree, top)
+	}
+	return nil
 }
 
 // alongPixel returns the eigenvalues of f as a function of t[pixel], for increasing degrees.

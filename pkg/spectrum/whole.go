@@ -210,7 +210,7 @@ func (m *multiKernel) checkCutoffCost(cutoff int) error {
 	for i := range active {
 		f := frequency{m.field[:active], slices.Repeat([]int{1}, active)}
 		f.degrees[i] += cutoff - active
-		costliest = append(costliest, canonical(m.symmetry, f, m.Size()))
+		costliest = append(costliest, m.canonical(f))
 	}
 	finished, cancel := context.WithCancel(context.Background())
 	cancel()
@@ -224,7 +224,7 @@ func (m *multiKernel) checkCutoffCost(cutoff int) error {
 func (m *multiKernel) windowsHolding(f frequency) (windows int) {
 	places, _ := m.Placements(f.support)
 	for _, place := range places {
-		if !slices.ContainsFunc(place, func(p int) bool { _, ok := slices.BinarySearch(m.field, p); return !ok }) {
+		if (frequency{support: place}).within(m.field) {
 			windows++
 		}
 	}

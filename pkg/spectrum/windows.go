@@ -11,17 +11,19 @@ import (
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
+// A solveFunc returns the eigenvalues of distinct, canonical frequencies. It may
+// spend about spare work on improving a first answer.
+type solveFunc func(ctx context.Context, frequencies []frequency, spare float64) ([]estimate, error)
+
 // A windowSolver finds the eigenvalues of a kernel on the pixels of one window.
 type windowSolver struct {
-	// solve returns the eigenvalues of distinct, canonical frequencies. It may
-	// spend about spare work on improving a first answer.
-	solve func(ctx context.Context, frequencies []frequency, spare float64) ([]estimate, error)
+	solve solveFunc
 	// cost returns the work of solve's first answer. It is nil for the methods
 	// whose work does not explode with the number of active pixels.
 	cost     func(frequencies []frequency) float64
-	symmetry kernel.Symmetry
-	field    []int   // the pixels that it depends on
-	diagonal float64 // its value on equal inputs
+	field    []int           // the pixels that it depends on, increasing
+	symmetry kernel.Symmetry // among those
+	diagonal float64         // its value on equal inputs
 }
 
 // newMultiKernel takes k apart, and picks the method for the kernel on one window.
@@ -51,7 +53,7 @@ func newMultiKernel(k kernel.Kernel, zeta, pixels int) (*multiKernel, error) {
 	m := &multiKernel{Grid: grid, zeta: zeta, spare: defaultSpare, known: map[string]estimate{}}
 	_, deep := capability.Of[kernel.ArcCosine](k)
 	if net, ok := capability.Of[kernel.ArcCosine](constituent); deep && ok && net.Layers().Reach > 0 {
-		m.windowSolver, err = newNetworkSolver(net, zeta, m.Size())
+		m.windowSolver, err = newPresetSolver(net, zeta, m.Size())
 	} else {
 		m.windowSolver, err = newWindowSolver(constituent, zeta, m.Size())
 	}
@@ -77,7 +79,7 @@ func windowsOf(k kernel.Kernel, dim int) (window.Grid, kernel.Kernel, error) {
 	g := newGrid(w)
 	if _, ok := g.Shifts(); g.Pooled && !ok {
 		return g, nil, fmt.Errorf("%w for a convolutional kernel whose patches overlap but do not go evenly round the input: "+
-			"use circular padding and a stride that divides the side", ErrUnknown)
+			"use circular padding and a stride that divides the side; %s", ErrUnknown, useForecast)
 	}
 	return g, w.Constituent, nil
 }
@@ -91,41 +93,16 @@ func newGrid(w kernel.Windows) window.Grid {
 	}
 }
 
-// newNetworkSolver is for a convolutional network, which it reads on pixels of zeta channels.
-func newNetworkSolver(k kernel.ArcCosine, zeta, pixels int) (windowSolver, error) {
-	layers, symmetry := k.Layers(), symmetryOf(k)
-	if layers.Head == kernel.GAP {
-		return windowSolver{}, fmt.Errorf("%w for the gap head with zero padding, which no shift leaves unchanged", ErrUnknown)
-	}
-	if layers.Depth == 2 && symmetry == kernel.Exchangeable {
-		top, diagonal := mixture{zeta: zeta, pixels: pixels, tangent: layers.Tangent}, 1.0
-		if layers.Tangent {
-			diagonal = 3
-		}
-		return windowSolver{solve: top.solve, symmetry: symmetry, field: Degrees(0, pixels-1), diagonal: diagonal}, nil
-	}
-	call := func(field int) float64 { return 45 * float64(layers.Depth) * float64(field+1) / 2 }
-	// Wiring a large network takes seconds, so its cheapest integral is weighed first.
-	if layers.Pad == kernel.Circular || layers.Head == kernel.Trace {
-		job := fmt.Sprintf("integrating %d layers over a receptive field of %d pixels", layers.Depth, pixels)
-		least := latticeWork(pixels, latticeSizes[0]) + call(pixels)*latticeShifts*latticeSizes[0]
-		if err := refusal.CheckWork(least, job, "use fewer layers or pixels"); err != nil {
-			return windowSolver{}, err
-		}
-	}
-	multi, err := kernel.AsMultiDot(k, pixels)
-	if err != nil {
-		return windowSolver{}, err
-	}
-	field := kernel.ReceptiveField(multi)
-	c := newCubature(multi.At, zeta, pixels, field, call(len(field)))
-	c.network = true
-	return c.windowSolver(symmetry), nil
-}
-
 func newWindowSolver(k kernel.Kernel, zeta, pixels int) (_ windowSolver, err error) {
 	field, symmetry := Degrees(0, pixels-1), symmetryOf(k)
 	multi, pixelwise := k.(kernel.MultiDotProduct)
+	net, err := wiringOf(k, zeta, pixels)
+	if err != nil {
+		return windowSolver{}, err
+	} else if net != nil && !pixelwise && net.Pixels == pixels {
+		n := newNetwork(net, zeta)
+		return n.solver(n.symmetry(), net.Work()), nil
+	}
 	if !pixelwise {
 		k, err = kernel.Resolve(k, zeta*pixels)
 	} else if _, err = kernel.AsMultiDot(k, pixels); err == nil {
@@ -141,7 +118,9 @@ func newWindowSolver(k kernel.Kernel, zeta, pixels int) (_ windowSolver, err err
 		return windowSolver{}, err
 	}
 	s := newCubature(f, zeta, pixels, field, work).windowSolver(symmetry)
-	if factors := factorsOf(k, pixels); factors != nil {
+	if net != nil {
+		s.solve = newNetwork(net, zeta).allowing(s.solve)
+	} else if factors := factorsOf(k, pixels); factors != nil {
 		s.cost = nil
 		s.solve = func(ctx context.Context, frequencies []frequency, _ float64) ([]estimate, error) {
 			return fromFactors(ctx, factors, zeta, frequencies)

@@ -18,7 +18,7 @@ import (
 )
 
 type spectrumCommand struct {
-	Kernel string   `required:"" placeholder:"SPEC" help:"The kernel, such as ntk:depth=3 or cntk:depth=2,q=3,head=gap."`
+	Kernel string   `required:"" placeholder:"SPEC" help:"The kernel, such as ntk:depth=3, cntk:depth=2,q=3,head=gap or 'ntk[dense erf dense]'."`
 	K      string   `name:"k" required:"" placeholder:"LIST" help:"The frequencies, between commas: degrees (0,1,2), multi-indices or wave vectors (2:0:1), and ranges (0..1000, 0..4:0..4)."`
 	Zeta   *int     `placeholder:"N" help:"The dimension of the space that each sphere lies in: a pixel's channels (default: 3)."`
 	Dim    *int     `placeholder:"D" help:"The number of pixels, or of the torus's coordinates (default: the length of the longest multi-index)."`
@@ -32,6 +32,7 @@ func (*spectrumCommand) Help() string {
 
     convspectra spectrum --kernel ntk:depth=3 --zeta 3 --k 0..1000 -o ntk.png
     convspectra spectrum --kernel cntk:depth=2,q=2,head=gap --dim 4 --k 0..3:0..3
+    convspectra spectrum --kernel 'ntk[2*[conv(2,pad=circular,b=0.1) gelu] gap dense]' --dim 6 --k 0..3:0..3
     convspectra spectrum --kernel conv:c=periodic,s=2 --domain torus --dim 9 --k 1:0,1:-1`
 }
 
@@ -84,8 +85,8 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 		}
 		return usagef("%s with %s: %w", s.Kernel, where, err) // all its inputs come from the flags
 	}
-	if net, ok := k.(kernel.ArcCosine); ok && s.Dim == nil && s.Shape == "" && net.Layers().Reach > dim {
-		c.logf("note: the receptive field has %d pixels and the input %d, the length of the multi-index; --dim %[1]d would hold it", net.Layers().Reach, dim)
+	if reach := reachOf(k); s.Dim == nil && s.Shape == "" && reach > dim {
+		c.logf("note: the receptive field has %d pixels and the input %d, the length of the multi-index; --dim %[1]d would hold it", reach, dim)
 	}
 
 	r := spectrumTable(c, frequencies, eigenvalues)
@@ -94,6 +95,17 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 		return writeFigure(w, plotSpectrum(title, frequencies, eigenvalues, s.Domain == "torus"), format)
 	}
 	return out.write(ctx, r)
+}
+
+// reachOf returns the side of a convolutional network's receptive field, and 0 for any other kernel.
+func reachOf(k kernel.Kernel) int {
+	switch k := k.(type) {
+	case kernel.ArcCosine:
+		return k.Layers().Reach
+	case kernel.Network:
+		return k.Reach()
+	}
+	return 0
 }
 
 // unknownError is the cell of an error that is not known. An .npy file has +Inf for it.

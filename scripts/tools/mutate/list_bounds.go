@@ -8,15 +8,15 @@ var inBounds = []mutant{
 		`k < len(sums.coef)-1 {`,
 	},
 	{
-		"tangent-recursion", "pkg/kernel/recursion.go", "spectra/08-upper-bounds",
-		`kappa0.times(in.tangent).plus(kappa1)`,
-		`kappa0.times(in.cov).plus(kappa1)`,
+		"tangent-recursion", "internal/units/recursion.go", "spectra/08-upper-bounds",
+		`slope.times(in.tangent).plus(kappa)`,
+		`slope.times(in.cov).plus(kappa)`,
 	},
 	{
 		// The shell sums stay as they are, and only their sharing changes.
-		"lopsided-window", "pkg/kernel/recursion.go", "spectra/08-upper-bounds",
-		`mean.cov = mean.cov.plus(m.cov)`,
-		`mean.cov = mean.cov.scaled(0.9).plus(m.cov.scaled(1 + 0.1*float64(i)))`,
+		"lopsided-window", "internal/units/recursion.go", "spectra/08-upper-bounds",
+		`sum.cov = sum.cov.plus(m.cov)`,
+		`sum.cov = sum.cov.scaled(0.9).plus(m.cov.scaled(1 + 0.1*float64(i)))`,
 	},
 	{
 		"mixture-three-channels", "pkg/spectrum/mixture.go", "spectra/08-upper-bounds",

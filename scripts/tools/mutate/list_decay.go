@@ -3,9 +3,9 @@ package main
 // inDecay are the errors for spectra/04, 05 and 09.
 var inDecay = []mutant{
 	{
-		"wiring-paths", "pkg/kernel/wiring.go", "spectra/05-hierarchy",
-		`below[j] += counts[i]`,
-		`below[j] = counts[i]`,
+		"wiring-paths", "internal/units/units.go", "spectra/05-hierarchy",
+		`counts[in.Unit] += counts[i]`,
+		`counts[in.Unit] = counts[i]`,
 	},
 	{
 		"power-law-index", "pkg/kernel/taylor.go", "spectra/05-hierarchy",

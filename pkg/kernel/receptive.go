@@ -1,0 +1,218 @@
+package kernel
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/convspectra/convspectra/internal/graph"
+	"github.com/convspectra/convspectra/internal/units"
+	"github.com/convspectra/convspectra/internal/window"
+	"github.com/convspectra/convspectra/pkg/layer"
+)
+
+// InputShape returns k.Shape, or the zero Shape if no layer is spatial.
+func (k Network) InputShape() Shape {
+	if k.Symmetry() == Isotropic {
+		return Shape{}
+	}
+	return k.Shape
+}
+
+// Reach returns the side of the receptive field of one pixel that the head reads, before it
+// wraps or is cut off. It is 0 if no layer is spatial, or if the layers are invalid.
+func (k Network) Reach() int {
+	if k.Layers.Validate() != nil || !graph.Spatial(k.Layers) {
+		return 0
+	}
+	s := newSpan(maxValues).through(k.Layers)
+	return min(s.last-s.first+1, maxValues)
+}
+
+// Windows returns the receptive fields that the head reads, with the kernel of one as the
+// constituent. That needs flatten or gap with only dense after it, no local before gap,
+// and fields that are alike: no window meets zero padding, and circular strides divide
+// their sides. Otherwise the whole input is the one window.
+func (k Network) Windows(input Shape) Windows {
+	k.Shape = input
+	layers := unnested(k.Layers)
+	at := slices.IndexFunc(layers, isHead)
+	corner := at >= 0 && layers[at] == layer.Pixel{}
+	whole := oneWindow(receptiveField{network: k, patch: input, corner: corner}, input)
+	if _, err := k.graph(); err != nil || at < 0 || corner ||
+		slices.ContainsFunc(layers[at+1:], func(l layer.Layer) bool { _, ok := l.(layer.Dense); return !ok }) {
+		return whole
+	}
+	pooled := layers[at] == layer.GAP{}
+	rows, cols := newSpan(input.Height).through(layers[:at]), newSpan(input.Width).through(layers[:at])
+	if cols.unshared && pooled || rows.count*cols.count == 1 {
+		return whole
+	}
+	layers[at] = layer.Pixel{}
+	k.Layers = layers
+	for _, pad := range []Padding{NoPad, Circular} {
+		f, fits := receptiveField{network: k, patch: input}, true
+		if input.Height > 0 {
+			f.top, f.patch.Height, fits = rows.window(pad)
+			fits = fits && rows.stride == cols.stride
+		}
+		if left, width, ok := cols.window(pad); fits && ok {
+			f.left, f.patch.Width = left, width
+			return Windows{Constituent: f, Input: input, Patch: f.patch, Stride: cols.stride, Pad: pad, Pooled: pooled}
+		}
+	}
+	return whole
+}
+
+func isHead(l layer.Layer) bool {
+	switch l.(type) {
+	case layer.Flatten, layer.GAP, layer.Pixel:
+		return true
+	}
+	return false
+}
+
+// unnested returns a new stack, with the stacks and repeats in s written out.
+func unnested(s layer.Stack) (flat layer.Stack) {
+	for _, l := range s {
+		switch l := l.(type) {
+		case layer.Stack:
+			flat = append(flat, unnested(l)...)
+		case layer.Repeat:
+			flat = append(flat, slices.Repeat(unnested(l.Layers), l.N)...)
+		default:
+			flat = append(flat, l)
+		}
+	}
+	return flat
+}
+
+// A span says that pixel i of the count along an axis reads the input, of that side,
+// from i·stride + first to i·stride + last.
+type span struct {
+	side, count, stride, first, last int
+
+	unlike   bool // the pixels are not the same function of what they read
+	unshared bool // they have weights of their own
+}
+
+func newSpan(side int) span { return span{side: side, count: max(side, 1), stride: 1} }
+
+func (s span) through(layers layer.Stack) span {
+	for _, l := range unnested(layers) {
+		switch l := l.(type) {
+		case layer.Conv:
+			l = l.WithDefaults()
+			s = s.slide(l.Filter, l.Stride, l.Pad)
+		case layer.Local:
+			s = s.through(layer.Stack{layer.Conv(l)})
+			s.unshared = true
+		case layer.Pool:
+			l = l.WithDefaults()
+			s = s.slide(l.Filter, l.Stride, l.Pad)
+		case layer.Res:
+			s = s.join(s.through(layer.Stack(l)))
+		case layer.Sum:
+			in := s
+			s = in.through(l[0])
+			for _, branch := range l[1:] {
+				s = s.join(in.through(branch))
+			}
+		}
+	}
+	return s
+}
+
+func (s span) slide(size, stride int, pad layer.Padding) span {
+	if s.side == 0 { // the height of a signal
+		return s
+	}
+	a := graph.Axis(max(s.count, 1), size, stride, pad)
+	if overhangs := (a.Count-1)*stride+size > a.Side; overhangs && (a.Pad != window.Circular || s.count*s.stride != s.side) {
+		s.unlike = true
+	}
+	s.first, s.last = s.first-a.Lead*s.stride, s.last+(size-1-a.Lead)*s.stride
+	s.count, s.stride = a.Count, min(s.stride*stride, maxValues)
+	return s
+}
+
+func (s span) join(b span) span {
+	s.first, s.last = min(s.first, b.first), max(s.last, b.last)
+	s.unlike, s.unshared = s.unlike || b.unlike || s.stride != b.stride, s.unshared || b.unshared
+	return s
+}
+
+// window returns the start and the size of a window that holds what pixel 0 reads, if the windows
+// with that padding and stride are one for each pixel. It starts at a multiple of the stride, as they do.
+func (s span) window(pad Padding) (start, size int, ok bool) {
+	start = -((s.stride - 1 - s.first) / s.stride) * s.stride
+	size = s.last - start + 1
+	if pad == NoPad {
+		ok = start == 0 && size <= s.side && (s.side-size)/s.stride+1 == s.count
+	} else {
+		ok = s.count*s.stride == s.side
+	}
+	return start, min(size, s.side), ok && !s.unlike
+}
+
+// A receptiveField is a network as a kernel on a patch of its input, outside which it reads nothing.
+type receptiveField struct {
+	network   Network // with every size of its shape
+	patch     Shape
+	top, left int  // where the patch starts, which may be before 0
+	corner    bool // it is the one window of a network with the pixel head
+}
+
+// place returns the pixel of the patch that is a pixel of the input, if it is below patch.pixels().
+func (k receptiveField) place(pixel int) int {
+	s := k.network.Shape
+	row, col := (pixel/s.Width-k.top)%s.rows(), (pixel%s.Width-k.left)%s.Width
+	if col >= k.patch.Width {
+		return k.patch.pixels()
+	}
+	return row*k.patch.Width + col
+}
+
+func (k receptiveField) check(dim int) error {
+	if dim != anyDim && dim != k.patch.values() {
+		return fmt.Errorf("shape %v has %d values, and the inputs have %d", k.patch, k.patch.values(), dim)
+	}
+	_, err := k.network.graph()
+	return err
+}
+
+func (k receptiveField) Eval(x, y []float64) float64 {
+	mustResolve(k, x, y)
+	s := k.network.Shape
+	embed := func(patch []float64) []float64 {
+		input := make([]float64, s.values())
+		for pixel := range s.pixels() {
+			if p := k.place(pixel); p < k.patch.pixels() {
+				copy(input[pixel*s.Channels:], patch[p*s.Channels:(p+1)*s.Channels])
+			}
+		}
+		return input
+	}
+	return k.network.Eval(embed(x), embed(y))
+}
+
+func (k receptiveField) Wire(channels int) (*units.Net, error) {
+	k.network.Shape.Channels = channels
+	net, err := k.network.wire()
+	if err != nil {
+		return nil, err
+	}
+	net.Pixels = k.patch.pixels()
+	for i, pixel := range net.Seen {
+		net.Seen[i] = k.place(pixel)
+	}
+	return net, nil
+}
+
+// Corner returns the number of pixels that a pixel head reads, if the network was given one.
+func (k receptiveField) Corner() (seen int, ok bool) {
+	g, err := k.network.graph()
+	if err != nil || !k.corner {
+		return 0, false
+	}
+	return units.Seen(g), true
+}
