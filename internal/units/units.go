@@ -92,8 +92,9 @@ func (n *Net) Doubt() float64 {
 	if !expanded {
 		return 0
 	}
-	// The tangent sums the gains from each layer to the output, which magnify its noise.
-	noise := hermiteNoise * float64(n.Depth) * n.Variance * (1 + float64(n.onDiagonal(true)))
-	// A tail also shifts the variances of later layers, for which the factor allows.
-	return noise + 4*max(0, n.Diagonal-n.Variance*float64(cut.onDiagonal(n.Tangent)))
+	shortfall := func(tangent bool) float64 { return max(0, float64(n.onDiagonal(tangent)-cut.onDiagonal(tangent))) }
+	// Noise, and the shift that a tail makes in later variances, are magnified by the
+	// gains from their layer to the output. The tangent is the sum of those.
+	gains := 1 + float64(n.onDiagonal(true))
+	return n.Variance * (shortfall(n.Tangent) + gains*(hermiteNoise*float64(n.Depth)+shortfall(false)))
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/convspectra/convspectra/internal/graph"
-	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/window"
 )
 
@@ -25,7 +24,7 @@ func New(g *graph.Graph, parts int, tangent bool) (*Net, error) {
 	}
 	needed, ok := regions(g, maxConnections)
 	if !ok {
-		return nil, fmt.Errorf("%w: its output depends on more than %d connections", refusal.ErrTooCostly, maxConnections)
+		return nil, fmt.Errorf("its output depends on more than %d connections", maxConnections)
 	}
 	b := builder{Net: &Net{Pixels: parts * g.Nodes[0].Pixels(), Tangent: tangent}, responses: map[activation]*Response{}}
 	values := make([][]value, len(g.Nodes))
@@ -206,7 +205,7 @@ func (b *builder) activate(d *draft, s *graph.Step) (err error) {
 		b.responses[key] = r
 	}
 	if r.Rectifier {
-		d.Response, d.variance = r, d.variance*(r.Linear+r.Kink)
+		d.Response, d.variance = r, d.variance*(s.F.Linear+s.F.Kink)
 	} else if d.variance = r.out; r.out > 0 { // otherwise the unit counts for nothing
 		d.Response = r
 	}

@@ -46,6 +46,13 @@ func TestPredictAgainstSimulation(t *testing.T) {
 	}
 	user := kernel.Func(func(x, y []float64) float64 { return math.Exp(-math.Abs(math.Sin(math.Pi * (x[0] - y[0])))) })
 	chordal, pixels := kernel.Chordal{Alpha: 1.5}, kernel.Shape{Channels: 3}
+	net := func(spec string) kernel.Kernel {
+		k, err := kernel.Parse(spec, kernel.Shape{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return k
+	}
 	for _, r := range []struct {
 		teacher, student kernel.Kernel
 		domain           dataset.Sampler
@@ -55,6 +62,9 @@ func TestPredictAgainstSimulation(t *testing.T) {
 		{kernel.Conv{Constituent: chordal, Filter: 1}, kernel.Local{Constituent: user, Filter: 1}, dataset.Cube{Dim: 6}, Ridge{0.01, 0.25}},
 		{kernel.GPK{Depth: 2}, kernel.NTK{Depth: 3}, dataset.Sphere{Dim: 8}, Ridge{}},
 		{kernel.CGPK{Depth: 2, Filter: 2, Head: kernel.GAP, Shape: pixels}, kernel.CNTK{Depth: 2, Filter: 2, Head: kernel.Trace, Shape: pixels}, dataset.Multisphere{Pixels: 4, Zeta: 3}, Ridge{}},
+		{net("gpk[dense(w=4) tanh dense]"), net("ntk[dense(w=3,b=0.2) res[relu dense] gelu dense]"), dataset.Sphere{Dim: 8}, Ridge{}},
+		{net("gpk[conv(2,pad=circular) abs gap dense]"), net("ntk[2*[conv(2,pad=circular,b=0.1) relu] flatten dense]"), dataset.Multisphere{Pixels: 5, Zeta: 3}, Ridge{}},
+		{net("gpk[dense(w=2) gelu conv(2) relu pixel]"), net("ntk[dense(b=0.2) relu dense]"), dataset.Multisphere{Pixels: 2, Zeta: 4}, Ridge{}},
 	} {
 		o := Options{Sizes: []int{64, 128}, Trials: 12, TestPoints: 128, Seed: 1, Ridge: r.ridge}
 		want, errS := Simulate(t.Context(), r.teacher, r.student, r.domain, o)

@@ -95,7 +95,7 @@ func (e *experiment) index(k kernel.Kernel) (int, error) {
 }
 
 // resolveOn resolves k for the points of a domain. The pixels of a multisphere are
-// the kernel's, in a simulation as in a prediction.
+// the kernel's, and a network takes their channels, in a simulation as in a prediction.
 func resolveOn(k kernel.Kernel, domain dataset.Sampler) (kernel.Kernel, error) {
 	if d, ok := domain.(dataset.Multisphere); ok && d.Dims() > 0 {
 		return kernel.OnPixels(k, d.Pixels, d.Zeta)

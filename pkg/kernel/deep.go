@@ -144,20 +144,6 @@ func (k CGPK) resolve(dim int) (CGPK, error) {
 // reach returns the side of the receptive field of a resolved k, before it wraps or is cut off.
 func (k CGPK) reach() int { return k.First + (k.Depth-1)*(k.Filter-1) }
 
-// filter returns the filter size of a layer, counted from 0.
-func (k CGPK) filter(layer int) int {
-	if layer == 0 {
-		return k.First
-	}
-	return k.Filter
-}
-
-// grid returns the windows of a layer, with one value for each pixel.
-func (k CGPK) grid(layer int) window.Grid {
-	axis := func(side int) window.Axis { return window.NewAxis(side, k.filter(layer), 1, window.Padding(k.Pad)) }
-	return window.Grid{Rows: axis(k.Shape.Height), Cols: axis(k.Shape.Width), Channels: 1}
-}
-
 // graph returns the steps of a resolved k.
 func (k CGPK) graph() *graph.Graph {
 	filters := slices.Repeat([]int{k.Filter}, k.Depth)

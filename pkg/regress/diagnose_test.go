@@ -30,6 +30,9 @@ func TestDiagnose(t *testing.T) {
 		{kernel.NTK{Depth: 3}, x, y, nil},
 		{kernel.CNTK{Depth: 5}, x, y, nil}, // its receptive field holds the input
 		{kernel.CNTK{Depth: 2, Head: kernel.GAP}, x, y, nil},
+		{must(kernel.Parse("ntk[conv(3) relu pool(2) pixel dense]", kernel.Shape{})), x, y, []Cause{Corner}},
+		{must(kernel.Parse("ntk[conv(99) relu pixel dense]", kernel.Shape{})), x, y, nil},
+		{must(kernel.Parse("ntk[conv(2,pad=circular) relu flatten dense]", kernel.Shape{})), x, y, nil},
 		{kernel.Laplace{Sigma: 0.1}, x, y, []Cause{Narrow}},
 		{&kernel.Local{Constituent: &kernel.Laplace{Sigma: 0.01}, Filter: 4}, x, offset, []Cause{Narrow}},
 		{kernel.Func(kernel.Laplace{Sigma: 0.1}.Eval), x, y, []Cause{Narrow}},

@@ -24,7 +24,9 @@
 // The trace head keeps the EqNet's eigenfunctions, and averages its eigenvalues
 // over the shifts of the multi-index. The GAP head has the same eigenvalues, but
 // only on the functions that shifts leave unchanged. kernel.Local and kernel.Conv
-// are related in the same way.
+// are related in the same way, and so are the pixel, flatten and gap heads of a
+// kernel.Network whose receptive fields are alike. For any other pooling no eigenfunctions
+// are known, and [Gram] gives a spectrum from sampled data.
 //
 // # Accuracy
 //
@@ -45,6 +47,11 @@
 // 1e-15 of the kernel's size over √N(ζ,k), which swamps the eigenvalues of high
 // degree.
 //
+// A kernel.Network that is a multiple of a GPK or NTK is recognised, and has their
+// accuracy. Any other has that of a user's function. An activation with no closed form
+// adds to the error what its Hermite series may miss, over the multiplicity: about 1e-11
+// of the kernel if the series converges, and for a kink a few per cent of an NTK.
+//
 // On a multisphere the method follows the kernel on one receptive field:
 //
 //	factorizable, or one pixel   products of the above
@@ -53,7 +60,8 @@
 //	up to 3 pixels               Gauss rules; 1e-7, until rounding takes over as above
 //	more pixels                  Gauss and lattice rules; 1e-4 to a few per cent
 //
-// The last two check a user's kernel for a peak that their nodes miss. They look
+// Depth 2 is a ReLU on each pixel and another on their mean, with no bias, as a CGPK, a CNTK
+// or a Network. The last two check a kernel for a peak that their nodes miss. They look
 // near its diagonal, where a positive semi-definite kernel has its sharpest.
 //
 // # Limits

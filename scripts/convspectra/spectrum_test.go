@@ -47,6 +47,16 @@ func TestSpectrumRows(t *testing.T) {
 	}
 }
 
+func TestSpectrumOfNetworks(t *testing.T) {
+	// A ReLU halves the variance, and the first layer divides it by the channels.
+	got := invokeSpectrum(t, "--domain sphere --zeta 3 --k 2", "--kernel", "gpk[dense relu dense]").column("eigenvalue")[0]
+	if want := 3.0 / 128 / 6; math.Abs(got-want) > 1e-15 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	invokeSpectrum(t, "--k 1:1", "--kernel", "ntk[conv(3) erf flatten dense]").expect(exitOK, "--dim 3")
+	invokeSpectrum(t, "--k 1 --dim 4", "--kernel", "ntk[conv(3) erf gap dense]").expect(exitFailure, "curve --data FILE --predict")
+}
+
 func TestSpectrumMessages(t *testing.T) {
 	for _, c := range []struct {
 		flags  string
