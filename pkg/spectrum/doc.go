@@ -50,7 +50,7 @@
 // A kernel.Network that is a multiple of a GPK or NTK is recognised, and has their
 // accuracy. Any other has that of a user's function. An activation with no closed form
 // adds to the error what its Hermite series may miss, over the multiplicity: about 1e-11
-// of the kernel if the series converges, and for a kink a few per cent of an NTK.
+// of the kernel if the series converges, and for a kink about 1% of an NTK.
 //
 // On a multisphere the method follows the kernel on one receptive field:
 //
