@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"math"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -35,7 +34,7 @@ func ExampleFit() {
 }
 
 // One factorisation gives the fit at every stage of training by gradient flow.
-func ExampleFactorization_Filter() {
+func ExampleFactorization_Flow() {
 	gram := mat.NewSymDense(2, []float64{2, 1, 1, 2})
 	y := mat.NewVecDense(2, []float64{1, 0})
 	f, err := regress.Factorize(gram, 0)
@@ -43,7 +42,7 @@ func ExampleFactorization_Filter() {
 		log.Fatal(err)
 	}
 	for _, time := range []float64{1, 4, 20} {
-		weights, err := f.Filter(func(a float64) float64 { return -math.Expm1(-time*a/2) / a }, y)
+		weights, err := f.Flow(y, time)
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -150,8 +150,7 @@ func (f *Factorization) Root(y mat.Matrix) (*mat.Dense, error) {
 
 // Filter returns g(A)·y, where g acts on A's positive eigenvalues and the null
 // space goes to zero. With g(a) = 1/a it is Solve, and with (1 − exp(−ta/P))/a it
-// gives the weights of gradient flow at time t. The first call may cost an
-// eigendecomposition, which later ones share.
+// is Flow. The first call may cost an eigendecomposition, which later ones share.
 func (f *Factorization) Filter(g func(eigenvalue float64) float64, y mat.Matrix) (*mat.Dense, error) {
 	return f.apply(y, g, nil)
 }
