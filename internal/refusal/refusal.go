@@ -1,10 +1,14 @@
 // Package refusal holds the two errors with which a solver declines a valid
-// request, and the limit on its time. Package spectrum exports and documents them.
+// request, and the budget for its time. Package spectrum exports and documents them.
+//
+// Work is counted in nanoseconds of one core of a current machine, to within a small factor.
 package refusal
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"time"
 )
 
 // The reasons to decline.
@@ -13,15 +17,44 @@ var (
 	ErrTooCostly = errors.New("too costly")
 )
 
-// MaxWork bounds the estimated cost of a spectrum. Work is counted in
-// nanoseconds of one core of a current machine, to within a small factor.
-const MaxWork = 60e9
+// DefaultBudget holds where a context names no other.
+const DefaultBudget = time.Minute
 
-// CheckWork refuses a job of more than MaxWork. The advice says what to do instead.
-func CheckWork(work float64, job, advice string) error {
-	if work <= MaxWork {
+type budgetKey struct{}
+
+// WithBudget returns a context under which a job may be estimated to take so long.
+func WithBudget(ctx context.Context, budget time.Duration) context.Context {
+	return context.WithValue(ctx, budgetKey{}, max(budget, 0))
+}
+
+// Budget returns the most work that ctx allows a job.
+func Budget(ctx context.Context) float64 {
+	if budget, ok := ctx.Value(budgetKey{}).(time.Duration); ok {
+		return float64(budget)
+	}
+	return float64(DefaultBudget)
+}
+
+// CheckWork refuses a job of more work than the budget. The advice says what to do instead.
+func CheckWork(ctx context.Context, work float64, job, advice string) error {
+	if work <= Budget(ctx) {
 		return nil
 	}
-	return fmt.Errorf("spectrum: %w: %s would take about %.2g s, and the limit is %g s; %s",
-		ErrTooCostly, job, work/1e9, MaxWork/1e9, advice)
+	return fmt.Errorf("spectrum: %w: %s would take about %s, and the limit is %s; %s, or raise the limit with --budget (in Go, spectrum.WithBudget)",
+		ErrTooCostly, job, timeText(work), timeText(Budget(ctx)), advice)
+}
+
+// timeText writes work as a time, in the largest unit of which it makes two.
+func timeText(work float64) string {
+	amount, name := work/1e9, "s"
+	for _, unit := range []struct {
+		name string
+		size float64 // in the unit before
+	}{{"min", 60}, {"h", 60}, {"days", 24}, {"years", 365.25}} {
+		if amount < 2*unit.size {
+			break
+		}
+		amount, name = amount/unit.size, unit.name
+	}
+	return fmt.Sprintf("%.3g %s", amount, name)
 }

@@ -54,7 +54,7 @@ func (p *pair) tallyBox(ctx context.Context, t *modeTally) error {
 		places := float64(len(s.teacher)*p.teacher.Size() + len(s.student)*p.student.Size())
 		work += 100 * places * math.Pow(float64(2*bound), float64(s.size))
 	}
-	if err := refusal.CheckWork(work, "the eigenvalues of a box of wave vectors", "use smaller patches"); err != nil {
+	if err := refusal.CheckWork(ctx, work, "the eigenvalues of a box of wave vectors", "use smaller patches"); err != nil {
 		return err
 	}
 

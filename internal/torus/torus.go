@@ -32,7 +32,7 @@ func Eigenvalues(ctx context.Context, k Kernel, waves [][]int) ([]Eigenvalue, er
 		return nil, err
 	}
 	t := expanded{k, c}
-	if err := t.checkWork(waves); err != nil {
+	if err := t.checkWork(ctx, waves); err != nil {
 		return nil, err
 	}
 	out := make([]Eigenvalue, len(waves))
@@ -57,7 +57,7 @@ type expanded struct {
 }
 
 // checkWork refuses wave vectors whose eigenvalues would take too long.
-func (t expanded) checkWork(waves [][]int) error {
+func (t expanded) checkWork(ctx context.Context, waves [][]int) error {
 	var work, mostPlaces float64
 	for _, n := range waves {
 		support := 0
@@ -85,7 +85,7 @@ func (t expanded) checkWork(waves [][]int) error {
 		})
 	}
 	job := fmt.Sprintf("the eigenvalues of %d wave vectors, on patches of %d values,", len(waves), t.Size())
-	return refusal.CheckWork(work, job, "ask for fewer wave vectors")
+	return refusal.CheckWork(ctx, work, job, "ask for fewer wave vectors")
 }
 
 // constant returns the eigenvalue of the constant function, or 0 if it is negative.

@@ -59,7 +59,7 @@ func requireOverlap(t *testing.T, label any, got, want []Eigenvalue) {
 // briefly is Multisphere with little time to improve its first answers, which are the least safe.
 func briefly(t *testing.T, k kernel.Kernel, zeta, pixels int, spare float64, indices [][]int) (found []Eigenvalue) {
 	t.Helper()
-	m, err := newMultiKernel(k, zeta, pixels)
+	m, err := newMultiKernel(t.Context(), k, zeta, pixels)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -168,7 +168,7 @@ func (c *cubature) solve(ctx context.Context, frequencies []frequency, spare flo
 	if math.IsInf(work, 0) {
 		return nil, fmt.Errorf("spectrum: %w: %s needs more than %d nodes on a pixel; ask for lower degrees", ErrTooCostly, job, maxRule)
 	}
-	if err := refusal.CheckWork(work, job, "ask for lower degrees on fewer pixels, or for depth 2, which is cheap with any filter"); err != nil {
+	if err := refusal.CheckWork(ctx, work, job, "ask for lower degrees on fewer pixels, or for depth 2, which is cheap with any filter"); err != nil {
 		return nil, err
 	}
 	// A batch is refined until it is accurate, or the next step needs more than this many calls.

@@ -17,9 +17,9 @@ const (
 	// threshold of learning that Cutoff accepts.
 	worstEdge = 0.5
 
-	// wideFieldWork bounds the work of a wide asymmetric kernel's spectrum. It is
-	// spent twice: once to find the cutoff, and once to list the modes.
-	wideFieldWork = refusal.MaxWork / 5
+	// wideFieldPasses is the work of a prediction for a wide asymmetric kernel, in first answers
+	// at its cutoff: the search for the cutoff, the teacher's and the student's modes, and their improvement.
+	wideFieldPasses = 5
 )
 
 func nextCutoff(cutoff int) int { return min(cutoff+cutoff/3, maxDegree) }
@@ -32,14 +32,14 @@ func nextCutoff(cutoff int) int { return min(cutoff+cutoff/3, maxDegree) }
 // [ErrTooCostly]. It wraps [ErrUnknown] if an eigenvalue is unknown.
 //
 // It tries growing cutoffs in turn. For a kernel that is integrated over more than
-// 5 pixels it stops at a spectrum of about 12 s, and looks ahead to that one first,
+// 5 pixels it stops at a spectrum of a fifth of the budget, and looks ahead to that one first,
 // so that a hopeless request is refused early.
 func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples int) (_ int, err error) {
 	defer parallel.Recover(&err, aKernel)
 	if samples < 1 {
 		return 0, fmt.Errorf("spectrum: a cutoff for %d samples", samples)
 	}
-	s, err := newMultiKernel(student, zeta, pixels)
+	s, err := newMultiKernel(ctx, student, zeta, pixels)
 	if pixels == 1 {
 		s, err = newWholeKernel(student, zeta, 1)
 	}
@@ -104,7 +104,7 @@ func leastThreshold(modes Modes, samples int) float64 {
 	return beyond / rank
 }
 
-// lastCutoff returns the largest cutoff within wideFieldWork, or 0 if there is
+// lastCutoff returns the largest cutoff within the budget, or 0 if there is
 // none, and why the next is refused. It computes no eigenvalue.
 func (m *multiKernel) lastCutoff(ctx context.Context, samples int) (last int, tooCostly error) {
 	for cutoff := firstCutoff; ; last, cutoff = cutoff, nextCutoff(cutoff) {
@@ -115,10 +115,10 @@ func (m *multiKernel) lastCutoff(ctx context.Context, samples int) (last int, to
 		if err != nil {
 			return last, err
 		}
-		if work := m.cost(frequencies); work > wideFieldWork {
-			return last, fmt.Errorf("spectrum: %w: %d samples need the spectrum to degree %d or beyond, which on a receptive field of %d pixels "+
-				"would take about %.2g s or more, and the limit is %g s; use fewer samples, a smaller field, or depth 2, which is cheap with any filter",
-				ErrTooCostly, samples, cutoff, len(m.field), work/1e9, wideFieldWork/1e9)
+		job := fmt.Sprintf("predicting for %d samples, from the spectrum to degree %d or beyond on a receptive field of %d pixels,", samples, cutoff, len(m.field))
+		advice := "use fewer samples, a smaller field, or depth 2, which is cheap with any filter"
+		if err := refusal.CheckWork(ctx, wideFieldPasses*m.cost(frequencies), job, advice); err != nil {
+			return last, err
 		}
 	}
 }

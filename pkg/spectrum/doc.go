@@ -69,8 +69,8 @@
 // ζ is at most 2²⁰, a degree at most 100000, and a multisphere has at most 65536
 // pixels. The cost of a deep kernel grows exponentially with the number of pixels
 // that have a positive degree. A request that would take more than about a minute
-// is refused at once, with an error that wraps [ErrTooCostly]. A panic in a kernel
-// is returned as an error by the functions that take one.
+// is refused at once, with an error that wraps [ErrTooCostly]; [WithBudget] moves that
+// limit. A panic in a kernel is returned as an error by the functions that take one.
 //
 // The functions are safe for concurrent use, and give the same result in every run.
 package spectrum

@@ -1,6 +1,7 @@
 package spectrum
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/big"
@@ -27,7 +28,7 @@ const (
 const aKernel = "spectrum: a kernel"
 
 // ErrTooCostly is wrapped by the error returned, before any work is done, for a
-// request that would take more than about a minute.
+// request that would take more than about a minute, or than [WithBudget] allows.
 var ErrTooCostly = refusal.ErrTooCostly
 
 // An Eigenvalue is one eigenvalue of a kernel's integral operator under the
@@ -135,7 +136,7 @@ func checkDegrees(degrees []int) error {
 }
 
 // checkCounts refuses multiplicities whose exact values would take too long.
-func checkCounts(zeta int, indices ...[]int) error {
+func checkCounts(ctx context.Context, zeta int, indices ...[]int) error {
 	var work float64
 	for _, index := range indices {
 		for _, k := range index {
@@ -143,5 +144,5 @@ func checkCounts(zeta int, indices ...[]int) error {
 			work += factors * (100 + 2*factors)
 		}
 	}
-	return refusal.CheckWork(work, "writing out the multiplicities", "ask for fewer or lower degrees")
+	return refusal.CheckWork(ctx, work, "writing out the multiplicities", "ask for fewer or lower degrees")
 }

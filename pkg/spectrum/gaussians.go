@@ -25,7 +25,7 @@ func (l laplace) fromGaussians(ctx context.Context, zeta, pixels int, frequencie
 		}
 	})
 	job := fmt.Sprintf("summing Gaussians for %d multi-indices", len(frequencies))
-	if err := refusal.CheckWork(work, job, "ask for fewer"); err != nil {
+	if err := refusal.CheckWork(ctx, work, job, "ask for fewer"); err != nil {
 		return nil, err
 	}
 	found := make([]estimate, len(frequencies))

@@ -48,7 +48,7 @@ func (m mixture) solve(ctx context.Context, frequencies []frequency, _ float64) 
 		return float64(len(nodes)) * ((300+12*n)*(60+25*n+n*n/2) + 30*float64(active+3*len(frequencies)))
 	}
 	job := fmt.Sprintf("a spectrum of depth 2 up to degree %d on a pixel", top)
-	if err := refusal.CheckWork(work(m.nodes(top, 1.0/8)), job, "ask for fewer or lower degrees"); err != nil {
+	if err := refusal.CheckWork(ctx, work(m.nodes(top, 1.0/8)), job, "ask for fewer or lower degrees"); err != nil {
 		return nil, err
 	}
 	var layer [2][]estimate // the first layer's covariance and NTK
@@ -62,7 +62,7 @@ func (m mixture) solve(ctx context.Context, frequencies []frequency, _ float64) 
 	// The integrand narrows as the total degree grows.
 	for step, settled := 1.0/8, false; !settled && step > 1.0/100; step /= 2 {
 		nodes := m.nodes(top, step)
-		if work(nodes) > refusal.MaxWork {
+		if work(nodes) > refusal.Budget(ctx) {
 			break
 		}
 		if err := m.tabulate(ctx, nodes, top); err != nil {

@@ -34,7 +34,7 @@ import (
 // The package comment says what accuracy to expect.
 func Multisphere(ctx context.Context, k kernel.Kernel, zeta, pixels int, indices [][]int) (_ []Eigenvalue, err error) {
 	defer parallel.Recover(&err, aKernel)
-	m, err := newMultiKernel(k, zeta, pixels)
+	m, err := newMultiKernel(ctx, k, zeta, pixels)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func Multisphere(ctx context.Context, k kernel.Kernel, zeta, pixels int, indices
 		}
 		frequencies[i] = newFrequency(index)
 	}
-	if err := checkCounts(zeta, indices...); err != nil {
+	if err := checkCounts(ctx, zeta, indices...); err != nil {
 		return nil, err
 	}
 	estimates, err := m.eigenvalues(ctx, frequencies)
@@ -148,7 +148,8 @@ func (f frequency) share(g window.Shifts, zeta int) float64 {
 }
 
 // defaultSpare is the work that one request may spend on improving first answers.
-const defaultSpare = refusal.MaxWork / 10
+// A larger budget does not add to it.
+const defaultSpare = float64(refusal.DefaultBudget / 10)
 
 // A multiKernel is a kernel on the multisphere, taken apart into the windows that
 // it averages over and the kernel on one window. Its grid has a coordinate
@@ -174,7 +175,7 @@ func (m *multiKernel) eigenvalues(ctx context.Context, frequencies []frequency) 
 		work += placing + places*(200+70*float64(len(f.support)))
 	}
 	job := fmt.Sprintf("moving %d multi-indices across the receptive field", len(frequencies))
-	if err := refusal.CheckWork(4*work, job, "ask for fewer"); err != nil {
+	if err := refusal.CheckWork(ctx, 4*work, job, "ask for fewer"); err != nil {
 		return nil, err
 	}
 	wanted, err := m.unsolved(ctx, frequencies)
@@ -182,7 +183,7 @@ func (m *multiKernel) eigenvalues(ctx context.Context, frequencies []frequency) 
 		return nil, err
 	}
 	if len(wanted) > 0 {
-		found, err := m.solve(ctx, wanted, m.spare)
+		found, err := m.solve(ctx, wanted, min(m.spare, refusal.Budget(ctx)/10))
 		if err != nil {
 			return nil, err
 		}

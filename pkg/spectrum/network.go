@@ -48,7 +48,7 @@ func oneWindowOf(k kernel.Kernel, zeta, pixels int) kernel.Kernel {
 }
 
 // newPresetSolver is for a CGPK or CNTK, which it reads on pixels of zeta channels.
-func newPresetSolver(k kernel.ArcCosine, zeta, pixels int) (windowSolver, error) {
+func newPresetSolver(ctx context.Context, k kernel.ArcCosine, zeta, pixels int) (windowSolver, error) {
 	layers, symmetry := k.Layers(), symmetryOf(k)
 	if layers.Head == kernel.GAP {
 		return windowSolver{}, fmt.Errorf("%w for the gap head with zero padding, which no shift leaves unchanged; %s", ErrUnknown, useForecast)
@@ -58,7 +58,7 @@ func newPresetSolver(k kernel.ArcCosine, zeta, pixels int) (windowSolver, error)
 	if symmetry != kernel.Exchangeable && (layers.Pad == kernel.Circular || layers.Head == kernel.Trace) {
 		job := fmt.Sprintf("integrating %d layers over a receptive field of %d pixels", layers.Depth, pixels)
 		least := latticeWork(pixels, latticeSizes[0]) + call(pixels)*latticeShifts*latticeSizes[0]
-		if err := refusal.CheckWork(least, job, "use fewer layers or pixels"); err != nil {
+		if err := refusal.CheckWork(ctx, least, job, "use fewer layers or pixels"); err != nil {
 			return windowSolver{}, err
 		}
 	}

@@ -169,7 +169,7 @@ func TestSymmetriesOfWirings(t *testing.T) {
 		"conv(2) erf flatten dense":                              kernel.Asymmetric,
 		"dense res[erf conv(2,pad=circular)] relu flatten dense": kernel.Asymmetric,
 	} {
-		m, err := newMultiKernel(fromSpec(t, "ntk["+layers+"]"), 3, 8)
+		m, err := newMultiKernel(t.Context(), fromSpec(t, "ntk["+layers+"]"), 3, 8)
 		if err != nil || m.symmetry != want {
 			t.Errorf("%s: symmetry %v, error %v; want %v", layers, m.symmetry, err, want)
 		}

@@ -25,7 +25,7 @@ import (
 // error wraps [ErrUnknown].
 func Sphere(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) (_ []Eigenvalue, err error) {
 	defer parallel.Recover(&err, aKernel)
-	if err := firstError(checkZeta(zeta), checkDegrees(degrees), checkCounts(zeta, degrees)); err != nil {
+	if err := firstError(checkZeta(zeta), checkDegrees(degrees), checkCounts(ctx, zeta, degrees)); err != nil {
 		return nil, err
 	}
 	estimates, err := onSphere(ctx, k, zeta, degrees)
@@ -178,7 +178,7 @@ func fromProfile(ctx context.Context, p profile, zeta int, degrees []int) ([]est
 // fromClosedForm allows for an eigenvalue as costly as that of a kernel.PowerLaw.
 func fromClosedForm(ctx context.Context, g kernel.SphereSpectrum, zeta int, degrees []int) ([]estimate, error) {
 	work := float64(len(degrees)) * (2e5 + 2e4*math.Sqrt(float64(min(zeta, 2e4))))
-	if err := refusal.CheckWork(work, fmt.Sprintf("summing %d series", len(degrees)), "ask for fewer degrees"); err != nil {
+	if err := refusal.CheckWork(ctx, work, fmt.Sprintf("summing %d series", len(degrees)), "ask for fewer degrees"); err != nil {
 		return nil, err
 	}
 	found := make([]estimate, len(degrees))

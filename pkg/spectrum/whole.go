@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
+	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/window"
@@ -43,7 +44,7 @@ func SphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, cuto
 // neglects only the multi-indices that some shift maps to themselves.
 func MultisphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels, cutoff int) (Modes, error) {
 	return pairModes(ctx, teacher, student, cutoff, func(k kernel.Kernel) (*multiKernel, error) {
-		return newMultiKernel(k, zeta, pixels)
+		return newMultiKernel(ctx, k, zeta, pixels)
 	})
 }
 
@@ -169,12 +170,15 @@ func (m *multiKernel) enumerate(ctx context.Context, cutoff int, alike bool) (fr
 	}
 	size := float64(windows) * math.Exp(combin.LogGeneralizedBinomial(float64(cutoff+len(m.field)), float64(cutoff)))
 	job := fmt.Sprintf("listing %.3g multi-indices on a receptive field of %d pixels", size, len(m.field))
-	if err := refusal.CheckWork(size*(3e4+20*float64(len(m.field))), job, "use a lower cutoff"); err != nil {
+	if err := refusal.CheckWork(ctx, size*(3e4+20*float64(len(m.field))), job, "use a lower cutoff"); err != nil {
 		return nil, nil, err
+	}
+	if err := memory.Check(job, size*(150+16*float64(min(cutoff, len(m.field))))); err != nil {
+		return nil, nil, fmt.Errorf("spectrum: %w: %w; use a lower cutoff", ErrTooCostly, err)
 	}
 	wide := len(m.field) > narrowField // its list is short, and the solver soon sees it
 	if !wide {
-		if err := m.checkCutoffCost(cutoff); err != nil {
+		if err := m.checkCutoffCost(ctx, cutoff); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -204,7 +208,7 @@ func (m *multiKernel) enumerate(ctx context.Context, cutoff int, alike bool) (fr
 
 // checkCutoffCost refuses a cutoff whose costliest frequencies are too costly, before the
 // rest are listed. A solver weighs a job first, and then stops at a finished context.
-func (m *multiKernel) checkCutoffCost(cutoff int) error {
+func (m *multiKernel) checkCutoffCost(ctx context.Context, cutoff int) error {
 	active := min(len(m.field), cutoff)
 	var costliest []frequency
 	for i := range active {
@@ -212,7 +216,7 @@ func (m *multiKernel) checkCutoffCost(cutoff int) error {
 		f.degrees[i] += cutoff - active
 		costliest = append(costliest, m.canonical(f))
 	}
-	finished, cancel := context.WithCancel(context.Background())
+	finished, cancel := context.WithCancel(ctx)
 	cancel()
 	if _, err := m.solve(finished, costliest, 0); errors.Is(err, ErrTooCostly) {
 		return err

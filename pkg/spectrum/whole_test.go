@@ -146,7 +146,7 @@ func TestCutoff(t *testing.T) {
 // The shorter list of a wide asymmetric kernel leaves out only eigenvalues below its edge.
 func TestSprawlingListKeepsTheLargest(t *testing.T) {
 	const cutoff = 3
-	m, err := newMultiKernel(kernel.CNTK{Depth: 4, Head: kernel.Trace}, 3, 14)
+	m, err := newMultiKernel(t.Context(), kernel.CNTK{Depth: 4, Head: kernel.Trace}, 3, 14)
 	if err != nil || !m.wideAsymmetric() {
 		t.Fatal("the kernel is not wide and asymmetric: ", err)
 	}

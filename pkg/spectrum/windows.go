@@ -27,7 +27,7 @@ type windowSolver struct {
 }
 
 // newMultiKernel takes k apart, and picks the method for the kernel on one window.
-func newMultiKernel(k kernel.Kernel, zeta, pixels int) (*multiKernel, error) {
+func newMultiKernel(ctx context.Context, k kernel.Kernel, zeta, pixels int) (*multiKernel, error) {
 	if err := checkZeta(zeta); err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func newMultiKernel(k kernel.Kernel, zeta, pixels int) (*multiKernel, error) {
 	m := &multiKernel{Grid: grid, zeta: zeta, spare: defaultSpare, known: map[string]estimate{}}
 	_, deep := capability.Of[kernel.ArcCosine](k)
 	if net, ok := capability.Of[kernel.ArcCosine](constituent); deep && ok && net.Layers().Reach > 0 {
-		m.windowSolver, err = newPresetSolver(net, zeta, m.Size())
+		m.windowSolver, err = newPresetSolver(ctx, net, zeta, m.Size())
 	} else {
 		m.windowSolver, err = newWindowSolver(constituent, zeta, m.Size())
 	}
@@ -162,7 +162,7 @@ func fromFactors(ctx context.Context, factors []kernel.Kernel, zeta int, frequen
 		}
 	}
 	job := fmt.Sprintf("multiplying %d factors for %d multi-indices", len(factors), len(frequencies))
-	if err := refusal.CheckWork(work, job, "ask for fewer, or leave factors nil"); err != nil {
+	if err := refusal.CheckWork(ctx, work, job, "ask for fewer, or leave factors nil"); err != nil {
 		return nil, err
 	}
 	products := slices.Repeat([]estimate{{value: 1}}, len(frequencies))

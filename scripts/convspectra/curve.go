@@ -40,6 +40,8 @@ type curveCommand struct {
 	Shard  string   `placeholder:"I/N" help:"Do share I of N (0 ≤ I < N), and write only to the store."`
 	Output []string `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv or .npy table, or a .png, .svg or .pdf plot."`
 
+	budgetFlag
+
 	FromData dataFlags `embed:"" group:"Curves from data"`
 }
 
@@ -65,6 +67,7 @@ type curveProblem struct {
 }
 
 func (f *curveCommand) run(ctx context.Context, c *console) error {
+	ctx = f.withBudget(ctx)
 	o, err := f.options(c)
 	if err != nil {
 		return err

@@ -25,6 +25,8 @@ type spectrumCommand struct {
 	Domain string   `enum:"sphere,multisphere,torus" default:"multisphere" help:"sphere, multisphere or torus. A multisphere of one pixel is a sphere."`
 	Shape  string   `placeholder:"HxWxC" help:"The shape of an input, for an image. It takes the place of --dim and --zeta."`
 	Output []string `short:"o" sep:"none" placeholder:"FILE" help:"Write a table (.csv, .tsv, .npy) or a plot (.png, .svg, .pdf)."`
+
+	budgetFlag
 }
 
 func (*spectrumCommand) Help() string {
@@ -40,6 +42,7 @@ func (*spectrumCommand) Help() string {
 const maxFrequencyValues = 1 << 22
 
 func (s *spectrumCommand) run(ctx context.Context, c *console) error {
+	ctx = s.withBudget(ctx)
 	frequencies, err := parseFrequencies(s.K)
 	if err != nil {
 		return usagef("--k: %w", err)
