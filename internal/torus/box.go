@@ -31,13 +31,14 @@ func (p *pair) tallyBox(ctx context.Context, t *modeTally) error {
 	// Supports that sit alike in their patches have the same eigenvalues.
 	var supports []waveSupport
 	var copies []float64
+	var first [][]int // the coordinates of the first copy
 	index := map[string]int{}
-	err := p.eachSupport(ctx, func(s waveSupport) {
+	err := p.eachSupport(ctx, func(coords []int, s waveSupport) {
 		key := fmt.Sprint(s)
 		i, ok := index[key]
 		if !ok {
 			i, index[key] = len(supports), len(supports)
-			supports, copies = append(supports, s), append(copies, 0)
+			supports, copies, first = append(supports, s), append(copies, 0), append(first, slices.Clone(coords))
 		}
 		copies[i]++
 	})
@@ -67,7 +68,7 @@ func (p *pair) tallyBox(ctx context.Context, t *modeTally) error {
 			}
 			eigenvalue, power := student.add(ctx, s.student, values, copies[i]), teacher.add(ctx, s.teacher, values, copies[i])
 			along, outside := p.shares(float64(window.Fixing(s.target, values)), float64(window.Fixing(s.joint, values)))
-			t.add(eigenvalue, copies[i]*float64(window.Fixing(s.own, values)), copies[i]*along*power)
+			t.add(eigenvalue, copies[i]*float64(window.Fixing(s.own, values)), copies[i]*along*power, Wave{first[i], slices.Clone(values)})
 			t.unlearnable += copies[i] * outside * power
 		}
 	}

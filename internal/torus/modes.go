@@ -18,7 +18,22 @@ const (
 )
 
 // A Mode is a set of eigenfunctions with one eigenvalue, as in package spectrum.
-type Mode struct{ Eigenvalue, Multiplicity, Power float64 }
+type Mode struct {
+	Eigenvalue, Multiplicity, Power float64
+	Wave                            Wave // one of them; a band has nil Values
+}
+
+// A Wave is a wave vector without its zeros.
+type Wave struct{ Support, Values []int }
+
+// plainerThan reports whether w is the better name for a mode: it has fewer entries,
+// or earlier ones, or larger ones.
+func (w Wave) plainerThan(v Wave) bool {
+	if w.Values == nil || v.Values == nil {
+		return w.Values != nil
+	}
+	return cmp.Or(len(w.Support)-len(v.Support), slices.Compare(w.Support, v.Support), slices.Compare(v.Values, w.Values)) < 0
+}
 
 // A Spectrum has the fields of spectrum.Modes.
 type Spectrum struct {
@@ -34,7 +49,7 @@ func Modes(ctx context.Context, teacher, student Kernel) (Spectrum, error) {
 		return Spectrum{}, err
 	}
 	var t modeTally
-	t.add(p.student.constant(), float64(p.own.Order()), p.teacher.constant())
+	t.add(p.student.constant(), float64(p.own.Order()), p.teacher.constant(), Wave{Values: []int{}})
 	if p.teacher.far != nil && p.student.far != nil {
 		err = p.tallyShells(ctx, &t)
 	} else {
@@ -109,8 +124,8 @@ type waveSupport struct {
 }
 
 // eachSupport calls visit once for each non-empty set of coordinates that lies
-// in a patch of the teacher or of the student.
-func (p *pair) eachSupport(ctx context.Context, visit func(waveSupport)) error {
+// in a patch of the teacher or of the student. The slice is reused.
+func (p *pair) eachSupport(ctx context.Context, visit func([]int, waveSupport)) error {
 	var coords []int
 	for pass, k := range []expanded{p.student, p.teacher} {
 		for id := range k.Count() {
@@ -141,7 +156,7 @@ func (p *pair) eachSupport(ctx context.Context, visit func(waveSupport)) error {
 				if s.student != nil && s.teacher != nil {
 					s.joint = p.joint.Stabilizer(coords)
 				}
-				visit(s)
+				visit(coords, s)
 			}
 		}
 	}
@@ -164,14 +179,17 @@ type modeTally struct {
 
 // tallyEntry counts eigenfunctions in units of 1/order of the student's group,
 // so that whole multiplicities come out whole. power is their total.
-type tallyEntry struct{ eigenvalue, units, power float64 }
+type tallyEntry struct {
+	eigenvalue, units, power float64
+	wave                     Wave
+}
 
-func (t *modeTally) add(eigenvalue, units, power float64) {
+func (t *modeTally) add(eigenvalue, units, power float64, wave Wave) {
 	if eigenvalue < 0x1p-1000 {
 		t.unlearnable += power
 		return
 	}
-	t.entries = append(t.entries, tallyEntry{eigenvalue, units, power})
+	t.entries = append(t.entries, tallyEntry{eigenvalue, units, power, wave})
 }
 
 // modes sorts the entries and merges those that are equal to rounding error.
@@ -184,6 +202,9 @@ func (t *modeTally) modes(order float64) Spectrum {
 		for _, e := range entries {
 			if n := len(out) - 1; n >= 0 && joins(out[n], e) {
 				out[n].units, out[n].power = out[n].units+e.units, out[n].power+e.power
+				if e.units > 0 && e.wave.plainerThan(out[n].wave) {
+					out[n].wave = e.wave
+				}
 			} else {
 				out = append(out, e)
 			}
@@ -195,7 +216,7 @@ func (t *modeTally) modes(order float64) Spectrum {
 	m := Spectrum{List: make([]Mode, len(merged)), Tail: t.tail, Unlearnable: max(t.unlearnable, 0)}
 	for i, e := range merged {
 		count := e.units / order
-		m.List[i] = Mode{Eigenvalue: e.eigenvalue, Multiplicity: count, Power: e.power / count}
+		m.List[i] = Mode{Eigenvalue: e.eigenvalue, Multiplicity: count, Power: e.power / count, Wave: e.wave}
 	}
 	return m
 }

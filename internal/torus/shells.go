@@ -32,7 +32,10 @@ type waveFamily struct{ free, repeat, teacher, student int }
 
 // familyWeights counts the pairs of a support and a shift that give a family,
 // for each of the three groups of a pair.
-type familyWeights struct{ target, own, joint float64 }
+type familyWeights struct {
+	target, own, joint float64
+	first              []int // the coordinates of the first support
+}
 
 // tallyShells sums over all of the lattice, for constituents whose coefficients
 // ignore the order and the signs of a wave vector's entries. The eigenvalue is
@@ -41,7 +44,7 @@ type familyWeights struct{ target, own, joint float64 }
 func (p *pair) tallyShells(ctx context.Context, t *modeTally) error {
 	var families []waveFamily
 	weights := map[waveFamily]*familyWeights{}
-	err := p.eachSupport(ctx, func(s waveSupport) {
+	err := p.eachSupport(ctx, func(coords []int, s waveSupport) {
 		of := func(perm []int) *familyWeights {
 			repeat := 1
 			for i := perm[0]; i != 0; i = perm[i] {
@@ -49,7 +52,7 @@ func (p *pair) tallyShells(ctx context.Context, t *modeTally) error {
 			}
 			f := waveFamily{s.size / repeat, repeat, len(s.teacher), len(s.student)}
 			if weights[f] == nil {
-				families, weights[f] = append(families, f), new(familyWeights)
+				families, weights[f] = append(families, f), &familyWeights{first: slices.Clone(coords)}
 			}
 			return weights[f]
 		}
@@ -87,7 +90,7 @@ func (p *pair) tallyShells(ctx context.Context, t *modeTally) error {
 			}
 			t.unlearnable += outside * power
 			if s.listed {
-				t.add(eigenvalue, w.own*s.count, along*power)
+				t.add(eigenvalue, w.own*s.count, along*power, Wave{w.first, s.values})
 			} else {
 				t.tail += eigenvalue * s.count * w.own / float64(p.own.Order())
 				t.unlearnable += along * power
@@ -107,6 +110,7 @@ func (p *pair) tallyShells(ctx context.Context, t *modeTally) error {
 type waveShell struct {
 	count, teacher, student float64
 	listed                  bool
+	values                  []int // of one of them; nil for a band, and where numbers repeat
 }
 
 // shells covers the wave vectors made of free non-zero numbers, each written
@@ -137,6 +141,10 @@ func (p *pair) shells(free, repeat int) []waveShell {
 			v, _ := k.at(n)
 			return v
 		})
+		if repeat == 1 {
+			slices.Reverse(pattern)
+			shells[len(shells)-1].values = pattern
+		}
 	}
 
 	// The bands start where the smooth count meets the exact one.

@@ -26,6 +26,11 @@ type Mode struct {
 	// Power is the mean square E|c|² of the target's coefficient along each
 	// of them. The Mode holds Multiplicity·Power of the target in all.
 	Power float64
+
+	// Index is the frequency of the eigenfunctions. Where several share the eigenvalue,
+	// as the shifts and mirror images of a pattern may, it is one of them.
+	// It is empty for a band, and for the modes of a Gram matrix.
+	Index Index
 }
 
 // Modes is a student's spectrum together with a teacher's power in the

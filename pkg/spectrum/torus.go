@@ -109,7 +109,10 @@ func TorusModes(ctx context.Context, teacher, student kernel.Kernel, dim int) (_
 	}
 	m := Modes{List: make([]Mode, len(found.List)), Tail: found.Tail, Unlearnable: found.Unlearnable}
 	for i, mode := range found.List {
-		m.List[i] = Mode(mode)
+		m.List[i] = Mode{Eigenvalue: mode.Eigenvalue, Multiplicity: mode.Multiplicity, Power: mode.Power}
+		if w := mode.Wave; w.Values != nil {
+			m.List[i].Index = frequency{w.Support, w.Values}.index()
+		}
 	}
 	if err := m.Validate(); err != nil {
 		return Modes{}, fmt.Errorf("spectrum: the spectrum is out of the range of float64: %w", err)

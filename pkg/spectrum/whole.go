@@ -110,7 +110,7 @@ func wholeSpectrum(ctx context.Context, teacher, student *multiKernel, cutoff in
 		j, ok := position[e.value]
 		if !ok {
 			j, position[e.value] = len(modes.List), len(modes.List)
-			modes.List = append(modes.List, Mode{Eigenvalue: e.value})
+			modes.List = append(modes.List, Mode{Eigenvalue: e.value, Index: f.index()})
 		}
 		modes.List[j].Multiplicity += count
 		modes.List[j].Power += weights[i] * f.share(joint, student.zeta) * max(0, power.value)
