@@ -25,6 +25,15 @@
 // the work and four times the memory of the usual Cholesky factor. A matrix
 // with a clearly negative eigenvalue is refused.
 //
+// # Time
+//
+// Gradient flow on half that loss, from the zero function, reaches at time t
+//
+//	f(x) = k(x)ᵀ A⁻¹ (I − exp(−tA/P)) y,   where A = K + PλI.
+//
+// [FitFlow] returns that fit at every time, and its variance over the initial weights of
+// a wide network. Stopping at t damps much what the ridge λ = 1/t does.
+//
 // # Kernels or matrices
 //
 // [Fit] and [FitLeaveOneOut] take a kernel and points, and return a [Model]

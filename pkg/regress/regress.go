@@ -90,13 +90,7 @@ func Fit(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float64, o
 
 // fit fills in the weights and the warnings, and returns m.
 func (m *Model) fit(gram func() (*mat.SymDense, error), y mat.Matrix, ridge float64) (*Model, error) {
-	f, err := FactorizeFunc(func() (*mat.SymDense, error) {
-		k, err := gram()
-		if err == nil && m.warnings == nil {
-			m.warnings = new(Diagnose(m.kernel, m.x, k, y, ridge))
-		}
-		return k, err
-	}, ridge)
+	f, err := m.factorize(gram, y, ridge)
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +100,17 @@ func (m *Model) fit(gram func() (*mat.SymDense, error), y mat.Matrix, ridge floa
 	}
 	m.Solution = *s
 	return m, nil
+}
+
+// factorize also fills in the warnings, while there is a Gram matrix to look at.
+func (m *Model) factorize(gram func() (*mat.SymDense, error), y mat.Matrix, ridge float64) (*Factorization, error) {
+	return FactorizeFunc(func() (*mat.SymDense, error) {
+		k, err := gram()
+		if err == nil && m.warnings == nil {
+			m.warnings = new(Diagnose(m.kernel, m.x, k, y, ridge))
+		}
+		return k, err
+	}, ridge)
 }
 
 // Predict returns the fitted outputs at the rows of x, of which there may be any

@@ -20,6 +20,7 @@ type fitCommand struct {
 	Train        string     `required:"" placeholder:"FILE" help:"The training examples. The target is the last column, unless --target names others."`
 	Test         string     `required:"" placeholder:"FILE" help:"The examples to predict, with or without their targets."`
 	Ridge        ridgeFlag  `placeholder:"λ|loo" help:"Add Pλ to the diagonal of the Gram matrix of P examples; loo chooses λ by leave-one-out (default: 0)."`
+	Time         stopFlag   `placeholder:"T" help:"Stop training at this time of gradient flow from zero, on half the mean squared error (default: never)."`
 	Classify     bool       `help:"The target is a class label: regress on one-hot vectors, and predict the largest entry."`
 	Standardize  bool       `help:"Give the inputs mean 0 and variance 1 on the training set: each channel if they have a shape, else each column."`
 	Center       bool       `help:"Take the training mean off the targets, and add it back to the predictions. Without it the fit has no intercept."`
@@ -61,6 +62,9 @@ func (f *fitCommand) run(ctx context.Context, c *console) error {
 	}
 	if err := f.Input.checkTargets(f.TrainTargets); err != nil {
 		return err
+	}
+	if f.Time.early && f.Ridge.leaveOneOut {
+		return usagef("--ridge loo chooses the ridge of a fit that is trained to the end: with --time, give --ridge a number or leave it out")
 	}
 	out, err := c.output(f.Output, tableFormats)
 	if err != nil {
@@ -139,10 +143,14 @@ func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, train
 	defer finish()
 	options := []kernel.Option{kernel.Workers(c.Threads), kernel.Progress(update)}
 	x, how := train.X, ""
-	if f.Ridge.leaveOneOut {
+	switch {
+	case f.Ridge.leaveOneOut:
 		model, err = regress.FitLeaveOneOut(ctx, k, x, y, options...)
 		how = ", chosen by leave-one-out"
-	} else {
+	case f.Time.early:
+		model, err = f.Time.fit(ctx, k, x, y, f.Ridge.lambda, options)
+		how = fmt.Sprintf(", stopped at time %g", f.Time.time)
+	default:
 		model, err = regress.Fit(ctx, k, x, y, f.Ridge.lambda, options...)
 	}
 	if err != nil {
@@ -155,7 +163,7 @@ func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, train
 	c.logf("fitted %v to %d examples of %d inputs, with ridge %g%s", k, examples, inputs, model.Ridge, how)
 	warnings := model.Warnings()
 	c.warn(f.Kernel, warnings)
-	if model.Singular() {
+	if model.Singular() && !f.Time.early {
 		advice := ""
 		if warnings == nil {
 			advice = "; repeated examples, parallel ones under ntk, and very smooth kernels cause this"
