@@ -13,7 +13,10 @@ import (
 	"github.com/convspectra/convspectra/internal/linalg"
 )
 
-var errOverflow = errors.New("network: the inputs or the weights are too large, and a layer overflows")
+// An overflow is the error of a pass that met a value that is not finite.
+type overflow struct{ error }
+
+var errOverflow error = overflow{errors.New("network: the inputs or the weights are too large, and a layer overflows")}
 
 // forward returns the output at each point, and what each node keeps.
 func (m *Model) forward(ctx context.Context, points [][]float64) (f []float64, kept [][]float64, err error) {
@@ -31,7 +34,7 @@ func (m *Model) forward(ctx context.Context, points [][]float64) (f []float64, k
 		if values[i], kept[i] = m.nodes[i].forward(x); finite.Index(values[i]) >= 0 {
 			if f, ok := m.nodes[i].operation.(activation); ok {
 				j := finite.Index(values[i])
-				return nil, nil, fmt.Errorf("network: the activation %v is %v at %v", f, values[i][j], x[j])
+				return nil, nil, overflow{fmt.Errorf("network: the activation %v is %v at %v", f, values[i][j], x[j])}
 			}
 			return nil, nil, errOverflow
 		}

@@ -1,5 +1,5 @@
-// Package network provides networks of finite width at their random
-// initialisation, with their outputs, gradients and empirical kernels.
+// Package network provides networks of finite width, with their outputs, gradients
+// and empirical kernels at their random initialisation, and their training.
 //
 // The neural tangent kernel (NTK) of a network f with parameters θ is
 //
@@ -34,6 +34,12 @@
 //
 // [Finite.Build] draws the weights once. The [Model] that it returns has one vector of
 // parameters, a forward pass, and the gradient of any weighted sum of its outputs.
+//
+// # Training
+//
+// [Finite.Train] runs gradient descent on the mean squared error. Its time, the sum of the
+// steps, is that of gradient flow in packages regress and curve, which give the limit of
+// a wide network and a small step.
 //
 // # Seeds
 //

@@ -11,6 +11,7 @@ import (
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/layer"
 	"github.com/convspectra/convspectra/pkg/network"
+	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 // The NTK of a convolutional network approaches its closed form as it widens.
@@ -80,4 +81,44 @@ func ExampleModel_Gradient() {
 	// Output:
 	// 128 parameters
 	// 1.223455 = 1.223455
+}
+
+// Gradient descent on a wide network follows the gradient flow of its NTK.
+func ExampleFinite_Train() {
+	ctx := context.Background()
+	layers := layer.Stack{layer.Dense{W: 2, B: 1}, layer.ReLU{}, layer.Dense{}}
+	x, y := mat.NewDense(3, 1, []float64{-1, 0, 1}), []float64{1, 0, 1}
+	test := mat.NewDense(1, 1, []float64{0.5})
+
+	net := network.Finite{Width: 4096, Seed: 1, Layers: layers}
+	training, err := net.Train(ctx, x, y, network.Descent{Step: 0.05, FromZero: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	flow, err := regress.FitFlow(ctx, kernel.Network{Layers: layers, Tangent: true}, x, mat.NewVecDense(3, y), 0)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, time := range []float64{0.5, 2, 20} {
+		if err := training.Advance(ctx, time); err != nil {
+			log.Fatal(err)
+		}
+		f, err := training.Predict(ctx, test)
+		if err != nil {
+			log.Fatal(err)
+		}
+		model, err := flow.At(time)
+		if err != nil {
+			log.Fatal(err)
+		}
+		limit, err := model.Predict(ctx, test)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("t = %v: network %.2f, kernel %.2f\n", time, f[0], limit.At(0, 0))
+	}
+	// Output:
+	// t = 0.5: network 0.33, kernel 0.32
+	// t = 2: network 0.52, kernel 0.51
+	// t = 20: network 0.42, kernel 0.41
 }

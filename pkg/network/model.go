@@ -58,12 +58,25 @@ func (m *Model) Gradient(ctx context.Context, x *mat.Dense, c []float64) ([]floa
 		return nil, err
 	}
 	gradient := make([]float64, len(m.theta))
+	if err := m.addGradient(ctx, gradient, x, func(i int, _ float64) float64 { return c[i] }); err != nil {
+		return nil, err
+	}
+	return gradient, nil
+}
+
+// addGradient adds that of Σ cᵢ·f(xᵢ), where cᵢ may depend on the output f(xᵢ).
+func (m *Model) addGradient(ctx context.Context, gradient []float64, x *mat.Dense, coefficient func(i int, f float64) float64) error {
+	top := 0
 	err := m.inBatches(ctx, x, func(f []float64, kept [][]float64) error {
-		deltas, err := m.backward(ctx, kept, c[:len(f)])
+		c := make([]float64, len(f))
+		for i := range c {
+			c[i] = coefficient(top+i, f[i])
+		}
+		top += len(f)
+		deltas, err := m.backward(ctx, kept, c)
 		if err != nil {
 			return err
 		}
-		c = c[len(f):]
 		rest := gradient
 		for _, t := range m.trained {
 			t.addGradient(rest, deltas[t.node], kept[t.node])
@@ -72,12 +85,12 @@ func (m *Model) Gradient(ctx context.Context, x *mat.Dense, c []float64) ([]floa
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if i := finite.Index(gradient); i >= 0 {
-		return nil, fmt.Errorf("network: the gradient in parameter %d is %v", i+1, gradient[i])
+		return overflow{fmt.Errorf("network: the gradient in parameter %d is %v", i+1, gradient[i])}
 	}
-	return gradient, nil
+	return nil
 }
 
 // batchValues bounds the working space of a batch of more than one point, at 32 MB.
