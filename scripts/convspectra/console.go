@@ -25,12 +25,21 @@ type console struct {
 	globalFlags
 	stdout, stderr io.Writer
 
-	mu  sync.Mutex // guards stderr and bar
-	bar *meter     // the progress on show, if any
+	mu     sync.Mutex // guards stderr, bar and origin
+	bar    *meter     // the progress on show, if any
+	origin origin
 }
 
-// logf prints a line on standard error, clear of any progress bar.
+// logf prints a line on standard error, and keeps it for a .json table.
 func (c *console) logf(format string, args ...any) {
+	c.statusf(format, args...)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.origin.messages = append(c.origin.messages, fmt.Sprintf(format, args...))
+}
+
+// statusf prints a line on standard error, clear of any progress bar.
+func (c *console) statusf(format string, args ...any) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.bar.clear()
@@ -82,7 +91,7 @@ func (c *console) startBackend() error {
 		backend.SetThreads(c.processors())
 	}
 	if !c.Quiet {
-		c.logf("vector path: %s; linear algebra: %s%s; threads: %d", kernel.VectorPath(), backend.Name(), hint, cmp.Or(c.Threads, runtime.GOMAXPROCS(0)))
+		c.statusf("vector path: %s; linear algebra: %s%s; threads: %d", kernel.VectorPath(), backend.Name(), hint, cmp.Or(c.Threads, runtime.GOMAXPROCS(0)))
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ type curveCommand struct {
 
 	Store  string   `placeholder:"DIR" help:"Keep finished trials in this folder, and reuse those already there."`
 	Shard  string   `placeholder:"I/N" help:"Do share I of N (0 ≤ I < N), and write only to the store."`
-	Output []string `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv or .npy table, or a .png, .svg or .pdf plot."`
+	Output []string `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv, .json or .npy table, or a .png, .svg or .pdf plot."`
 
 	budgetFlag
 

@@ -26,7 +26,7 @@ type figuresCommand struct {
 }
 
 func (*figuresCommand) Help() string {
-	return `Writes fig-NAME.png, .svg, .pdf and .csv for each figure. Figures asked for together share their curves. With --store, a run that was stopped goes on where it left off.
+	return `Writes fig-NAME.png, .svg, .pdf, .csv and .json for each figure. Figures asked for together share their curves. With --store, a run that was stopped goes on where it left off.
 
     convspectra figures 1 S1 -o figures
     convspectra figures --scale paper --store trials -o figures
@@ -77,16 +77,16 @@ func (f *figuresCommand) run(ctx context.Context, c *console) error {
 		return err
 	}
 	for _, fig := range figures {
-		if err := f.save(fig); err != nil {
+		if err := f.save(ctx, c, fig); err != nil {
 			return err
 		}
-		c.logf("%s: %s", f.path(fig, ".{png,svg,pdf,csv}"), describeFigure(fig))
+		c.statusf("%s: %s", f.path(fig, ".{png,svg,pdf,csv,json}"), describeFigure(fig))
 		if f.onSubsets(fig) {
-			path := f.path(fig, "-differences.csv")
-			if err := atomicfile.Write(path, fig.WriteDifferences); err != nil {
+			path := f.path(fig, "-differences")
+			if err := c.saveTable(ctx, path, fig.WriteDifferences); err != nil {
 				return err
 			}
-			c.logf("%s: differences between exponents, with 95%% intervals", path)
+			c.statusf("%s.csv: differences between exponents, with 95%% intervals", path)
 		}
 	}
 	return nil
@@ -127,8 +127,8 @@ func (f *figuresCommand) path(fig *paper.Figure, extension string) string {
 	return filepath.Join(f.Output, "fig-"+fig.Name+extension)
 }
 
-func (f *figuresCommand) save(fig *paper.Figure) error {
-	if err := atomicfile.Write(f.path(fig, ".csv"), fig.WriteCSV); err != nil {
+func (f *figuresCommand) save(ctx context.Context, c *console, fig *paper.Figure) error {
+	if err := c.saveTable(ctx, f.path(fig, ""), fig.WriteCSV); err != nil {
 		return err
 	}
 	picture := fig.Draw(nil)

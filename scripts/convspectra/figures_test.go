@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/convspectra/convspectra/pkg/paper"
@@ -35,6 +36,13 @@ func TestFiguresWritesEveryFormat(t *testing.T) {
 		t.Errorf("the table has seed %d and scale %v", f.Seed, f.Scale)
 	}
 	sameTable(t, readText(t, filepath.Join(out, "fig-S6-digits.csv")), readText(t, release+"fig-S6-digits.csv"))
+
+	table, first := decodeTable(t, readText(t, filepath.Join(out, "fig-S6-digits.json"))), f.Series()[0].Curve
+	cell := func(column string) any { return table.Rows[0][slices.Index(table.Columns, column)] }
+	if table.Seed != 1.0 || cell("figure") != "S6-digits" || cell("teacher") != nil || cell("singular") != first.Singular ||
+		cell("P") != float64(first.Sizes[0]) || cell("error") != first.Error[0] {
+		t.Errorf("the JSON table has the seed %v, and begins %v", table.Seed, table.Rows[0])
+	}
 }
 
 func TestFiguresOnSubsets(t *testing.T) {

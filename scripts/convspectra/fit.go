@@ -28,7 +28,7 @@ type fitCommand struct {
 	TestRows     rowRange   `placeholder:"N|FROM-TO" help:"Use only these test examples."`
 	TrainTargets string     `placeholder:"FILE" help:"The training targets, if they have a file of their own."`
 	TestTargets  string     `placeholder:"FILE" help:"The test targets, likewise."`
-	Output       []string   `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv or .npy file, not standard output."`
+	Output       []string   `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv, .json or .npy file, not standard output."`
 	Input        inputFlags `embed:"" group:"Reading files"`
 }
 

@@ -16,7 +16,7 @@ type gramCommand struct {
 
 	Kernel string     `required:"" placeholder:"SPEC" help:"The kernel, such as conv:s=3,sigma=3 or 'ntk[conv(3) relu gap dense]'."`
 	Rows   rowRange   `placeholder:"N|FROM-TO" help:"Use only these examples of each file, counted from 1."`
-	Output []string   `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv or .npy file, not standard output."`
+	Output []string   `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv, .json or .npy file, not standard output."`
 	Input  inputFlags `embed:"" group:"Reading files"`
 }
 

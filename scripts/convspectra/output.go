@@ -20,16 +20,16 @@ import (
 
 // The formats of -o, named by their extensions.
 var (
-	tableFormats = []string{"csv", "tsv", "npy"}
-	plotFormats  = []string{"csv", "tsv", "npy", "png", "svg", "pdf"}
+	tableFormats = []string{"csv", "tsv", "npy", "json"}
+	plotFormats  = []string{"csv", "tsv", "npy", "json", "png", "svg", "pdf"}
 )
 
 // A result is what a subcommand prints: rows of cells or a matrix, under an
 // optional header.
 type result struct {
 	header []string
-	// A cell is a float64, an int, a string, a fmt.Stringer or, when it is
-	// empty, nil.
+	// A cell is a float64, an int, a uint64, a bool, a string, a fmt.Stringer or,
+	// when it is empty, nil.
 	rows   [][]any
 	matrix mat.Matrix
 	// plot draws the result as "png", "svg" or "pdf".
@@ -44,6 +44,13 @@ func (r result) dims() (rows, columns int) {
 		return len(r.rows), len(r.rows[0])
 	}
 	return 0, len(r.header)
+}
+
+func (r result) cell(i, j int) any {
+	if r.matrix != nil {
+		return r.matrix.At(i, j)
+	}
+	return r.rows[i][j]
 }
 
 // number returns a cell for an .npy file, where an empty one is NaN.
@@ -78,7 +85,7 @@ func notNumber(text string) error {
 
 // An output is the destination of a result: standard output, or a file.
 type output struct {
-	stdout       io.Writer
+	console      *console
 	path, format string
 }
 
@@ -93,9 +100,9 @@ func (c *console) output(paths, formats []string) (outputs, error) {
 	}
 	var all outputs
 	for _, path := range paths {
-		o := output{stdout: c.stdout, format: "csv"}
+		o := output{console: c, format: "csv"}
 		if path != "" && path != "-" {
-			o = output{path: path, format: strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))}
+			o = output{console: c, path: path, format: strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))}
 			if !slices.Contains(formats, o.format) {
 				return nil, usagef("-o %s: the extension picks the format, and must be one of .%s", path, strings.Join(formats, ", ."))
 			}
@@ -138,6 +145,8 @@ func (o output) write(ctx context.Context, r result) error {
 			return writeText(w, r, ',')
 		case "tsv":
 			return writeText(w, r, '\t')
+		case "json":
+			return writeJSON(w, r, o.console.origin)
 		case "npy":
 			rows, columns := r.dims()
 			return npy.Write(w, rows, columns, r.number)
@@ -145,7 +154,7 @@ func (o output) write(ctx context.Context, r result) error {
 		return r.plot(w, o.format)
 	}
 	if o.path == "" {
-		return encode(o.stdout)
+		return encode(o.console.stdout)
 	}
 	return atomicfile.Write(o.path, encode)
 }

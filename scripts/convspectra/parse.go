@@ -56,7 +56,12 @@ func parse(c *console, args []string) (command, error) {
 	}
 	switch {
 	case err == nil && parsed.Selected() != nil:
-		c.globalFlags = line.Global
+		c.globalFlags, c.origin.args = line.Global, args
+		for _, flag := range parsed.Flags() {
+			if flag.Name == "seed" {
+				c.origin.seed = parsed.FlagValue(flag)
+			}
+		}
 		if err := c.checkRepeats(parsed.Flags()); err != nil {
 			return nil, err
 		}

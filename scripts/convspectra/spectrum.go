@@ -24,7 +24,7 @@ type spectrumCommand struct {
 	Dim    *int     `placeholder:"D" help:"The number of pixels, or of the torus's coordinates (default: the length of the longest multi-index)."`
 	Domain string   `enum:"sphere,multisphere,torus" default:"multisphere" help:"sphere, multisphere or torus. A multisphere of one pixel is a sphere."`
 	Shape  string   `placeholder:"HxWxC" help:"The shape of an input, for an image. It takes the place of --dim and --zeta."`
-	Output []string `short:"o" sep:"none" placeholder:"FILE" help:"Write a table (.csv, .tsv, .npy) or a plot (.png, .svg, .pdf)."`
+	Output []string `short:"o" sep:"none" placeholder:"FILE" help:"Write a table (.csv, .tsv, .json, .npy) or a plot (.png, .svg, .pdf)."`
 
 	budgetFlag
 }

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"runtime/debug"
+	"slices"
+)
+
+// jsonFormat names the layout of a .json table, which docs/cli.md describes.
+// Fields may be added within a version. Any other change needs a new one.
+const jsonFormat = "convspectra-table/1"
+
+// An origin says what made a table.
+type origin struct {
+	args     []string // as typed, after the program's name
+	seed     any      // nil for a subcommand that takes none
+	messages []string // the summaries and warnings so far
+}
+
+// programVersion returns the version that the Go tool stamped on this program. For a
+// build in a clone it names the commit.
+func programVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// writeJSON writes r a row to a line, so that a large matrix is not held twice.
+func writeJSON(w io.Writer, r result, from origin) error {
+	head, err := json.MarshalIndent(struct {
+		Format   string   `json:"format"`
+		Version  string   `json:"version"`
+		Command  []string `json:"command"`
+		Seed     any      `json:"seed"`
+		Messages []string `json:"messages"`
+		Columns  []string `json:"columns"`
+	}{
+		jsonFormat, programVersion(), slices.Concat([]string{"convspectra"}, from.args), jsonCell(from.seed),
+		append([]string{}, from.messages...), r.header,
+	}, "", "  ")
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w) // it keeps its first error
+	_, _ = fmt.Fprintf(out, "%s,\n  \"rows\": [", head[:len(head)-len("\n}")])
+	rows, columns := r.dims()
+	row, separator := make([]any, columns), ""
+	for i := range rows {
+		for j := range row {
+			row[j] = jsonCell(r.cell(i, j))
+		}
+		line, err := json.Marshal(row)
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintf(out, "%s\n    %s", separator, line); err != nil {
+			return err
+		}
+		separator = ","
+	}
+	_, _ = out.WriteString("\n  ]\n}\n")
+	return out.Flush()
+}
+
+// jsonCell returns a value that any reader of JSON gets back exactly. Numbers that
+// JSON lacks, and integers that a float64 may round, become strings.
+func jsonCell(cell any) any {
+	var whole *big.Int
+	switch v := cell.(type) {
+	case nil, bool, string:
+		return v
+	case float64:
+		switch {
+		case math.IsNaN(v):
+			return "NaN"
+		case math.IsInf(v, 1):
+			return "Infinity"
+		case math.IsInf(v, -1):
+			return "-Infinity"
+		}
+		return json.Number(formatFloat(v))
+	case int:
+		whole = big.NewInt(int64(v))
+	case uint64:
+		whole = new(big.Int).SetUint64(v)
+	case *big.Int:
+		whole = v
+	default:
+		return fmt.Sprint(v)
+	}
+	if whole.BitLen() > 53 {
+		return whole.String()
+	}
+	return json.Number(whole.String())
+}
