@@ -61,6 +61,31 @@ func Modes(ctx context.Context, teacher, student Kernel) (Spectrum, error) {
 	return t.modes(float64(p.own.Order())), nil
 }
 
+// Listed returns the eigenvalues that [Modes] gives some wave vectors, and 0 for those
+// that are beyond the reach of a sampled constituent.
+func Listed(ctx context.Context, k Kernel, waves []Wave) ([]float64, error) {
+	c, err := newCoefficients(ctx, k.Constituent, k.Size())
+	if err != nil {
+		return nil, err
+	}
+	if c.rough != nil {
+		c.at = c.rough
+	}
+	t, values := expanded{k, c}, make([]float64, len(waves))
+	for i, w := range waves {
+		if len(w.Support) == 0 {
+			values[i] = t.constant()
+		} else if max(slices.Max(w.Values), -slices.Min(w.Values)) <= t.reach {
+			places, _ := t.Placements(w.Support)
+			values[i], _ = t.eigenvalue(ctx, places, w.Values)
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
 // pair is a teacher and a student, with the shifts that each is blind to.
 //
 // A local kernel is diagonal on plane waves. A convolutional one is the local

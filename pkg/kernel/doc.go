@@ -39,6 +39,11 @@
 // your own. [Taylor] and [Expand] give their power series, and [Paths] the number
 // of routes from each pixel to the output.
 //
+// # Targets
+//
+// Any kernel is a teacher: the covariance of a random target. [Harmonic] is one
+// pattern on a few pixels, and [Target] one fixed function of your own.
+//
 // # Capabilities
 //
 // A [Kernel] needs only Eval. Optional interfaces tell other packages more, and
@@ -53,6 +58,8 @@
 //	                   it is a function of dot products
 //	SphereSpectrum, FourierSeries, Exponential, ArcCosine
 //	                   a formula gives its eigenvalues
+//	OneFrequency, OneFunction
+//	                   it is one pattern, or one fixed function
 //
 // A pointer to a kernel has the kernel's capabilities. A struct that embeds a
 // kernel may change its Eval, so it is not taken for that kernel. Of the interfaces
@@ -68,6 +75,7 @@
 //	                  alpha (1), stride (1), pad (circular; none)
 //	gpk, ntk          depth
 //	cgpk, cntk        depth, q (3), first (1), head (eqnet; trace, gap), pad (circular; zero)
+//	harmonic          k, as 1:0:1, or 1:0/0:1 for the rows of an image
 //
 // A [Network] is written gpk[LAYERS] or ntk[LAYERS].
 //

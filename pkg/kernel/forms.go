@@ -30,6 +30,22 @@ type Product interface {
 	Factors() []DotProduct
 }
 
+// A OneFrequency kernel is a product of Gegenbauer polynomials, as [Harmonic] is.
+type OneFrequency interface {
+	Shaped
+	// Frequency returns the degree of each pixel of a resolved kernel, up to some last one.
+	Frequency() []int
+}
+
+// A OneFunction kernel is f(x)·f(y), as [Target] is.
+type OneFunction interface {
+	Shaped
+	// Value returns f at an input that the kernel fits.
+	Value(x []float64) float64
+	// Reads returns the pixels on which f depends, or nil for all.
+	Reads() []int
+}
+
 // An Exponential kernel is exp(−(r/σ)^α) of a distance r.
 type Exponential interface {
 	Kernel

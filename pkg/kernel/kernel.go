@@ -98,6 +98,10 @@ func resolve(k Kernel, dim int) (Kernel, error) {
 		return CNTK(g), err
 	case Network:
 		return k.resolve(dim)
+	case Harmonic:
+		return k.resolve(dim)
+	case Target:
+		return k.resolve(dim)
 	case Validator:
 		return k, validate(k, dim)
 	}

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -76,8 +77,8 @@ func AsMultiDot(k Kernel, pixels int) (MultiDotProduct, error) {
 // By itself a [MultiDotProduct] kernel cuts a row into as many pixels as it has,
 // whatever their length. Here it reads the first pixels and ignores the rest, as
 // in [AsMultiDot]. So does the constituent of a [Local] or [Conv] whose shape has
-// those channels. A [Network] whose shape has one channel is given these, unless its
-// shape has another number of pixels.
+// those channels. A [Network], [Harmonic] or [Target] whose shape has one channel is
+// given these, unless its shape has another number of pixels.
 func OnPixels(k Kernel, pixels, channels int) (Kernel, error) {
 	k, err := widen(k, pixels, channels)
 	if err != nil {
@@ -94,10 +95,17 @@ func widen(k Kernel, pixels, channels int) (Kernel, error) {
 			return m, err
 		}
 	case Network:
-		if s := v.Shape; channels > 1 && (s.Channels == 0 || s.Channels == 1) && (s.Width == 0 || s.pixels() == pixels) {
-			v.Shape.Channels = channels
+		if v.Shape.takeChannels(pixels, channels) {
 			return v, nil
 		}
+	case Harmonic:
+		if v.Shape.takeChannels(pixels, channels) || v.Shape != (Shape{}) {
+			return v, nil
+		}
+		return nil, errors.New("kernel: a harmonic needs pixels of at least 2 channels")
+	case Target:
+		v.Shape.takeChannels(pixels, channels)
+		return v, nil
 	case Local:
 		if v.hasPixelwiseConstituent(channels) {
 			return v.widen()
@@ -111,9 +119,21 @@ func widen(k Kernel, pixels, channels int) (Kernel, error) {
 	return k, nil
 }
 
+// takeChannels gives the channels to a shape that has one, unless it has another number of pixels.
+func (s *Shape) takeChannels(pixels, channels int) bool {
+	ok := channels > 1 && (s.Channels == 0 || s.Channels == 1) && (s.Width == 0 || s.pixels() == pixels)
+	if ok {
+		s.Channels = channels
+	}
+	return ok
+}
+
 func (k Local) hasPixelwiseConstituent(channels int) bool {
-	_, ok := k.Constituent.(MultiDotProduct)
-	return ok && k.Shape.Channels == channels
+	switch k.Constituent.(type) {
+	case MultiDotProduct, OneFrequency, OneFunction:
+		return k.Shape.Channels == channels
+	}
+	return false
 }
 
 func (k Local) widen() (_ Local, err error) {

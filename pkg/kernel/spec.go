@@ -26,6 +26,7 @@ var specKeys = []struct {
 	{"ntk", []string{"depth"}},
 	{"cgpk", []string{"depth", "q", "first", "head", "pad"}},
 	{"cntk", []string{"depth", "q", "first", "head", "pad"}},
+	{"harmonic", []string{"k"}},
 }
 
 // Parse returns the kernel that spec names, on inputs of the given shape, with
@@ -88,6 +89,8 @@ func parse(spec string, shape Shape, auto func() (float64, error)) (Kernel, erro
 		k = f.network(shape)
 	case "cntk":
 		k = CNTK(f.network(shape))
+	case "harmonic":
+		k = f.harmonic(shape)
 	}
 	if f.err != nil {
 		return nil, f.err

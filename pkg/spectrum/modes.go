@@ -52,6 +52,20 @@ type Modes struct {
 	// Unlearnable is the target's power outside List: along the modes left
 	// out, and outside the student's span. It acts as noise on the labels.
 	Unlearnable float64
+
+	// Unresolved is zero unless the target is a function that had to be projected on the modes.
+	Unresolved Unresolved
+}
+
+// Unresolved describes what the projection of a function misses. [Modes] counts the power
+// above the projection's degree as unlearnable, which is right while that degree is not learnt.
+type Unresolved struct {
+	// Power is the mean square of the function less its projection, at random points.
+	Power float64
+
+	// Eigenvalue is the student's largest just above the projection's degree, on one of
+	// the function's pixels. It is 0 if the student's list ends sooner.
+	Eigenvalue float64
 }
 
 // Count returns the number of eigenfunctions in m.List whose eigenvalue is

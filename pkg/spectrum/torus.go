@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/internal/torus"
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -89,12 +90,17 @@ func Torus(ctx context.Context, k kernel.Kernel, waves [][]int) (_ []Eigenvalue,
 // has the exact part only. A constituent so rough (α well below 0.1) or so
 // narrow that the bands miss its trace is refused.
 //
+// The teacher may also be a [kernel.Target], which is projected on plane waves.
+//
 // With any other constituent the list holds about half a million wave vectors
 // at most, those in a box around 0. The spectrum of [kernel.Fourier]
 // constituents that fit in it is complete, and exact to rounding error. For
 // a constituent too narrow for the grid that samples it, the error wraps [ErrUnknown].
 func TorusModes(ctx context.Context, teacher, student kernel.Kernel, dim int) (_ Modes, err error) {
 	defer parallel.Recover(&err, aKernel)
+	if f, ok := capability.Of[kernel.OneFunction](teacher); ok {
+		return torusTargetModes(ctx, f, student, dim)
+	}
 	t, err := torusKernel(teacher, dim)
 	if err != nil {
 		return Modes{}, fmt.Errorf("teacher: %w", err)
@@ -103,7 +109,11 @@ func TorusModes(ctx context.Context, teacher, student kernel.Kernel, dim int) (_
 	if err != nil {
 		return Modes{}, fmt.Errorf("student: %w", err)
 	}
-	found, err := torus.Modes(ctx, t, s)
+	return torusModes(ctx, t, s)
+}
+
+func torusModes(ctx context.Context, teacher, student torus.Kernel) (Modes, error) {
+	found, err := torus.Modes(ctx, teacher, student)
 	if err != nil {
 		return Modes{}, err
 	}

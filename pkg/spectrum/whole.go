@@ -39,6 +39,10 @@ func SphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, cuto
 // multi-indices whose eigenvalues are smaller still. The bound is 2·cutoff for a
 // kernel that is integrated over more than 5 pixels, as one deeper than 2 is.
 //
+// The teacher may be a [kernel.Harmonic], or a [kernel.Target], which is projected on
+// the harmonics of its pixels. A frequency that holds much of such a teacher's power is
+// listed even beyond the cutoff, and gives its index to the mode that it joins.
+//
 // Tail and Unlearnable are the traces less what is listed. Beyond the cutoff, a
 // kernel that pools over n shifts is taken to keep one eigenfunction in n, which
 // neglects only the multi-indices that some shift maps to themselves.
@@ -56,6 +60,9 @@ func pairModes(ctx context.Context, teacher, student kernel.Kernel, cutoff int, 
 	s, err := open(student)
 	if err != nil {
 		return Modes{}, fmt.Errorf("student: %w", err)
+	}
+	if isTarget(teacher) {
+		return s.targetModes(ctx, teacher, cutoff)
 	}
 	t := s
 	if !reflect.DeepEqual(teacher, student) {

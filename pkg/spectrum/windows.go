@@ -94,6 +94,9 @@ func newGrid(w kernel.Windows) window.Grid {
 }
 
 func newWindowSolver(k kernel.Kernel, zeta, pixels int) (_ windowSolver, err error) {
+	if _, ok := capability.Of[kernel.OneFrequency](k); ok {
+		return newPatternSolver(k, zeta, pixels)
+	}
 	field, symmetry := Degrees(0, pixels-1), symmetryOf(k)
 	multi, pixelwise := k.(kernel.MultiDotProduct)
 	net, err := wiringOf(k, zeta, pixels)

@@ -1,0 +1,293 @@
+package spectrum
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/cmplx"
+	"slices"
+	"sort"
+
+	"github.com/convspectra/convspectra/internal/capability"
+	"github.com/convspectra/convspectra/internal/window"
+	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/sphere"
+)
+
+// A target is a teacher that lies along a few frequencies, as a student sees it. Its
+// power is laid on the student's own spectrum, and so need not be listed with it.
+type target struct {
+	parts   []part
+	outside float64 // the power that is in no part
+
+	// unresolved is the mean square that a projection misses, and beyond holds the
+	// lowest frequencies at which it may lie.
+	unresolved float64
+	beyond     []frequency
+}
+
+// A part is the power of a target along the student's eigenfunctions of one frequency.
+type part struct {
+	frequency
+	power float64
+}
+
+// strongShare is the share of the power outside a student's list that makes a
+// frequency worth an eigenvalue of its own.
+const strongShare = 0.01
+
+// isTarget reports whether a teacher is one pattern or one function.
+func isTarget(teacher kernel.Kernel) bool {
+	_, pattern := capability.Of[kernel.OneFrequency](teacher)
+	_, fixed := capability.Of[kernel.OneFunction](teacher)
+	return pattern || fixed
+}
+
+// onPixels resolves a target for so many pixels of zeta channels. A function on one
+// sphere may take the coordinates for its pixels.
+func onPixels(k kernel.Kernel, zeta, pixels int) (_ kernel.Kernel, err error) {
+	if _, fixed := capability.Of[kernel.OneFunction](k); fixed && pixels == 1 {
+		return kernel.Resolve(k, zeta)
+	}
+	if k, err = kernel.OnPixels(k, pixels, zeta); err != nil {
+		return nil, err
+	}
+	if shape := k.(kernel.Shaped).InputShape(); shape.Channels != zeta {
+		return nil, fmt.Errorf("spectrum: the kernel's shape %v has %d channels, and zeta is %d", shape, shape.Channels, zeta)
+	}
+	return k, nil
+}
+
+// newPatternSolver is for a kernel Q_k, whose one eigenvalue is 1/N(ζ,k).
+func newPatternSolver(k kernel.Kernel, zeta, pixels int) (windowSolver, error) {
+	k, err := onPixels(k, zeta, pixels)
+	if err != nil {
+		return windowSolver{}, err
+	}
+	own := newFrequency(k.(kernel.OneFrequency).Frequency())
+	solve := func(_ context.Context, frequencies []frequency, _ float64) ([]estimate, error) {
+		found := make([]estimate, len(frequencies))
+		for i, f := range frequencies {
+			if f.index() == own.index() {
+				value := 1 / sphere.Count(zeta, own.degrees...)
+				found[i] = estimate{value, max(epsilon*float64(1+total(own.degrees))*value, underflow)}
+			}
+		}
+		return found, nil
+	}
+	return windowSolver{solve: solve, field: own.support, diagonal: 1}, nil
+}
+
+// targetOf returns a teacher for which [isTarget] holds, as the student m sees it.
+func (m *multiKernel) targetOf(ctx context.Context, teacher kernel.Kernel) (target, error) {
+	pixels := m.Rows.Side * m.Cols.Side
+	teacher, err := onPixels(teacher, m.zeta, pixels)
+	if err != nil {
+		return target{}, err
+	}
+	if pattern, ok := teacher.(kernel.OneFrequency); ok {
+		f := newFrequency(pattern.Frequency())
+		count := sphere.Count(m.zeta, f.degrees...)
+		if math.IsInf(count, 0) {
+			return target{outside: 1}, nil
+		}
+		along := f.share(m.Invariance(), m.zeta) / count
+		return target{parts: []part{{f, along}}, outside: 1 - along}, nil
+	}
+	p, err := project(ctx, teacher.(kernel.OneFunction), pixels, harmonicBasis(m.zeta))
+	if err != nil {
+		return target{}, err
+	}
+	return p.seenBy(m.Grid), nil
+}
+
+// targetModes returns the spectrum of m with the power of a teacher for which [isTarget] holds.
+func (m *multiKernel) targetModes(ctx context.Context, teacher kernel.Kernel, cutoff int) (Modes, error) {
+	t, err := m.targetOf(ctx, teacher)
+	if err != nil {
+		return Modes{}, fmt.Errorf("teacher: %w", err)
+	}
+	modes, _, err := wholeSpectrum(ctx, m, m, cutoff)
+	if err != nil {
+		return Modes{}, err
+	}
+	modes.clearPower(t)
+
+	// The list has paid for most eigenvalues. Of the others, only those of strong parts are worth their cost.
+	var listed, others []part
+	var rest float64
+	for _, p := range t.parts {
+		if wanted, err := m.unsolved(ctx, []frequency{p.frequency}); err != nil {
+			return Modes{}, err
+		} else if len(wanted) == 0 {
+			listed = append(listed, p)
+		} else {
+			others, rest = append(others, p), rest+p.power
+		}
+	}
+	var strong []part
+	for _, p := range others {
+		if p.power >= strongShare*rest {
+			strong = append(strong, p)
+		} else {
+			modes.Unlearnable += p.power
+		}
+	}
+	if _, err := m.eigenvalues(ctx, frequenciesOf(strong)); errors.Is(err, ErrTooCostly) {
+		for _, p := range strong { // they stay unlearnt, as all that is past the cutoff does
+			modes.Unlearnable += p.power
+		}
+		strong = nil
+	} else if err != nil {
+		return Modes{}, err
+	}
+	parts := slices.Concat(listed, strong)
+	found, err := m.eigenvalues(ctx, frequenciesOf(parts))
+	if err != nil {
+		return Modes{}, err
+	}
+	values, counts := make([]float64, len(parts)), make([]float64, len(parts))
+	for i, e := range found {
+		if e.value > e.err/standardErrors {
+			counts[i], _ = parts[i].orbits(m.Invariance(), m.zeta).Float64()
+			values[i] = e.value
+		}
+	}
+	modes.addPower(parts, values, counts, 1e-12)
+
+	for _, f := range t.beyond {
+		if f.degrees[0] > cutoff && len(modes.List) > 0 {
+			continue // it is taken as unlearnt, whatever its power
+		}
+		e, err := m.eigenvalues(ctx, []frequency{f})
+		if err != nil {
+			return Modes{}, err
+		}
+		modes.Unresolved.Eigenvalue = max(modes.Unresolved.Eigenvalue, e[0].value)
+	}
+	return modes, modes.Validate()
+}
+
+func frequenciesOf(parts []part) []frequency {
+	frequencies := make([]frequency, len(parts))
+	for i, p := range parts {
+		frequencies[i] = p.frequency
+	}
+	return frequencies
+}
+
+// clearPower readies a student's spectrum for the parts of t.
+func (m *Modes) clearPower(t target) {
+	for i := range m.List {
+		m.List[i].Power = 0
+	}
+	m.Unlearnable, m.Unresolved = t.outside, Unresolved{Power: t.unresolved}
+}
+
+// addPower lays parts on a sorted list, given their eigenvalues and multiplicities. A part
+// joins the mode whose eigenvalue is its own to a relative tolerance, and the strongest
+// gives the mode its index. Among bands it is shared by the two nearest. Otherwise it
+// was in the tail, and becomes a mode.
+func (m *Modes) addPower(parts []part, eigenvalues, counts []float64, tolerance float64) {
+	order := Degrees(0, len(parts)-1)
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(parts[i].power, parts[j].power) })
+	firstBand := slices.IndexFunc(m.List, func(mode Mode) bool { return mode.Index == "" })
+	var fresh []Mode
+	for _, i := range order {
+		value, power := eigenvalues[i], parts[i].power
+		j := sort.Search(len(m.List), func(j int) bool { return m.List[j].Eigenvalue <= value*(1+tolerance) })
+		switch {
+		case !(value > 0) || math.IsInf(counts[i], 0):
+			m.Unlearnable += power
+		case j < len(m.List) && m.List[j].Eigenvalue >= value*(1-tolerance):
+			m.List[j].Power += power / m.List[j].Multiplicity
+			m.List[j].Index = parts[i].index()
+		case firstBand >= 0 && firstBand < j && j < len(m.List):
+			above, below := &m.List[j-1], &m.List[j]
+			share := math.Log(value/below.Eigenvalue) / math.Log(above.Eigenvalue/below.Eigenvalue)
+			above.Power += share * power / above.Multiplicity
+			below.Power += (1 - share) * power / below.Multiplicity
+		default:
+			fresh = append(fresh, Mode{Eigenvalue: value, Multiplicity: counts[i], Power: power / counts[i], Index: parts[i].index()})
+			m.Tail = max(0, m.Tail-counts[i]*value)
+		}
+	}
+	m.List = append(m.List, fresh...)
+	m.Sort()
+}
+
+// seenBy gathers a projection by frequency, for a student with the windows g.
+//
+// Shifts permute the products of basis functions. A student that pools has one
+// eigenfunction for each orbit of them, their normalised sum, so the terms of an orbit
+// are added before they are squared. Two terms lie in one orbit if they look alike
+// through some two windows.
+func (p expansion) seenBy(g window.Grid) target {
+	t := target{outside: p.outside, unresolved: p.unresolved, beyond: p.beyond}
+	order := g.Invariance().Order()
+	type orbit struct {
+		part, size int
+		sum        complex128
+		power      float64
+	}
+	var orbits []orbit
+	partAt, orbitAt := map[string]int{}, map[string]int{}
+	for f, members := range p.terms {
+		places := [][]int{f.support}
+		if len(f.support) > 0 {
+			if seen, _ := g.Placements(f.support); seen == nil {
+				for _, coefficient := range members {
+					t.outside += square(coefficient)
+				}
+				continue
+			} else if order > 1 {
+				places = seen
+			}
+		}
+		key, _ := leastView(places, f.degrees)
+		i, ok := partAt[key]
+		if !ok {
+			i, partAt[key] = len(t.parts), len(t.parts)
+			t.parts = append(t.parts, part{frequency: f})
+		}
+		for labels, coefficient := range members {
+			if order == 1 || len(labels) == 0 {
+				t.parts[i].power += square(coefficient)
+				continue
+			}
+			key, fixing := leastView(places, labels)
+			j, ok := orbitAt[key]
+			if !ok {
+				j, orbitAt[key] = len(orbits), len(orbits)
+				orbits = append(orbits, orbit{part: i, size: order / fixing})
+			}
+			orbits[j].sum += coefficient
+			orbits[j].power += square(coefficient)
+		}
+	}
+	for _, o := range orbits {
+		along := square(o.sum) / float64(o.size)
+		t.parts[o.part].power += along
+		t.outside += max(0, o.power-along)
+	}
+	t.parts = slices.DeleteFunc(t.parts, func(q part) bool { return q.power <= p.negligible })
+	return t
+}
+
+func square(c complex128) float64 { return real(c * cmplx.Conj(c)) }
+
+// leastView returns a key for labelled pixels that is the same for all their shifts, given
+// their places in each window that holds them, and the number of shifts that fix them.
+func leastView(places [][]int, labels []int) (least string, fixing int) {
+	for _, place := range places {
+		view := frequency{place, labels}.sorted()
+		if key := mapKey(view.support, view.degrees); fixing == 0 || key < least {
+			least, fixing = key, 1
+		} else if key == least {
+			fixing++
+		}
+	}
+	return least, fixing
+}
