@@ -12,15 +12,16 @@ import (
 	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 // The averaged estimator. The prediction at a test point z is w·y, with
 // w = (K_S + PλI)⁻¹·k_S(z). Its squared error is quadratic in the teacher, so
 // the mean over Gaussian teachers is
 //
-//	K_T(z,z) − 2·w·k_T(z) + wᵀ·K_T·w.
+//	K_T(z,z) − 2·w·k_T(z) + wᵀ·K_T·w + σ²·|w|²,
 //
-// The teacher's Gram matrix is never factorised.
+// with noise of variance σ² on the labels. Stopping early changes only w. The teacher's Gram matrix is never factorised.
 
 // keptBytes bounds the teachers' matrices that a trial keeps for later pairs.
 // Those that do not fit are formed again.
@@ -44,16 +45,14 @@ func (e *experiment) keptLimit(t trial) int { return max(1, int(e.room/matricesB
 func (e *experiment) averagedBytes(t trial) float64 {
 	teachers := map[int]bool{}
 	for i, teacher := range e.teacher {
-		if teacher != e.student[i] {
+		if !e.matched(i) {
 			teachers[teacher] = true
 		}
 	}
 	p, m := float64(t.largest()), float64(t.testPoints)
 	bytes := float64(1+min(len(teachers), e.keptLimit(t)))*matricesBytes(t) + 8*(p*m+(p+m)*float64(e.domain.Dims()))
-	if e.ridge.Lambda > 0 {
-		bytes += 8 * p * p
-	}
-	if e.ridge.Lambda > 0 || len(teachers) > 0 {
+	bytes += fitsBytes(t, e.time)
+	if t.ridged() || t.noise > 0 || len(teachers) > 0 {
 		for _, size := range t.sizes {
 			bytes += 8 * float64(size) * m
 		}
@@ -77,7 +76,7 @@ func (e *experiment) averaged(ctx context.Context, t trial, wanted []int, emit f
 		return err
 	}
 	for _, i := range wanted {
-		if e.teacher[i] != e.student[i] {
+		if !e.matched(i) {
 			w.uses[e.teacher[i]]++
 		}
 	}
@@ -86,26 +85,15 @@ func (e *experiment) averaged(ctx context.Context, t trial, wanted []int, emit f
 		w.uses[e.student[pairs[0]]]++
 	}
 	for _, pairs := range groups {
-		weights, common, err := w.fitStudent(ctx, pairs, emit)
-		if err != nil {
+		if err := w.measureStudent(ctx, pairs, emit); err != nil {
 			return err
-		}
-		for _, i := range pairs {
-			if e.teacher[i] == e.student[i] {
-				continue
-			}
-			r, err := w.testOn(ctx, e.teacher[i], weights, common.Singular)
-			if err != nil {
-				return err
-			}
-			r.Singular, r.warnings = common.Singular, common.warnings
-			if err := emit(i, r); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
 }
+
+// matched reports whether pair i's error follows from the student's fit alone.
+func (e *experiment) matched(i int) bool { return e.teacher[i] == e.student[i] && !stops(e.time[i]) }
 
 // get returns the matrices of kernel k, and whether they are kept for others.
 func (w *averagedTrial) get(ctx context.Context, k int) (m matrices, kept bool, err error) {
@@ -135,19 +123,64 @@ func (w *averagedTrial) gram(ctx context.Context, k int) (*mat.SymDense, error) 
 	return kernel.Gram(ctx, w.kernels[k], w.train, kernel.Workers(w.workers))
 }
 
-// fitStudent factorises the student that the pairs share, and emits those in which
-// it is its own teacher. If there are others it returns its weights, for each
-// size a matrix with a column for each test point, and the part of a result that
-// depends on the student alone.
-func (w *averagedTrial) fitStudent(ctx context.Context, pairs []int, emit func(int, result) error) (weights []*mat.Dense, common result, err error) {
+// measureStudent measures the pairs that share a student.
+func (w *averagedTrial) measureStudent(ctx context.Context, pairs []int, emit func(int, result) error) error {
+	f, diagonal, warnings, err := w.fitStudent(ctx, pairs)
+	if err != nil {
+		return err
+	}
+	groups := groupBy(pairs, w.time)
+	for g, group := range groups {
+		time, others := w.time[group[0]], slices.DeleteFunc(slices.Clone(group), w.matched)
+		var weights []*mat.Dense // by size, with a column for each test point
+		if !f.hasVariance() || w.noise > 0 || len(others) > 0 {
+			weights = make([]*mat.Dense, len(w.sizes))
+			for j := range weights {
+				if weights[j], err = f.weights(ctx, j, time); err != nil {
+					return err
+				}
+			}
+		}
+		singular := f.singularAt(time)
+		report := func(i int, r result, err error) error {
+			if err != nil {
+				return err
+			}
+			r.Singular, r.warnings = singular, warnings
+			return emit(i, r)
+		}
+		for _, i := range group {
+			if w.matched(i) {
+				r, err := matchedResult(f, diagonal, weights)
+				if err := report(i, r, err); err != nil {
+					return err
+				}
+			}
+		}
+		if g == len(groups)-1 {
+			*f = fits{} // make room for the teachers
+		}
+		for _, i := range others {
+			r, err := w.testOn(ctx, w.teacher[i], weights, singular)
+			if err := report(i, r, err); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// fitStudent prepares the fits of the student that the pairs share, whose targets are
+// its values at the test points. It also returns its diagonal there, if it is a teacher.
+func (w *averagedTrial) fitStudent(ctx context.Context, pairs []int) (f *fits, diagonal []float64, warnings []regress.Warning, err error) {
 	student := w.student[pairs[0]]
 	w.uses[student]--
 	m, kept, err := w.get(ctx, student)
 	if err != nil {
-		return nil, common, err
+		return nil, nil, nil, err
 	}
-	common.warnings = w.studentWarnings(w.trial, w.kernels[student], w.train, m.gram)
-	f, err := newFits(func() (*mat.SymDense, error) {
+	warnings = w.studentWarnings(w.trial, w.kernels[student], w.train, m.gram)
+	f, err = newFits(func() (*mat.SymDense, error) {
 		gram := m.gram
 		switch {
 		case kept:
@@ -158,47 +191,35 @@ func (w *averagedTrial) fitStudent(ctx context.Context, pairs []int, emit func(i
 		}
 		m.gram = nil
 		return gram, nil
-	}, m.cross, w.ridge)
-	if err != nil {
-		return nil, common, err
-	}
-
-	matched := slices.DeleteFunc(slices.Clone(pairs), func(i int) bool { return w.teacher[i] != student })
-	if f.nested == nil || f.singular || len(matched) < len(pairs) {
-		weights = make([]*mat.Dense, len(w.sizes))
-		for j, p := range w.sizes {
-			if weights[j], err = f.weights(ctx, p); err != nil {
-				return nil, common, err
-			}
-		}
-	}
-	common.Singular = f.singular
-	for _, i := range matched {
-		r, err := matchedResult(f, m.diagonal, w.sizes, weights)
-		if err == nil {
-			r.Singular, r.warnings = common.Singular, common.warnings
-			err = emit(i, r)
-		}
-		if err != nil {
-			return nil, common, err
-		}
-	}
-	return weights, common, nil
+	}, m.cross, w.trial)
+	return f, m.diagonal, warnings, err
 }
 
-// matchedResult is the case K_T = K_S, in which the error reduces to
+// addNoise adds the labels' share σ²·|w|² to the error at each test point.
+func (t trial) addNoise(errs []float64, weights *mat.Dense) {
+	if t.noise == 0 {
+		return
+	}
+	for row := range rowsOf(weights) {
+		for z, w := range weights.RawRowView(row) {
+			errs[z] += t.noise * w * w
+		}
+	}
+}
+
+// matchedResult is the case K_T = K_S, in which the error without noise reduces to
 // K(z,z) − w·k(z) − Pλ·|w|². Without a ridge that is the posterior variance, for
 // which one factor needs no weights.
-func matchedResult(f *fits, diagonal []float64, sizes []int, weights []*mat.Dense) (r result, err error) {
-	for j, p := range sizes {
+func matchedResult(f *fits, diagonal []float64, weights []*mat.Dense) (r result, err error) {
+	for j, p := range f.sizes {
 		errs, noise := slices.Clone(diagonal), roundingNoise(diagonal, nil, false)
-		if f.nested != nil && !f.singular {
+		if f.hasVariance() {
 			if errs, err = f.nested.Variance(p, diagonal); err != nil {
 				return r, err
 			}
 		} else {
 			noise = roundingNoise(diagonal, weights[j], f.singular)
-			shift := float64(p) * f.ridge.At(float64(p))
+			shift := float64(p) * f.ridges[j]
 			for row := range p {
 				cross := f.y.RawRowView(row)
 				for z, w := range weights[j].RawRowView(row) {
@@ -209,12 +230,15 @@ func matchedResult(f *fits, diagonal []float64, sizes []int, weights []*mat.Dens
 		for z := range errs {
 			errs[z] = max(errs[z], 0) // rounding, where the target is learnt exactly
 		}
+		if weights != nil {
+			f.addNoise(errs, weights[j])
+		}
 		r.add(errs, noise)
 	}
 	return r, nil
 }
 
-// testOn measures a student's weights against a teacher that differs from it.
+// testOn measures a student's weights against a teacher.
 func (w *averagedTrial) testOn(ctx context.Context, teacher int, weights []*mat.Dense, singular bool) (r result, err error) {
 	w.uses[teacher]--
 	m, _, err := w.get(ctx, teacher)
@@ -238,6 +262,7 @@ func (w *averagedTrial) testOn(ctx context.Context, teacher int, weights []*mat.
 			}
 			errs[z] = max(errs[z], 0)
 		}
+		w.addNoise(errs, weights[j])
 		r.add(errs, roundingNoise(m.diagonal, weights[j], singular))
 	}
 	return r, nil

@@ -59,6 +59,24 @@ type Data struct {
 // The standard errors measure the noise of choosing subsets. They leave out the
 // luck of the data set as a whole, which more trials do not reduce.
 func Measure(ctx context.Context, student kernel.Kernel, d Data, o Options) (*Curve, error) {
+	curves, err := d.measure(ctx, student, []float64{o.end()}, o)
+	if curves == nil {
+		return nil, err
+	}
+	return curves[0], nil
+}
+
+// MeasureOverTime returns the curves that [Measure] would with each of the times as
+// o.Time, which must be 0. A time may be +Inf. All times share one eigendecomposition
+// at each size. For a shard it returns no curves.
+func MeasureOverTime(ctx context.Context, student kernel.Kernel, d Data, times []float64, o Options) ([]*Curve, error) {
+	if err := o.checkTimes(times); err != nil {
+		return nil, err
+	}
+	return d.measure(ctx, student, times, o)
+}
+
+func (d Data) measure(ctx context.Context, student kernel.Kernel, times []float64, o Options) ([]*Curve, error) {
 	if err := d.check(); err != nil {
 		return nil, err
 	}
@@ -69,23 +87,26 @@ func Measure(ctx context.Context, student kernel.Kernel, d Data, o Options) (*Cu
 	if o, err = d.resolve(o); err != nil {
 		return nil, err
 	}
-	s := &subsets{Data: d, student: student, ridge: o.Ridge}
+	s := &subsets{Data: d, student: student, times: times}
 	o.Progress = s.shareGram(ctx, o)
-	curves, err := run(ctx, o, measurement{count: 1, define: s.define, bytes: s.bytes, measure: s.measure})
+	curves, err := run(ctx, o, measurement{count: len(times), define: s.define, bytes: s.bytes, measure: s.measure})
 	if curves == nil {
 		return nil, err
 	}
-	c := curves[0]
-	if d.ErrorRate {
-		c.Unresolved = nil // a count of 0 is exact
-	}
-	if c.Warnings == nil { // what shows without a Gram matrix, in case the store had that trial
-		c.Warnings = regress.Diagnose(student, d.X, nil, nil, 0)
-	}
+	var repeats []regress.Warning
 	if d.TestX == nil {
-		c.Warnings = append(c.Warnings, repeatsIn(d.X)...)
+		repeats = repeatsIn(d.X)
 	}
-	return c, nil
+	for _, c := range curves {
+		if d.ErrorRate {
+			c.Unresolved = nil // a count of 0 is exact
+		}
+		if c.Warnings == nil { // what shows without a Gram matrix, in case the store had that trial
+			c.Warnings = regress.Diagnose(student, d.X, nil, nil, 0)
+		}
+		c.Warnings = append(c.Warnings, repeats...)
+	}
+	return curves, nil
 }
 
 func rowsOf(m *mat.Dense) int { return m.RawMatrix().Rows }
@@ -140,7 +161,7 @@ func (d Data) resolve(o Options) (Options, error) {
 type subsets struct {
 	Data
 	student kernel.Kernel
-	ridge   Ridge
+	times   []float64 // by curve
 	// whole gives the Gram matrix of all the examples. It is nil if each trial
 	// is to compute its own entries.
 	whole func() (*mat.SymDense, error)
@@ -180,7 +201,7 @@ func (s *subsets) shareGram(ctx context.Context, o Options) func(done, total int
 	return report(half)
 }
 
-func (s *subsets) define(int) (map[string]string, error) {
+func (s *subsets) define(curve int) (map[string]string, error) {
 	student, err := kernel.Name(s.student)
 	hash := sha256.New()
 	var buf []byte
@@ -196,19 +217,15 @@ func (s *subsets) define(int) (map[string]string, error) {
 			hash.Write(buf)
 		}
 	}
-	return map[string]string{
+	return withTime(map[string]string{
 		"student": student, "data": fmt.Sprintf("sha256:%x", hash.Sum(nil)),
 		"in order": strconv.FormatBool(s.InOrder), "error rate": strconv.FormatBool(s.ErrorRate),
-	}, err
+	}, s.times[curve]), err
 }
 
 func (s *subsets) bytes(t trial) float64 {
 	p, m := float64(t.largest()), float64(t.testPoints)
-	grams := 1.0
-	if s.ridge.Lambda > 0 {
-		grams = 2
-	}
-	return 8 * (grams*p*p + p*m + 2*(p+m)*float64(s.X.RawMatrix().Cols+s.Y.RawMatrix().Cols))
+	return fitsBytes(t, s.times) + 8*(p*p+p*m+2*(p+m)*float64(s.X.RawMatrix().Cols+s.Y.RawMatrix().Cols))
 }
 
 // split returns the rows that the trial trains on, and those that it tests on.
@@ -227,7 +244,7 @@ func (s *subsets) split(t trial) (train, test []int) {
 	return train[:t.largest()], test[len(test)-t.testPoints:]
 }
 
-func (s *subsets) measure(ctx context.Context, t trial, _ []int, emit func(int, result) error) error {
+func (s *subsets) measure(ctx context.Context, t trial, wanted []int, emit func(int, result) error) error {
 	train, test := s.split(t)
 	gram, cross, err := s.matrices(ctx, train, test, t.workers)
 	if err != nil {
@@ -235,28 +252,39 @@ func (s *subsets) measure(ctx context.Context, t trial, _ []int, emit func(int, 
 	}
 	truth := pickRows(cmp.Or(s.TestY, s.Y), test)
 	y := pickRows(s.Y, train)
-	var r result
+	var warnings []regress.Warning
 	diagnosed := func() (*mat.SymDense, error) {
 		k, err := gram()
 		if err == nil && t.diagnose {
-			r.warnings = regress.Diagnose(s.student, pickRows(s.X, train), k, y, s.ridge.At(float64(len(train))))
+			warnings = regress.Diagnose(s.student, pickRows(s.X, train), k, y, t.ridges[len(t.ridges)-1])
 		}
 		return k, err
 	}
-	r.Singular, err = predictEach(ctx, diagnosed, cross, y, t.sizes, s.ridge, func(predicted *mat.Dense, noise float64) {
-		if s.ErrorRate {
-			noise = 0
-		}
-		errs := make([]float64, len(test))
-		for i := range errs {
-			errs[i] = s.loss(predicted.RawRowView(i), truth.RawRowView(i))
-		}
-		r.add(errs, noise)
-	})
+	f, err := newFits(diagnosed, t.noisy(y, y.RawMatrix().Cols), t)
 	if err != nil {
 		return err
 	}
-	return emit(0, r)
+	for _, curve := range wanted {
+		r := result{warnings: warnings}
+		err := f.predictEach(ctx, cross, s.times[curve], func(predicted *mat.Dense, noise float64) {
+			if s.ErrorRate {
+				noise = 0
+			}
+			errs := make([]float64, len(test))
+			for i := range errs {
+				errs[i] = s.loss(predicted.RawRowView(i), truth.RawRowView(i))
+			}
+			r.add(errs, noise)
+		})
+		if err != nil {
+			return err
+		}
+		r.Singular = f.singularAt(s.times[curve])
+		if err := emit(curve, r); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // matrices returns the kernel among the training rows, and between them and the test rows.

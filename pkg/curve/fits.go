@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -14,50 +15,91 @@ import (
 // A gramFunc gives a Gram matrix that the caller may overwrite, as [regress.FactorizeFunc] takes.
 type gramFunc = func() (*mat.SymDense, error)
 
-// fits are a student's regressions of the targets y on the first p points, for any p.
+// fits are a student's regressions of the targets y at each size of a trial, for any time.
 //
-// Without a ridge one factorisation serves every p. A ridge adds to the diagonal an
-// amount that depends on p, so then each p has its own, which for sizes in octaves
-// is a seventh more work.
+// Without a ridge one factorisation serves every size. A ridge adds to the diagonal an
+// amount that depends on the size, so then each has its own, which for sizes in octaves
+// is a seventh more work. A fit that stops early needs each size's eigenvectors, which
+// are kept for other times.
 type fits struct {
-	nested *regress.Nested // without a ridge
+	trial
+	y *mat.Dense
 
-	gram  *mat.SymDense // with one
-	y     *mat.Dense
-	ridge Ridge
+	whole  *regress.Factorization // without a ridge
+	nested *regress.Nested
+	gram   *mat.SymDense // with one
 
-	singular bool // some p has needed the pseudo-inverse
+	blocks   []*regress.Factorization // by size; only those whose eigenvectors are known
+	singular bool                     // some size has needed the pseudo-inverse
 }
 
-func newFits(gram gramFunc, y *mat.Dense, ridge Ridge) (f *fits, err error) {
-	f = &fits{y: y, ridge: ridge}
-	if ridge.Lambda > 0 {
+func (t trial) ridged() bool { return slices.Max(t.ridges) > 0 }
+
+// fitsBytes bounds the memory of fits at the given times, beyond the Gram matrix.
+func fitsBytes(t trial, times []float64) (bytes float64) {
+	square := func(p int) float64 { return 8 * float64(p) * float64(p) }
+	if t.ridged() {
+		bytes = square(t.largest())
+	}
+	if slices.ContainsFunc(times, stops) {
+		bytes += 3 * square(t.largest())
+		for _, p := range t.sizes {
+			bytes += 2 * square(p)
+		}
+	}
+	return bytes
+}
+
+func newFits(gram gramFunc, y *mat.Dense, t trial) (f *fits, err error) {
+	f = &fits{trial: t, y: y, blocks: make([]*regress.Factorization, len(t.sizes))}
+	if t.ridged() {
 		f.gram, err = gram()
 		return f, err
 	}
-	whole, err := regress.FactorizeFunc(gram, 0)
-	if err == nil {
-		f.singular = whole.Singular()
-		f.nested, err = whole.Nested(y)
+	if f.whole, err = regress.FactorizeFunc(gram, 0); err == nil {
+		f.singular = f.whole.Singular()
+		f.nested, err = f.whole.Nested(y)
 	}
 	return f, studentError(rowsOf(y), err)
 }
 
-// weights returns those of the fit to the first p points.
-func (f *fits) weights(ctx context.Context, p int) (w *mat.Dense, err error) {
+// hasVariance reports whether f.nested gives the posterior variance without weights.
+func (f *fits) hasVariance() bool { return f.nested != nil && !f.singular }
+
+// singularAt reports whether the fits so far at this time needed the pseudo-inverse.
+// One that stops early inverts nothing.
+func (f *fits) singularAt(time float64) bool { return f.singular && !stops(time) }
+
+// weights returns those of the fit at size j.
+func (f *fits) weights(ctx context.Context, j int, time float64) (w *mat.Dense, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if f.nested != nil {
+	p := f.sizes[j]
+	if f.nested != nil && !stops(time) {
 		w, err = f.nested.Solve(p)
 		return w, studentError(p, err)
 	}
-	block, err := regress.Factorize(f.gram.SliceSym(0, p), f.ridge.At(float64(p)))
-	if err == nil {
-		f.singular = f.singular || block.Singular()
-		w, err = block.Solve(linalg.FirstRows(f.y, p))
+	block, err := f.block(j)
+	if err != nil {
+		return nil, studentError(p, err)
 	}
+	f.singular = f.singular || block.Singular()
+	if stops(time) {
+		f.blocks[j] = block
+	}
+	w, err = block.Flow(linalg.FirstRows(f.y, p), time)
 	return w, studentError(p, err)
+}
+
+func (f *fits) block(j int) (*regress.Factorization, error) {
+	switch {
+	case f.blocks[j] != nil:
+		return f.blocks[j], nil
+	case f.whole != nil:
+		return f.whole.Leading(f.sizes[j])
+	}
+	return regress.Factorize(f.gram.SliceSym(0, f.sizes[j]), f.ridges[j])
 }
 
 func studentError(p int, err error) error {
@@ -68,20 +110,15 @@ func studentError(p int, err error) error {
 }
 
 // predictEach hands visit the predictions of each size's fit in turn, given the
-// kernel between the training and the test points, with the square of their rounding
-// error. It reports whether any fit needed the pseudo-inverse.
-func predictEach(ctx context.Context, gram gramFunc, cross, y *mat.Dense, sizes []int, ridge Ridge, visit func(predictions *mat.Dense, noise float64)) (singular bool, err error) {
-	f, err := newFits(gram, y, ridge)
-	if err != nil {
-		return false, err
-	}
+// kernel between the training and the test points, with the square of their rounding error.
+func (f *fits) predictEach(ctx context.Context, cross *mat.Dense, time float64, visit func(predictions *mat.Dense, noise float64)) error {
 	largest := max(mat.Max(cross), -mat.Min(cross))
-	for _, p := range sizes {
-		w, err := f.weights(ctx, p)
+	for j, p := range f.sizes {
+		w, err := f.weights(ctx, j, time)
 		if err != nil {
-			return false, err
+			return err
 		}
 		visit(linalg.Product(linalg.FirstRows(cross, p).T(), w), math.Pow(roundings*largest*w.Norm(2), 2))
 	}
-	return f.singular, nil
+	return nil
 }

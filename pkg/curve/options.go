@@ -41,6 +41,18 @@ type Options struct {
 	// Ridge is the student's ridge; by default there is none.
 	Ridge Ridge
 
+	// Ridges takes the place of Ridge, with a λ for each size, such as those of
+	// [Theory.BestRidges].
+	Ridges []float64
+
+	// Noise is the variance of Gaussian noise on each training label. The error is
+	// against the clean target.
+	Noise float64
+
+	// Time stops the fit at that time of gradient flow, as [Conditions] defines it;
+	// 0 means that it runs to the end.
+	Time float64
+
 	// Estimator says how the average over teachers is taken.
 	Estimator Estimator
 
@@ -120,10 +132,7 @@ func (o Options) Validate() error {
 // resolve checks the options and fills in the defaults. Afterwards Stages holds
 // every trial.
 func (o Options) resolve() (Options, error) {
-	if err := checkSizes(o.Sizes); err != nil {
-		return o, err
-	}
-	if err := o.Ridge.check(); err != nil {
+	if err := o.checkConditions(); err != nil {
 		return o, err
 	}
 	switch {

@@ -13,8 +13,8 @@ import (
 )
 
 // Predict returns the error that [Simulate] would measure at each of o.Sizes,
-// from the two kernels' spectra and the formula of [Replica]. It draws no point
-// and fits no parameter. Of the options it uses only Sizes and Ridge.
+// from the two kernels' spectra and the formula of [ReplicaUnder]. It draws no point
+// and fits no parameter. Of the options it uses only Sizes, the ridge, Noise and Time.
 //
 // The spectrum is known
 //   - on [dataset.Torus], and on [dataset.Cube], which holds the same points,
@@ -27,30 +27,64 @@ import (
 // modes than are within reach, [spectrum.ErrTooCostly]. For the threshold, the tail
 // sum or sizes past the range of an int, call those functions and [Replica].
 func Predict(ctx context.Context, teacher, student kernel.Kernel, domain dataset.Sampler, o Options) ([]float64, error) {
-	if err := cmp.Or(checkSizes(o.Sizes), o.Ridge.check()); err != nil {
+	theory, err := NewTheory(ctx, teacher, student, domain, o)
+	if err != nil {
+		return nil, err
+	}
+	return theory.Errors(ctx, o)
+}
+
+// A Theory predicts the curves of one teacher and student, under any ridge, noise and
+// time. It holds their spectrum, which is the costly part of [Predict].
+type Theory struct {
+	Modes spectrum.Modes
+}
+
+// NewTheory computes a spectrum that serves o.Sizes. It takes the kernels and domains of [Predict].
+func NewTheory(ctx context.Context, teacher, student kernel.Kernel, domain dataset.Sampler, o Options) (*Theory, error) {
+	if err := o.checkConditions(); err != nil {
 		return nil, err
 	}
 	modes, err := modesOn(ctx, teacher, student, domain, o.Sizes[len(o.Sizes)-1])
 	if err != nil {
 		return nil, fmt.Errorf("curve: no prediction: %w", err)
 	}
-	errs := make([]float64, len(o.Sizes))
+	return &Theory{Modes: modes}, nil
+}
+
+// Errors returns what [Predict] does.
+func (t *Theory) Errors(ctx context.Context, o Options) ([]float64, error) {
+	return eachSize(ctx, o, func(p float64, c Conditions) (float64, error) {
+		pred, err := ReplicaUnder(t.Modes, p, c)
+		if err == nil && !resolves(t.Modes, pred.Threshold) {
+			err = fmt.Errorf("curve: no prediction at P = %.0f: %w: only %.0f modes of this spectrum are within reach, too few for so many samples",
+				p, spectrum.ErrTooCostly, t.Modes.Count())
+		}
+		return pred.Error, err
+	})
+}
+
+// BestRidges returns the [BestRidge] at each of o.Sizes under o.Noise, for use as
+// o.Ridges. They are rounded to four digits, so that machines that share a store agree on them.
+func (t *Theory) BestRidges(ctx context.Context, o Options) ([]float64, error) {
+	return bestRidges(ctx, o, func(p, noise float64) (float64, error) { return BestRidge(t.Modes, p, noise) })
+}
+
+// eachSize returns f at each of o.Sizes.
+func eachSize(ctx context.Context, o Options, f func(p float64, c Conditions) (float64, error)) (_ []float64, err error) {
+	if err := o.checkConditions(); err != nil {
+		return nil, err
+	}
+	values := make([]float64, len(o.Sizes))
 	for i, size := range o.Sizes {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		p := float64(size)
-		pred, err := Replica(modes, p, o.Ridge.At(p))
-		if err != nil {
+		if values[i], err = f(float64(size), o.Conditions(i)); err != nil {
 			return nil, err
 		}
-		if !resolves(modes, pred.Threshold) {
-			return nil, fmt.Errorf("curve: no prediction at P = %d: %w: only %.0f modes of this spectrum are within reach, too few for so many samples",
-				size, spectrum.ErrTooCostly, modes.Count())
-		}
-		errs[i] = pred.Error
 	}
-	return errs, nil
+	return values, nil
 }
 
 // modesOn returns a list of modes meant to serve the given number of samples.

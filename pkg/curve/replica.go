@@ -1,6 +1,7 @@
 package curve
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -40,39 +41,86 @@ type Prediction struct {
 // the peak of double descent, Derivative is +Inf, and so is Error if any
 // power is unlearnable.
 func Replica(m spectrum.Modes, p, ridge float64) (Prediction, error) {
-	if err := m.Validate(); err != nil {
+	return ReplicaUnder(m, p, Conditions{Ridge: ridge})
+}
+
+// ReplicaUnder is [Replica] with noise on the labels, and for a fit that stops early.
+//
+// Noise of variance σ² adds σ²·(∂θ/∂λ − 1) to the error, as in Canatar, Bordelon and
+// Pehlevan (2021). The fit at time t is an inverse Laplace transform of the ridge fit,
+// so its error follows from the formula at pairs of complex ridges. That integral is
+// refined until it holds to 1e-8, or to the rounding of its terms, below which the
+// error is given as 0. Threshold and Derivative are then those of the ridge λ + 1/t,
+// which learns about as much.
+func ReplicaUnder(m spectrum.Modes, p float64, c Conditions) (Prediction, error) {
+	if err := checkReplica(m, p, c); err != nil {
 		return Prediction{}, err
 	}
-	if !(p > 0) || math.IsInf(p, 1) {
-		return Prediction{}, fmt.Errorf("curve: the number of samples is %g: it must be positive and finite", p)
+	pred, err := ridgeReplica(m, p, c.likeRidge(), c.Noise)
+	if err == nil && stops(c.Time) {
+		pred.Error, err = population{m, p}.flow(c, pred.Threshold).error()
 	}
-	if !(ridge >= 0) || math.IsInf(ridge, 1) {
-		return Prediction{}, fmt.Errorf("curve: the ridge is %g: it must be finite and not negative", ridge)
-	}
+	return pred, err
+}
 
-	var theta, slope float64 // slope is ∂λ/∂θ
-	if floor, count := ridge+m.Tail/p, m.Count(); floor == 0 && count <= p {
-		slope = 1 - count/p
-	} else {
-		var err error
-		if theta, slope, err = solveThreshold(m, p, ridge); err != nil {
-			return Prediction{}, err
+// Learnt predicts, for each of m.List, the fraction of the target's coefficient that the
+// fit has on average over training sets. At the end of training it is Λ/(Λ+θ). Noise has
+// mean 0, and does not change it.
+func Learnt(m spectrum.Modes, p float64, c Conditions) ([]float64, error) {
+	if err := checkReplica(m, p, c); err != nil {
+		return nil, err
+	}
+	theta, _, err := threshold(m, p, c.likeRidge())
+	if err != nil {
+		return nil, err
+	}
+	if stops(c.Time) {
+		return population{m, p}.flow(c, theta).learnt()
+	}
+	learnt := make([]float64, len(m.List))
+	for i, mode := range m.List {
+		if mode.Eigenvalue > 0 {
+			learnt[i] = mode.Eigenvalue / (mode.Eigenvalue + theta)
 		}
 	}
+	return learnt, nil
+}
 
-	bias := m.Unlearnable
+func checkReplica(m spectrum.Modes, p float64, c Conditions) error {
+	if !(p > 0) || math.IsInf(p, 1) {
+		return fmt.Errorf("curve: the number of samples is %g: it must be positive and finite", p)
+	}
+	return cmp.Or(m.Validate(), c.check())
+}
+
+// ridgeReplica is the formula at the end of training.
+func ridgeReplica(m spectrum.Modes, p, ridge, noise float64) (Prediction, error) {
+	theta, slope, err := threshold(m, p, ridge)
+	if err != nil {
+		return Prediction{}, err
+	}
+	bias, fitted := m.Unlearnable, 0.0 // fitted/p is 1 − slope, without the cancellation
 	for _, mode := range slices.Backward(m.List) {
-		missed := 1.0
+		missed, learnt := 1.0, 0.0
 		if mode.Eigenvalue > 0 {
-			missed = theta / (mode.Eigenvalue + theta)
+			missed, learnt = theta/(mode.Eigenvalue+theta), mode.Eigenvalue/(mode.Eigenvalue+theta)
 		}
 		bias += mode.Multiplicity * mode.Power * missed * missed
+		fitted += mode.Multiplicity * learnt * learnt
 	}
 	pred := Prediction{Threshold: theta, Derivative: 1 / slope}
-	if bias > 0 {
-		pred.Error = bias * pred.Derivative
+	if source := bias + noise*fitted/p; source > 0 {
+		pred.Error = source * pred.Derivative
 	}
 	return pred, nil
+}
+
+// threshold returns θ and ∂λ/∂θ.
+func threshold(m spectrum.Modes, p, ridge float64) (theta, slope float64, err error) {
+	if count := m.Count(); ridge+m.Tail/p == 0 && count <= p {
+		return 0, 1 - count/p, nil
+	}
+	return solveThreshold(m, p, ridge)
 }
 
 // solveThreshold returns the positive root θ of S7, and ∂λ/∂θ there.

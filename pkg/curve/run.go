@@ -73,10 +73,14 @@ func (m measurement) batch(o Options, index int, definitions []map[string]string
 		end++
 	}
 	largest := slices.IndexFunc(o.Stages, func(s Stage) bool { return s.MaxSize >= o.Sizes[len(o.Sizes)-1] })
+	ridges := make([]float64, end)
+	for j := range ridges {
+		ridges[j] = o.Conditions(j).Ridge
+	}
 	numbered := func(number, workers int) trial {
 		return trial{
 			seed: o.Seed, stage: index, number: number, sizes: o.Sizes[:end], testPoints: stage.TestPoints,
-			workers: workers, diagnose: index == largest && number == 0,
+			ridges: ridges, noise: o.Noise, workers: workers, diagnose: index == largest && number == 0,
 		}
 	}
 	first := numbered(0, 0)
@@ -87,7 +91,7 @@ func (m measurement) batch(o Options, index int, definitions []map[string]string
 		Bytes:    m.bytes(first),
 		Work:     first.work(),
 		Threaded: first.largest() >= linalg.MinThreaded,
-		Key:      func(number, i int) jobs.Key { return newKey(definitions[i], o.Ridge, numbered(number, 0)) },
+		Key:      func(number, i int) jobs.Key { return newKey(definitions[i], o, numbered(number, 0)) },
 		Check:    func(r result) error { return r.check(end) },
 		Compute: func(ctx context.Context, number, workers int, wanted []int, emit func(int, result) error) error {
 			return m.measure(ctx, numbered(number, workers), wanted, func(i int, r result) error {

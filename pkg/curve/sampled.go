@@ -3,6 +3,7 @@ package curve
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -17,10 +18,7 @@ import (
 
 func (e *experiment) sampledBytes(t trial) float64 {
 	p, m := float64(t.largest()), float64(t.testPoints)
-	student := p * (p + m)
-	if e.ridge.Lambda > 0 {
-		student += p * p
-	}
+	student := p*(p+m) + fitsBytes(t, e.time)/8
 	return 8 * (max((p+m)*(p+m), student) + 2*(p+m)*float64(e.domain.Dims()))
 }
 
@@ -45,7 +43,7 @@ func (e *experiment) sampled(ctx context.Context, t trial, wanted []int, emit fu
 			targets.SetCol(column, fields[teacher].values)
 			noise[column] = fields[teacher].noise
 		}
-		results, err := e.fitTargets(ctx, e.kernels[e.student[pairs[0]]], train, test, targets, noise, t)
+		results, err := e.fitTargets(ctx, pairs, train, test, targets, noise, t)
 		if err != nil {
 			return err
 		}
@@ -90,16 +88,16 @@ func drawTarget(ctx context.Context, teacher kernel.Kernel, x *mat.Dense, t tria
 	return f, err
 }
 
-// fitTargets returns a result for each column of targets, whose rows are the
-// training points followed by the test points, given the noise in each column.
-func (e *experiment) fitTargets(ctx context.Context, student kernel.Kernel, train, test, targets *mat.Dense, noise []float64, t trial) ([]result, error) {
+// fitTargets returns a result for each of the pairs, which share a student. Each has a
+// column of targets, at the training and then the test points, and that column's rounding noise.
+func (e *experiment) fitTargets(ctx context.Context, pairs []int, train, test, targets *mat.Dense, noise []float64, t trial) ([]result, error) {
+	student := e.kernels[e.student[pairs[0]]]
 	memory.Reclaim(t.largest() + t.testPoints)
 	cross, err := kernel.Cross(ctx, student, train, test, kernel.Workers(t.workers))
 	if err != nil {
 		return nil, err
 	}
-	_, columns := targets.Dims()
-	results, errs := make([]result, columns), make([]float64, t.testPoints)
+	results, errs := make([]result, len(pairs)), make([]float64, t.testPoints)
 	var warnings []regress.Warning
 	gram := func() (*mat.SymDense, error) {
 		k, err := kernel.Gram(ctx, student, train, kernel.Workers(t.workers))
@@ -108,17 +106,27 @@ func (e *experiment) fitTargets(ctx context.Context, student kernel.Kernel, trai
 		}
 		return k, err
 	}
-	singular, err := predictEach(ctx, gram, cross, linalg.FirstRows(targets, t.largest()), t.sizes, e.ridge, func(predictions *mat.Dense, _ float64) {
-		for column := range results {
-			for z := range errs {
-				miss := predictions.At(z, column) - targets.At(t.largest()+z, column)
-				errs[z] = miss * miss
-			}
-			results[column].add(errs, noise[column])
-		}
-	})
-	for column := range results {
-		results[column].Singular, results[column].warnings = singular, warnings
+	f, err := newFits(gram, t.noisy(linalg.FirstRows(targets, t.largest()), 1), t)
+	if err != nil {
+		return nil, err
 	}
-	return results, err
+	for _, group := range groupBy(pairs, e.time) {
+		time := e.time[group[0]]
+		err := f.predictEach(ctx, cross, time, func(predictions *mat.Dense, _ float64) {
+			for _, i := range group {
+				column := slices.Index(pairs, i)
+				for z := range errs {
+					miss := predictions.At(z, column) - targets.At(t.largest()+z, column)
+					errs[z] = miss * miss
+				}
+				r := &results[column]
+				r.add(errs, noise[column])
+				r.Singular, r.warnings = f.singularAt(time), warnings
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
 }

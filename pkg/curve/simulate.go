@@ -36,28 +36,45 @@ func Simulate(ctx context.Context, teacher, student kernel.Kernel, domain datase
 // factors. However many pairs there are, a trial of 8192 points stays within
 // about 4 GB. For a shard it returns no curves.
 func SimulateAll(ctx context.Context, pairs []Pair, domain dataset.Sampler, o Options) ([]*Curve, error) {
-	e, err := newExperiment(pairs, domain, o)
+	return simulate(ctx, pairs, domain, []float64{o.end()}, o)
+}
+
+// SimulateOverTime returns, for each pair, the curves that [Simulate] would with each
+// of the times as o.Time, which must be 0. A time may be +Inf. All times share one
+// eigendecomposition at each size. For a shard it returns no curves.
+func SimulateOverTime(ctx context.Context, pairs []Pair, domain dataset.Sampler, times []float64, o Options) ([][]*Curve, error) {
+	if err := o.checkTimes(times); err != nil {
+		return nil, err
+	}
+	curves, err := simulate(ctx, pairs, domain, times, o)
+	return slices.Collect(slices.Chunk(curves, len(times))), err
+}
+
+// simulate returns the curves of the first pair at each time, then those of the second, and so on.
+func simulate(ctx context.Context, pairs []Pair, domain dataset.Sampler, times []float64, o Options) ([]*Curve, error) {
+	e, err := newExperiment(pairs, domain, times, o)
 	if err != nil {
 		return nil, err
 	}
-	m := measurement{count: len(pairs), define: e.define, bytes: e.averagedBytes, measure: e.averaged}
+	m := measurement{count: len(e.time), define: e.define, bytes: e.averagedBytes, measure: e.averaged}
 	if o.Estimator == Sampled {
 		m.bytes, m.measure = e.sampledBytes, e.sampled
 	}
 	return run(ctx, o, m)
 }
 
-// An experiment is a list of pairs, as indices into its distinct kernels.
+// An experiment is a list of pairs, as indices into its distinct kernels. A pair
+// comes once for each time.
 type experiment struct {
 	kernels          []kernel.Kernel
-	teacher, student []int // by pair
+	teacher, student []int     // by pair
+	time             []float64 // by pair; +Inf is the end of training
 	domain           dataset.Sampler
-	ridge            Ridge
 	estimator        Estimator
 	room             float64 // bytes for matrices that are kept between pairs
 }
 
-func newExperiment(pairs []Pair, domain dataset.Sampler, o Options) (*experiment, error) {
+func newExperiment(pairs []Pair, domain dataset.Sampler, times []float64, o Options) (*experiment, error) {
 	switch {
 	case len(pairs) == 0:
 		return nil, errors.New("curve: there are no pairs of teacher and student")
@@ -66,7 +83,7 @@ func newExperiment(pairs []Pair, domain dataset.Sampler, o Options) (*experiment
 	case domain.Dims() < 1:
 		return nil, fmt.Errorf("curve: the points of %v need at least one dimension", domain)
 	}
-	e := &experiment{domain: domain, ridge: o.Ridge, estimator: o.Estimator, room: keptBytes}
+	e := &experiment{domain: domain, estimator: o.Estimator, room: keptBytes}
 	for _, pair := range pairs {
 		teacher, err := e.index(pair.Teacher)
 		if err != nil {
@@ -76,7 +93,9 @@ func newExperiment(pairs []Pair, domain dataset.Sampler, o Options) (*experiment
 		if err != nil {
 			return nil, fmt.Errorf("curve: the student: %w", err)
 		}
-		e.teacher, e.student = append(e.teacher, teacher), append(e.student, student)
+		for _, time := range times {
+			e.teacher, e.student, e.time = append(e.teacher, teacher), append(e.student, student), append(e.time, time)
+		}
 	}
 	return e, nil
 }
@@ -116,7 +135,7 @@ func (e *experiment) define(i int) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return map[string]string{"domain": domain.String(), "teacher": teacher, "student": student, "estimator": e.estimator.String()}, nil
+	return withTime(map[string]string{"domain": domain.String(), "teacher": teacher, "student": student, "estimator": e.estimator.String()}, e.time[i]), nil
 }
 
 // points draws the trial's training and test points.
@@ -137,8 +156,8 @@ func (e *experiment) studentWarnings(t trial, student kernel.Kernel, train *mat.
 	return slices.DeleteFunc(regress.Diagnose(student, train, gram, nil, 0), func(w regress.Warning) bool { return w.Cause == regress.Corner })
 }
 
-// groupBy splits the pairs by their kernel in role, keeping their order.
-func groupBy(pairs, role []int) [][]int {
+// groupBy splits the pairs by their value in role, keeping their order.
+func groupBy[T comparable](pairs []int, role []T) [][]int {
 	var groups [][]int
 	for _, i := range pairs {
 		g := slices.IndexFunc(groups, func(group []int) bool { return role[group[0]] == role[i] })

@@ -227,7 +227,7 @@ func TestMatricesThatDoNotFitAreFormedAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	roomy := grams.Swap(0)
-	e, err := newExperiment(pairs, cube4, o)
+	e, err := newExperiment(pairs, cube4, []float64{o.end()}, o)
 	if err != nil {
 		t.Fatal(err)
 	}

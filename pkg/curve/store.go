@@ -45,11 +45,18 @@ func (s *Store) open() (store *jobs.Store, err error) {
 	return store, err
 }
 
-// newKey identifies one trial of one curve.
-func newKey(curve map[string]string, ridge Ridge, t trial) jobs.Key {
+// newKey identifies one trial of one curve. What a release has added to the options
+// enters only when it is set, so that earlier trials keep their names.
+func newKey(curve map[string]string, o Options, t trial) jobs.Key {
 	d := maps.Clone(curve)
-	d["ridge"] = fmt.Sprint(ridge.Lambda)
-	d["ridge-decay"] = fmt.Sprint(ridge.Decay)
+	d["ridge"] = fmt.Sprint(o.Ridge.Lambda)
+	d["ridge-decay"] = fmt.Sprint(o.Ridge.Decay)
+	if len(o.Ridges) > 0 {
+		d["ridges"] = strings.Trim(fmt.Sprint(t.ridges), "[]")
+	}
+	if t.noise > 0 {
+		d["noise"] = fmt.Sprint(t.noise)
+	}
 	d["seed"] = fmt.Sprint(t.seed)
 	d["sizes"] = strings.Trim(fmt.Sprint(t.sizes), "[]")
 	d["test-points"] = fmt.Sprint(t.testPoints)
@@ -57,4 +64,12 @@ func newKey(curve map[string]string, ridge Ridge, t trial) jobs.Key {
 	d["stage"] = fmt.Sprint(t.stage)
 	d["trial"] = fmt.Sprint(t.number)
 	return jobs.Key{File: fmt.Sprintf("%x-%d-%d.json", sum[:10], t.stage, t.number), Definition: d}
+}
+
+// withTime adds to a curve's definition the time at which it stops, if it does.
+func withTime(curve map[string]string, time float64) map[string]string {
+	if stops(time) {
+		curve["time"] = fmt.Sprint(time)
+	}
+	return curve
 }

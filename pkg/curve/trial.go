@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/convspectra/convspectra/pkg/regress"
@@ -15,7 +16,9 @@ import (
 type trial struct {
 	seed          uint64
 	stage, number int
-	sizes         []int // increasing
+	sizes         []int     // increasing
+	ridges        []float64 // λ at each size
+	noise         float64   // the variance added to the training labels
 	testPoints    int
 	workers       int  // the processors that it may use; no result depends on this
 	diagnose      bool // it is the first of the largest trials, and looks for what would make the curve useless
@@ -29,6 +32,25 @@ func (t trial) largest() int { return t.sizes[len(t.sizes)-1] }
 func (t trial) rand(purpose string) *rand.Rand {
 	key := fmt.Sprintf("%d/%d/%d/%s", t.seed, t.stage, t.number, purpose)
 	return rand.New(rand.NewChaCha8(sha256.Sum256([]byte(key))))
+}
+
+// noisy returns a copy of the training labels with the trial's noise. Every curve of the
+// trial has the same noise at a point, and each of its outputs has its own.
+func (t trial) noisy(y *mat.Dense, outputs int) *mat.Dense {
+	if t.noise == 0 {
+		return y
+	}
+	y = mat.DenseCopyOf(y)
+	rng, noise := t.rand("noise"), make([]float64, outputs)
+	for i := range rowsOf(y) {
+		for k := range noise {
+			noise[k] = math.Sqrt(t.noise) * rng.NormFloat64()
+		}
+		for column, v := range y.RawRowView(i) {
+			y.Set(i, column, v+noise[column%outputs])
+		}
+	}
+	return y
 }
 
 // work is proportional to the time of one curve in the trial. The kernel's
