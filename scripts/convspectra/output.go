@@ -67,7 +67,7 @@ func (r result) number(i, j int) (float64, error) {
 	}
 	v, err := strconv.ParseFloat(text, 64)
 	if errors.Is(err, strconv.ErrRange) {
-		return 0, usagef("an .npy file holds float64, and the result has a number of %d digits: write a .csv or .tsv file", len(text))
+		return 0, usagef("an .npy file holds float64, and the result has a number of %d digits: write a .csv, .tsv or .json file", len(text))
 	} else if err != nil {
 		return 0, notNumber(text)
 	}
@@ -80,7 +80,7 @@ func isWord(text string) bool {
 }
 
 func notNumber(text string) error {
-	return usagef("an .npy file holds numbers, and the result has %q: write a .csv or .tsv file", text)
+	return usagef("an .npy file holds numbers, and the result has %q: write a .csv, .tsv or .json file", text)
 }
 
 // An output is the destination of a result: standard output, or a file.

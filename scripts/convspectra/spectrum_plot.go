@@ -1,93 +1,149 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
 
 	"github.com/convspectra/convspectra/pkg/figure"
 	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
-// plotSpectrum draws a box of frequencies in two pixels as a heat map. It draws any
-// other list against the size of the frequency, with a series for each number of
-// active pixels.
-func plotSpectrum(title string, frequencies [][]int, eigenvalues []spectrum.Eigenvalue, torus bool) *figure.Plot {
-	if p := spectrumHeatMap(title, frequencies, eigenvalues); p != nil {
-		return p
-	}
-	xLabel := "total degree"
-	if torus {
-		xLabel = "length of the wave vector"
-	} else if len(frequencies[0]) == 1 {
-		xLabel = "degree k"
-	}
-	labels := []string{"at most one active pixel", "two active pixels", "more active pixels"}
-	var x, y, bars [3][]float64
-	var largest float64
-	for i, f := range frequencies {
-		if math.IsInf(eigenvalues[i].Error, 1) {
-			continue
+// plot draws a rectangle of frequencies as a heat map for each kernel, and any other list in one plot.
+func (r spectrumReport) plot(w io.Writer, format string) error {
+	if c, ok := r.heatChart(); ok {
+		switch maps := r.heatMaps(c); {
+		case maps == nil:
+		case !r.several:
+			return writeFigure(w, maps[0], format)
+		default:
+			return writeFigure(w, figure.Panels(min(len(maps), 3), maps...).Title(r.title(c.subject)), format)
 		}
-		var size float64
-		active := 0
-		for _, k := range f {
-			if torus {
-				size = math.Hypot(size, float64(k))
-			} else {
-				size += float64(k)
+	}
+	return writeFigure(w, r.draw(r.chart()), format)
+}
+
+func (r spectrumReport) title(subject string) string {
+	title := "Eigenvalues"
+	if !r.several {
+		title += " of " + literal(fmt.Sprint(r.spectra[0].kernel))
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s (%s)\n%s", title, r.where(), subject))
+}
+
+// literal keeps package figure from reading scripts in a label.
+var literal = strings.NewReplacer("^", `\^`, "_", `\_`).Replace
+
+// drawn is NaN for an eigenvalue that is not known.
+func drawn(e spectrum.Eigenvalue) float64 {
+	if isUnknown(e) {
+		return math.NaN()
+	}
+	return e.Value
+}
+
+// draw gives each kernel a set of marks for each of the chart's series. A label that all share goes in the title.
+func (r spectrumReport) draw(c chart) *figure.Plot {
+	groups := r.groups(c.series)
+	if len(groups) == 1 && groups[0].label != "" {
+		c.subject, groups[0].label = groups[0].label, ""
+	}
+	lo, hi := math.Inf(1), math.Inf(-1)
+	for _, p := range r.points {
+		lo, hi = min(lo, c.x(p)), max(hi, c.x(p))
+	}
+	axes := figure.LogY
+	if c.logX && lo >= 0 && (hi > 20 || r.hasPatterns() && hi >= 8) {
+		axes = figure.LogLog
+	}
+	p := axes(r.title(c.subject), c.xLabel, "eigenvalue")
+	for _, s := range r.spectra {
+		for _, g := range groups {
+			var x, y, bars []float64
+			uncertain, increasing := false, true
+			for j, i := range g.members {
+				e := s.eigenvalues[i]
+				x, y, bars = append(x, c.x(r.points[i])), append(y, drawn(e)), append(bars, e.Error)
+				// Error bars that no eye could see would only thicken the marks.
+				uncertain = uncertain || y[j] > 0 && e.Error > e.Value/100
+				increasing = increasing && (j == 0 || x[j] > x[j-1])
 			}
-			if k != 0 {
-				active++
+			label := g.label
+			if r.several {
+				label = strings.TrimSuffix(literal(s.spec)+",  "+label, ",  ")
+			}
+			marks := p.Marks(label, x, y)
+			if uncertain {
+				marks.Band(bars)
+			}
+			if c.joined && increasing {
+				marks.Joined()
 			}
 		}
-		j := min(max(active, 1), len(labels)) - 1
-		x[j], y[j], bars[j] = append(x[j], size), append(y[j], eigenvalues[i].Value), append(bars[j], eigenvalues[i].Error)
-		largest = max(largest, size)
 	}
-	p := figure.LogY(title, xLabel, "eigenvalue")
-	if largest > 20 {
-		p = figure.LogLog(title, xLabel, "eigenvalue")
-	}
-	// Error bars that no eye could see would only thicken the marks.
-	uncertain := slices.ContainsFunc(eigenvalues, func(e spectrum.Eigenvalue) bool { return e.Value > 0 && e.Error > e.Value/100 })
-	for j, label := range labels {
-		if len(x[j]) == len(frequencies) {
-			label = ""
-		}
-		if len(x[j]) > 0 {
-			if marks := p.Marks(label, x[j], y[j]); uncertain {
-				marks.Band(bars[j])
-			}
-		}
+	if c.joined && hi > lo { // the axis is to show where the eigenvalues vanish
+		p.XRange(lo-(hi-lo)/20, hi+(hi-lo)/20)
 	}
 	return p
 }
 
-// spectrumHeatMap returns nil unless the frequencies are those of a..b:c..d.
-func spectrumHeatMap(title string, frequencies [][]int, eigenvalues []spectrum.Eigenvalue) *figure.Plot {
-	first, last := frequencies[0], frequencies[len(frequencies)-1]
-	if len(first) != 2 || len(last) != 2 {
+// heatMaps returns a map for each kernel, on one scale of colours. It returns nil
+// unless the points fill most of a rectangle, which for degrees must be 3×3 or more.
+func (r spectrumReport) heatMaps(c heatChart) (maps []*figure.Plot) {
+	xs, ys := make([]int, len(r.points)), make([]int, len(r.points))
+	for i, p := range r.points {
+		xs[i], ys[i] = c.place(p)
+	}
+	x0, x1, y0, y1 := slices.Min(xs), slices.Max(xs), slices.Min(ys), slices.Max(ys)
+	width, height := x1-x0+1, y1-y0+1
+	if !c.isImage && (min(width, height) < 3 || float64(width)*float64(height) > 1.25*float64(len(r.points))) {
 		return nil
 	}
-	width, height := last[0]-first[0]+1, last[1]-first[1]+1
-	if width < 3 || height < 3 || width*height != len(frequencies) {
-		return nil
-	}
-	m := mat.NewDense(height, width, nil)
-	for i, f := range frequencies {
-		if !slices.Equal(f, []int{first[0] + i/height, first[1] + i%height}) {
-			return nil
+	lo, hi := math.Inf(1), 0.0
+	for _, s := range r.spectra {
+		m := mat.NewDense(height, width, slices.Repeat([]float64{math.NaN()}, width*height))
+		for i, e := range s.eigenvalues {
+			m.Set(ys[i]-y0, xs[i]-x0, drawn(e))
+			if drawn(e) > 0 {
+				lo, hi = min(lo, e.Value), max(hi, e.Value)
+			}
 		}
-		m.Set(i%height, i/height, eigenvalues[i].Value)
+		title := r.title(c.subject)
+		if r.several {
+			title = literal(s.spec)
+		}
+		p := figure.LogHeat(title, c.xLabel, c.yLabel, m).Extent(float64(x0), float64(x1), float64(y0), float64(y1))
+		if c.isImage {
+			p.Gonum().Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
+		}
+		for _, e := range c.fixed {
+			row, column := r.place(e.pixel)
+			p.Marks("", []int{column}, []int{row}).Gray()
+		}
+		maps = append(maps, p)
 	}
-	return figure.LogHeat(title, "k_0", "k_1", m).Extent(float64(first[0]), float64(last[0]), float64(first[1]), float64(last[1]))
+	if r.several && hi > lo {
+		for _, p := range maps {
+			p.ColorRange(lo, hi)
+		}
+	}
+	return maps
+}
+
+// A picture is a plot, or a grid of them.
+type picture interface {
+	WritePNG(w io.Writer) error
+	WriteSVG(w io.Writer) error
+	WritePDF(w io.Writer) error
 }
 
 // writeFigure writes p as "png", "svg" or "pdf".
-func writeFigure(w io.Writer, p *figure.Plot, format string) error {
+func writeFigure(w io.Writer, p picture, format string) error {
 	switch format {
 	case "svg":
 		return p.WriteSVG(w)

@@ -96,6 +96,11 @@ func TestSpectrumFiles(t *testing.T) {
 		{"--kernel ntk:depth=1 --k 0..40", "k.svg", "<svg"},
 		{"--kernel ntk:depth=1 --k 3", "zero.svg", "<svg"},
 		{"--kernel cgpk:depth=2,q=2 --k 0..2:0..2", "box.png", "PNG"},
+		{"--kernel cgpk:depth=2,q=2 --kernel fc --k 0..2:0..2", "boxes.pdf", "%PDF"},
+		{"--kernel cgpk:depth=2 --kernel cntk:depth=2 --pattern k --pattern k:0:k --k 0..8", "rays.svg", "<svg"},
+		{"--kernel cgpk:depth=2 --dim 9 --k 1:1 --distance 5..6", "zeros.svg", "<svg"},
+		{"--kernel cgpk:depth=2 --shape 4x5x3 --k 1@r0c0:1@r0..3c0..4", "image.svg", "<svg"},
+		{"--kernel cgpk:depth=2 --shape 4x5x3 --k 1@r3c3..4", "blank.svg", "<svg"},
 		{"--kernel ntk:depth=1 --k 0..3", "k.npy", "(4, 4)"},
 	} {
 		path := filepath.Join(t.TempDir(), c.name)
@@ -120,21 +125,4 @@ func TestSpectrumOfUnknownEigenvalues(t *testing.T) {
 	if !strings.Contains(readText(t, plot), "<svg") {
 		t.Error("there is no plot")
 	}
-}
-
-func FuzzParseFrequencies(f *testing.F) {
-	for _, seed := range []string{"0,1,2", "2:0:1", "-3..3:0..1", "1...2", "-2147483648..2147483647", ""} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		frequencies, err := parseFrequencies(text)
-		if err != nil {
-			return
-		}
-		last := frequencies[len(frequencies)-1]
-		again, err := parseFrequencies(formatCell(frequencyCell(last)))
-		if err != nil || len(again) != 1 || !slices.Equal(again[0], last) {
-			t.Errorf("%q: %v reads back as %v (%v)", text, last, again, err)
-		}
-	})
 }
