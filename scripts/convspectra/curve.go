@@ -228,7 +228,10 @@ func (f *curveCommand) teacherProblem(c *console) (curveProblem, error) {
 
 // domain returns the distribution of the points, and the shape of one.
 func (f *curveCommand) domain() (dataset.Sampler, kernel.Shape, error) {
-	var shape kernel.Shape
+	shape, err := f.takeShape()
+	if err != nil {
+		return nil, shape, err
+	}
 	multisphere := dataset.Multisphere{Pixels: f.Dim, Zeta: 3}
 	if f.Zeta != nil {
 		multisphere.Zeta = *f.Zeta
@@ -249,7 +252,7 @@ func (f *curveCommand) domain() (dataset.Sampler, kernel.Shape, error) {
 	case domain.Dims() < 1:
 		return nil, shape, usagef("there is no multisphere with --dim %d and --zeta %d", f.Dim, multisphere.Zeta)
 	case domain == multisphere:
-		shape = kernel.Shape{Width: multisphere.Pixels, Channels: multisphere.Zeta}
+		shape = kernel.Shape{Height: shape.Height, Width: cmp.Or(shape.Width, f.Dim), Channels: multisphere.Zeta}
 	}
 	return domain, shape, nil
 }

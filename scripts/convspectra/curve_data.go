@@ -33,10 +33,10 @@ type dataFlags struct {
 // sizes, if none were given.
 func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, error) {
 	d := &f.FromData
-	unset := dataFlags{Input: inputFlags{Header: "auto", Delimiter: "auto", Decimal: "auto"}}
+	unset := dataFlags{Input: inputFlags{Shape: d.Input.Shape, Header: "auto", Delimiter: "auto", Decimal: "auto"}}
 	switch {
 	case d.Data == "" && !reflect.DeepEqual(*d, unset):
-		return curveProblem{}, usagef("the flags that describe data, such as --shape, --target and --classify, need --data")
+		return curveProblem{}, usagef("the flags that describe data, such as --target and --classify, need --data")
 	case d.Data == "":
 		return f.teacherProblem(c)
 	case f.Teacher != "" || f.Domain != "" || f.Dim != 0 || f.Zeta != nil || o.Estimator != curve.Averaged:
