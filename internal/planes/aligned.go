@@ -90,7 +90,7 @@ type aligned struct {
 // recompute overwrites the noted lanes of the segment's last plane.
 func (m *Machine) recompute(seg *segment, r, c *group, out *plane) {
 	a := &m.aligned
-	if len(a.lanes) == 0 {
+	if len(a.lanes) == 0 || m.products != nil {
 		return
 	}
 	a.seg, a.rows, a.cols = seg, r, c

@@ -31,6 +31,7 @@ type Machine struct {
 
 	// These describe the work at hand.
 	x, y       []float64
+	products   []float64 // if not nil, those of the inputs
 	rows, cols *list
 	recording  bool // the planes hold the variances, which go into the panel
 	err        error
@@ -76,7 +77,12 @@ func (m *Machine) Pack(panel []float64, inputs [][]float64) error {
 			}
 		}
 	}
-	// The arithmetic is that of Eval, so identical patches have c = a = b to the last bit.
+	return m.prepare(panel)
+}
+
+// prepare fills in what depends on the variances. The arithmetic is that of Eval, so
+// identical patches have c = a = b to the last bit.
+func (m *Machine) prepare(panel []float64) error {
 	m.x, m.y, m.err = panel, panel, nil
 	for _, seg := range m.variances.segments {
 		m.run(context.Background(), m.variances, seg, watch{})
@@ -144,6 +150,9 @@ func (m *Machine) stage(s *schedule, seg *segment, k int, r, c *group, w watch) 
 	// A panel needs no tangent.
 	tangent := m.tangent && s == m.kernel
 	switch {
+	case st.node == 0 && m.products != nil:
+		p.same = true
+		clear(p.g[copy(p.g, m.products):])
 	case st.node == 0:
 		p.same = true
 		m.multiply(p.g, 0, m.graph.Channels)

@@ -42,7 +42,12 @@ func Compile(g *graph.Graph, tangent bool) (*Program, error) {
 	if err := memory.Check(fmt.Sprintf("the plan of a network on %d pixels", g.Nodes[0].Pixels()), scheduleBytes(g)); err != nil {
 		return nil, err
 	}
-	p := &Program{graph: g, tangent: tangent, Panel: g.Nodes[0].Pixels() * g.Channels, steps: make([][]step, len(g.Nodes))}
+	return compile(g, tangent, g.Nodes[0].Pixels()*g.Channels), nil
+}
+
+// compile plans for panels that start with so many values of the input.
+func compile(g *graph.Graph, tangent bool, inputs int) *Program {
+	p := &Program{graph: g, tangent: tangent, Panel: inputs, steps: make([][]step, len(g.Nodes))}
 	for i := range g.Nodes {
 		for _, s := range g.Nodes[i].Steps {
 			st := newStep(s, p.Panel, g.Nodes[i].Pixels())
@@ -65,7 +70,7 @@ func Compile(g *graph.Graph, tangent bool) (*Program, error) {
 	_, tensors := p.tensors()
 	p.SlowPack = len(p.expanded) > 0 && tensors == 0
 	p.Scratch = (p.slots*p.Plane+tensors)*p.kinds() + workPlanes*p.Plane
-	return p, nil
+	return p
 }
 
 // kinds returns the number of kernels that are carried.

@@ -17,7 +17,16 @@ func windowSumAVX2(dst *float64, src *float64, dstPitch int, pitch int, rows int
 func spreadAVX2(dst *float64, src *float64, rows int, width int)
 
 //go:noescape
+func dotTileAVX2(dst *float64, x *float64, y *float64, pitch int, count int)
+
+//go:noescape
+func squaredDistanceTileAVX2(dst *float64, x *float64, y *float64, pitch int, count int)
+
+//go:noescape
 func expRootAVX2(v *float64, n int, negRate float64, limit float64)
+
+//go:noescape
+func expAVX2(v *float64, n int, negRate float64, limit float64)
 
 //go:noescape
 func slideAVX2(dst *float64, src *float64, table *int, runs int, lines int, stride int, dstPitch int, dstStep int, pitch int, step int, scale float64, shift float64)

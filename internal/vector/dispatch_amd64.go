@@ -50,6 +50,28 @@ func expRoot(v []float64, rate float64) {
 	expRootAVX2(&v[0], len(v), -rate, 1023/rate)
 }
 
+func exp(v []float64, rate float64) {
+	if !accelerated || len(v) == 0 {
+		expPlain(v, rate)
+		return
+	}
+	expAVX2(&v[0], len(v), -rate, 1023/rate)
+}
+
+func allPairs(dst View, x, y []float64, count int, difference bool) {
+	if !accelerated {
+		allPairsPlain(dst, x, y, count, difference)
+		return
+	}
+	for i := 0; i < RowLanes; i += RowLanes / 2 {
+		if difference {
+			squaredDistanceTileAVX2(&dst.Data[i*dst.Pitch], &x[i], &y[0], dst.Pitch, count)
+		} else {
+			dotTileAVX2(&dst.Data[i*dst.Pitch], &x[i], &y[0], dst.Pitch, count)
+		}
+	}
+}
+
 func slide(dst, src Lines, t *Table, lines int, scale, shift float64) {
 	if !accelerated {
 		slidePlain(dst, src, t, lines, scale, shift)

@@ -11,6 +11,8 @@ var (
 	spread          = spreadPlain
 	expRoot         = expRootPlain
 	slide           = slidePlain
+	exp             = expPlain
+	allPairs        = allPairsPlain
 	box             = boxPlain
 	arcCos          = arcCosPlain
 	arcSin          = arcSinPlain

@@ -66,13 +66,18 @@ func spreadPlain(dst, src []float64, width int) {
 // scripts/tools/asm/functions.go derives, which is several times faster than
 // package math. It pairs the polynomial's terms, to shorten the chain of sums.
 func expRootPlain(v []float64, rate float64) {
-	const rounder = 0x1.8p52 + 1023
 	// The roots go first, so that no polynomial waits for one.
 	for i, x := range v {
-		v[i] = -rate * math.Sqrt(x)
+		v[i] = math.Sqrt(x)
 	}
+	expPlain(v, rate)
+}
+
+func expPlain(v []float64, rate float64) {
+	const rounder = 0x1.8p52 + 1023
 	c := &exp2Polynomial
-	for i, y := range v {
+	for i, x := range v {
+		y := float64(-rate * x)
 		if y < -1023 {
 			y = -1023
 		}

@@ -103,3 +103,9 @@ func ExpRoot(v []float64, rate float64) {
 	checkLengths(len(v))
 	expRoot(v, rate*math.Log2E)
 }
+
+// Exp is [ExpRoot] without the root.
+func Exp(v []float64, rate float64) {
+	checkLengths(len(v))
+	exp(v, rate*math.Log2E)
+}

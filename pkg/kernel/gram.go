@@ -145,11 +145,10 @@ func matrix(ctx context.Context, k Kernel, x, y mat.Matrix, part part, s setting
 	if part == diagonalOnly {
 		rows = 1
 	}
-	p, err := newPlan(k, dim)
+	g, err := newGrid(k, dim, rows, cols, part, s.workers)
 	if err != nil {
 		return nil, err
 	}
-	g := newGrid(p, rows, cols, part, s.workers)
 	if err := memory.Check(fmt.Sprintf("kernel: a %d×%d matrix", rows, cols), g.bytes()); err != nil {
 		return nil, err
 	}

@@ -162,7 +162,7 @@ func TestProgressAndCancellation(t *testing.T) {
 
 func TestWorkingMemoryIsBounded(t *testing.T) {
 	k := ok(Resolve(CNTK{Depth: 4, First: 3, Head: GAP, Pad: ZeroPad, Shape: Shape{32, 32, 3}}, 3072))
-	if g := newGrid(ok(newPlan(k, 3072)), 50000, 50000, upperTriangle, 1); g.bytes()-8*50000*50000 > 5e6 {
+	if g := ok(newGrid(k, 3072, 50000, 50000, upperTriangle, 1)); g.bytes()-8*50000*50000 > 5e6 {
 		t.Errorf("a worker plans on %.0f bytes", g.bytes()-8*50000*50000)
 	}
 

@@ -107,3 +107,14 @@ func (t tiling) pixel(x []float64, i, j int) []float64 {
 	at := (t.down.pixels[i]*t.shape.Width + t.across.pixels[j]) * t.shape.Channels
 	return x[at : at+t.shape.Channels]
 }
+
+// appendPatch appends a patch of x, flat.
+func (t tiling) appendPatch(dst, x []float64, patch int) []float64 {
+	top, left := patch/t.across.count*t.down.stride, patch%t.across.count*t.across.stride
+	for i := range t.down.size {
+		for j := range t.across.size {
+			dst = append(dst, t.pixel(x, top+i, left+j)...)
+		}
+	}
+	return dst
+}

@@ -42,28 +42,25 @@ type evaluator interface {
 
 // newPlan chooses the plan for a resolved kernel.
 func newPlan(k Kernel, dim int) (plan, error) {
-	whole := Shape{Width: 1, Channels: dim}
+	switch g, tangent, err := graphOf(concrete(k, dim), dim); {
+	case err != nil:
+		return nil, err
+	case g != nil:
+		return newNetworkPlan(g, tangent)
+	}
+	return newPatchPlan(asPatches(k, dim)), nil
+}
+
+// asPatches returns a resolved kernel as a mean over patches, of which there may be one, and
+// whether that is over all their pairs.
+func asPatches(k Kernel, dim int) (_ Local, allPairs bool) {
 	switch k := concrete(k, dim).(type) {
 	case Local:
-		return newPatchPlan(k, false), nil
+		return k, false
 	case Conv:
-		return newPatchPlan(Local(k), true), nil
-	case GPK:
-		return newNetworkPlan(CGPK{Depth: k.Depth, Filter: 1, First: 1, Shape: whole}.graph(), false)
-	case NTK:
-		return newNetworkPlan(CGPK{Depth: k.Depth, Filter: 1, First: 1, Shape: whole}.graph(), true)
-	case CGPK:
-		return newNetworkPlan(k.graph(), false)
-	case CNTK:
-		return newNetworkPlan(CGPK(k).graph(), true)
-	case Network:
-		g, err := k.graph()
-		if err != nil {
-			return nil, err
-		}
-		return newNetworkPlan(g, k.Tangent)
+		return Local(k), true
 	}
-	return newPatchPlan(Local{Constituent: k, Filter: 1, Stride: 1, Shape: whole}, false), nil
+	return Local{Constituent: k, Filter: 1, Stride: 1, Shape: Shape{Width: 1, Channels: dim}}, false
 }
 
 // lanes returns the width of the panels for n inputs: wide enough to repay a

@@ -8,6 +8,27 @@ import (
 	"github.com/convspectra/convspectra/internal/planes"
 )
 
+// graphOf returns the graph of a concrete kernel, or nil if it is no network's.
+func graphOf(k Kernel, dim int) (g *graph.Graph, tangent bool, err error) {
+	dense := func(depth int) *graph.Graph {
+		return CGPK{Depth: depth, Filter: 1, First: 1, Shape: Shape{Width: 1, Channels: dim}}.graph()
+	}
+	switch k := k.(type) {
+	case GPK:
+		g = dense(k.Depth)
+	case NTK:
+		g, tangent = dense(k.Depth), true
+	case CGPK:
+		g = k.graph()
+	case CNTK:
+		g, tangent = CGPK(k).graph(), true
+	case Network:
+		g, err = k.graph()
+		tangent = k.Tangent
+	}
+	return g, tangent, err
+}
+
 // networkPlan is the vector plan of every deep kernel.
 type networkPlan struct{ *planes.Program }
 
@@ -28,7 +49,11 @@ func (p networkPlan) evaluator(lanes int) evaluator { return networkEvaluator{p.
 type networkEvaluator struct{ *planes.Machine }
 
 func (e networkEvaluator) pack(panel []float64, inputs [][]float64) error {
-	if err := e.Pack(panel, inputs); err != nil {
+	return packError(e.Pack(panel, inputs))
+}
+
+func packError(err error) error {
+	if err != nil {
 		return fmt.Errorf("kernel: %w", err)
 	}
 	return nil

@@ -19,12 +19,7 @@ func (p *scalarPlan) evaluator(int) evaluator { return p }
 
 func (p *scalarPlan) pack(panel []float64, inputs [][]float64) error {
 	for patch := range p.patches() {
-		top, left := patch/p.across.count*p.down.stride, patch%p.across.count*p.across.stride
-		for i := range p.down.size {
-			for j := range p.across.size {
-				panel = panel[copy(panel, p.pixel(inputs[0], top+i, left+j)):]
-			}
-		}
+		p.appendPatch(panel[:patch*p.patchLen()], inputs[0], patch)
 	}
 	return nil
 }

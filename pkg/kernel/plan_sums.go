@@ -83,8 +83,7 @@ func (e *sumEvaluator) pack(panel []float64, inputs [][]float64) error {
 						panel[c*step+at] = v
 						continue
 					}
-					sin, cos := math.Sincos(2 * math.Pi * nearestImage(v))
-					panel[2*c*step+at], panel[(2*c+1)*step+at] = sin/(2*math.Pi), cos/(2*math.Pi)
+					panel[2*c*step+at], panel[(2*c+1)*step+at] = onCircle(v)
 				}
 				at += e.lanes
 			}
@@ -181,21 +180,35 @@ func (e *sumEvaluator) windows(dst, x, y []float64, rows, cols int) {
 // finish applies the constituent to the first n window sums, and adds them to dst.
 func (e *sumEvaluator) finish(dst []float64, n int) {
 	v := e.sums[:n]
-	switch {
-	case e.ntk:
+	if e.ntk {
 		vector.ArcCos(v, e.t[:n], v, e.products[:n], 0, 1)
 		v = e.t[:n]
-	case e.laplace.Alpha == 1:
-		vector.ExpRoot(v, 1/e.laplace.Sigma)
+	} else {
+		e.laplace.apply(v)
+	}
+	accumulate(dst, v)
+}
+
+// apply turns squared distances into the values of a resolved kernel.
+func (k Laplace) apply(v []float64) {
+	switch scale := 1 / (k.Sigma * k.Sigma); k.Alpha {
+	case 1:
+		vector.ExpRoot(v, 1/k.Sigma)
+	case 2:
+		vector.Exp(v, scale)
 	default:
 		// (r/σ)^α is the root of (r²/σ²)^α.
-		scale := 1 / (e.laplace.Sigma * e.laplace.Sigma)
 		for i, r2 := range v {
-			v[i] = power(r2*scale, e.laplace.Alpha)
+			v[i] = power(r2*scale, k.Alpha)
 		}
 		vector.ExpRoot(v, 1)
 	}
-	accumulate(dst, v)
+}
+
+// onCircle places v on a circle of circumference 1.
+func onCircle(v float64) (float64, float64) {
+	sin, cos := math.Sincos(2 * math.Pi * nearestImage(v))
+	return sin / (2 * math.Pi), cos / (2 * math.Pi)
 }
 
 // power returns x^alpha for x ≥ 0, several times faster than math.Pow.
@@ -205,8 +218,6 @@ func power(x, alpha float64) float64 {
 		return math.Sqrt(x)
 	case 1.5:
 		return x * math.Sqrt(x)
-	case 2:
-		return x * x
 	}
 	return math.Exp(alpha * math.Log(x))
 }

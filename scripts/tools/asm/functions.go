@@ -70,20 +70,27 @@ func horner(x []reg.VecVirtual, coefficients []operand.Mem, between func(k, step
 	return p
 }
 
-// expRoot emits 2^(−rate·√v), given −rate and the root at which it reaches 2⁻¹⁰²³.
+func exponentials() {
+	exp2 := constants("exp2", exp2Polynomial...)
+	rounder := constants("rounder", 0x1.8p52+1023)[0]
+	exponential("expRootAVX2", true, exp2, rounder)
+	exponential("expAVX2", false, exp2, rounder)
+}
+
+// exponential emits 2^(−rate·x), given −rate and the x at which it reaches 2⁻¹⁰²³. x is v or its root.
 //
 // The exponent splits into an integer n and a fraction f in [−1/2, 1/2]. Adding
 // 1.5·2⁵² + 1023 rounds it and leaves n + 1023 in the low bits, so that a shift
 // makes the float 2ⁿ. At the limit n = −1023 that float is 0, which is the
 // underflow. A polynomial of degree 11 gives 2^f, and is exactly 1 at f = 0.
-func expRoot() {
-	exp2 := constants("exp2", exp2Polynomial...)
-	rounder := constants("rounder", 0x1.8p52+1023)[0]
-
-	function("expRootAVX2", "func(v *float64, n int, negRate, limit float64)")
+func exponential(name string, ofRoot bool, exp2 []operand.Mem, rounder operand.Mem) {
+	function(name, "func(v *float64, n int, negRate, limit float64)")
 	v, negRate, limit := integer("v"), broadcast("negRate"), broadcast("limit")
 	powers := avo.AllocLocal(depth * vectorBytes)
 	pipeline(integer("n"), []reg.Register{v}, func(i int) []func() {
+		if !ofRoot {
+			return nil
+		}
 		return []func(){func() {
 			root := avo.YMM()
 			avo.VSQRTPD(at(v, i), root)

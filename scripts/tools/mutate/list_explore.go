@@ -24,7 +24,7 @@ var inExplore = []mutant{
 	},
 	{
 		"chord-length", "pkg/kernel/plan_sums.go", "00-start-here",
-		`sin/(2*math.Pi), cos/(2*math.Pi)`,
+		`sin / (2 * math.Pi), cos / (2 * math.Pi)`,
 		`sin/math.Pi, cos/math.Pi`,
 	},
 	{

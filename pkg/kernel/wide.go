@@ -1,0 +1,82 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/convspectra/convspectra/internal/planes"
+	"github.com/convspectra/convspectra/internal/vector"
+	"github.com/convspectra/convspectra/pkg/layer"
+)
+
+// A widePlan is for kernels whose time goes into long sums: the squared distances or the
+// dot products of whole inputs, or of large patches that overlap little. It forms them for a
+// block of the matrix at once, as a matrix product is formed, and then applies the constituent.
+//
+// Distances are still summed from differences, term by term, so near points lose nothing.
+type widePlan struct {
+	tiling
+	length int // of a patch, as it is summed
+
+	laplace Laplace
+	chordal bool
+
+	// A fully connected network runs from the dot products, and if need be from the patches.
+	fromProducts *planes.Program
+	fromPatches  plan
+}
+
+// newWidePlan returns nil for a resolved kernel that another plan serves better.
+func newWidePlan(k Kernel, dim int) (p *widePlan, err error) {
+	// Overlapping patches share their terms in a sumPlan, where a term costs about so many of ours.
+	const leastLength, advantage = 16, 5
+	patches, allPairs := asPatches(k, dim)
+	p = &widePlan{tiling: newTiling(patches, allPairs)}
+	p.length = p.patchLen()
+	if p.length < leastLength || p.patches() > 1 && p.length > advantage*p.down.stride*p.across.stride*p.shape.Channels {
+		return nil, nil
+	}
+	c := concrete(patches.Constituent, p.length)
+	switch known := c.(type) {
+	case Laplace:
+		p.laplace = known
+		return p, nil
+	case Chordal:
+		p.laplace, p.chordal, p.length = Laplace(known), true, 2*p.length
+		return p, nil
+	case BiasNTK:
+		c = Network{layer.Stack{layer.Dense{W: math.Sqrt(float64(p.length)), B: 1}, layer.ReLU{}, layer.Dense{}}, true, Shape{Width: 1, Channels: p.length}}
+	}
+	g, tangent, err := graphOf(c, p.length)
+	if g == nil || g.Nodes[0].Pixels() > 1 {
+		return nil, err
+	}
+	p.fromProducts = planes.CompileProducts(g, tangent)
+	p.fromPatches, err = newNetworkPlan(g, tangent)
+	return p, err
+}
+
+// lanes returns the number of sums that the constituent is applied to at a time.
+func (p *widePlan) lanes() int {
+	if p.fromProducts == nil {
+		return vector.ColumnLanes
+	}
+	return max(vector.ColumnLanes, networkPlan{p.fromProducts}.layout().lanes(math.MaxInt))
+}
+
+// The block's rows, over this many terms, stay in the second-level cache, and a panel of columns in the first.
+const wideHeight, wideTerms = 8 * vector.RowLanes, 256
+
+// blockSize chooses the blocks, and returns the memory of a worker too.
+func (p *widePlan) blockSize(rows, cols int, part part) (band, height int, bytes float64) {
+	const bandValues, bandColumns = 2 << 20, 1024
+	width, each := p.lanes(), p.patches()*p.length
+	if p.fromProducts != nil {
+		each += p.patches() * p.fromProducts.Panel
+	}
+	band, height = max(1, min(bandValues/each, bandColumns, cols+width-1)/width)*width, min(rows, wideHeight)
+	if part == diagonalOnly {
+		band, height = width, width
+	}
+	height = ceilDiv(height, vector.RowLanes) * vector.RowLanes
+	return band, height, 8 * (float64(band+height+width)*float64(each) + float64(2*band*height))
+}

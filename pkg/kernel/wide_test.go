@@ -1,0 +1,56 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+func TestWidePlansFollowEval(t *testing.T) {
+	shape, rng := Shape{Height: 10, Width: 10, Channels: 3}, rand.New(rand.NewPCG(21, 0))
+	kernels := []Kernel{Local{Constituent: NTK{2}, Filter: 5, Stride: 5, Shape: shape}}
+	for _, spec := range []string{
+		"fc:sigma=9", "fc:sigma=9,alpha=2", "fc:sigma=9,alpha=0.7", "fc:c=chordal,sigma=3", "fc:c=ntk", "gpk:depth=2", "ntk:depth=3",
+		"ntk[2*[dense(b=0.1) tanh] res[dense] dense]", "ntk[dense]", "local:s=10,stride=10,sigma=9",
+		"local:s=6,stride=3,sigma=5", "local:s=7,stride=9,pad=none,sigma=5", "conv:s=5,stride=5,sigma=5,c=chordal", "conv:s=4,stride=6,c=ntk",
+	} {
+		kernels = append(kernels, ok(Parse(spec, shape)))
+	}
+	for _, k := range kernels {
+		if ok(newWidePlan(ok(Resolve(k, 300)), 300)) == nil {
+			t.Fatalf("%v has no wide plan", k)
+		}
+		// Near, equal, opposite and zero inputs lie in different blocks.
+		x := specimen{shape: shape}.inputs(rng, 141)
+		for j, v := range x.RawRowView(0) {
+			x.Set(1, j, v+1e-9*rng.NormFloat64())
+			x.Set(100, j, v)
+			x.Set(139, j, -v)
+			x.Set(140, j, 0)
+		}
+		few := x.Slice(0, 3, 0, 300).(*mat.Dense)
+		gram, cross := ok(Gram(t.Context(), k, x, Workers(3))), ok(Cross(t.Context(), k, few, x, Workers(1)))
+		if d := gap(cross, entrywise(k.Eval, few, x)); !(d <= 1e-14) {
+			t.Errorf("%v: off by %.1e", k, d)
+		}
+		whole := ok(Cross(t.Context(), k, x, x, Workers(2)))
+		for i, own := range ok(Diagonal(t.Context(), k, x)) {
+			for j := i; j < 141; j++ {
+				if v := gram.At(i, j); v != whole.At(i, j) || i < 3 && v != cross.At(i, j) || i == j && v != own {
+					t.Fatalf("%v: entry %d, %d depends on how the matrix is cut", k, i, j)
+				}
+			}
+		}
+	}
+}
+
+func TestWideInputsKeepNearPointsExact(t *testing.T) {
+	x := uniform(rand.New(rand.NewPCG(22, 0)), 2, 784)
+	x.Apply(func(_, j int, _ float64) float64 { return 1000 + float64(j) }, x)
+	x.Set(1, 500, x.At(0, 500)+0x1p-30)
+	if got := ok(Gram(t.Context(), Laplace{Sigma: 0x1p-30}, x)).At(0, 1); !(math.Abs(got-1/math.E) <= 1e-15) {
+		t.Errorf("at the distance σ the kernel is %v", got)
+	}
+}
