@@ -52,7 +52,7 @@ func decompose(a mat.Symmetric, wantVectors bool) (values, data []float64, err e
 		return nil, nil, err
 	}
 	work := Clone(a)
-	if err := checkFinite(work); err != nil {
+	if err := checkFinite(Whole(work)); err != nil {
 		return nil, nil, err
 	}
 	if n < MinThreaded {

@@ -21,9 +21,9 @@ import (
 // product's shape and share no storage with the operands.
 func Mul(dst *mat.Dense, alpha float64, a, b mat.Matrix, beta float64) {
 	m, k := a.Dims()
-	rows, n := b.Dims()
+	inner, n := b.Dims()
 	c := dst.RawMatrix()
-	if rows != k || c.Rows != m || c.Cols != n {
+	if inner != k || c.Rows != m || c.Cols != n {
 		panic(mat.ErrShape)
 	}
 	ra, ta := general(a)
@@ -81,9 +81,7 @@ func Clone(a mat.Symmetric) *mat.SymDense {
 }
 
 // FirstRows returns the first n rows of a, sharing its storage.
-func FirstRows(a *mat.Dense, n int) *mat.Dense {
-	return a.Slice(0, n, 0, a.RawMatrix().Cols).(*mat.Dense)
-}
+func FirstRows(a *mat.Dense, n int) *mat.Dense { return rows(a, 0, n) }
 
 // general returns the storage of a, and whether a is its transpose.
 func general(a mat.Matrix) (blas64.General, blas.Transpose) {

@@ -90,30 +90,50 @@ func TestProducts(t *testing.T) {
 	})
 }
 
+// inStrips copies a into strips of that height.
+func inStrips(a *mat.SymDense, height int) *Triangle {
+	t, n, all := new(Triangle), a.SymmetricDim(), mat.DenseCopyOf(a)
+	for top := 0; top < n; top += height {
+		var rest *mat.Dense
+		if top+height < n {
+			rest = mat.DenseCopyOf(all.Slice(top, top+height, top+height, n))
+		}
+		t.Append(Clone(a.SliceSym(top, min(n, top+height))), rest)
+	}
+	return t
+}
+
 func TestCholeskyAndItsLeadingBlocks(t *testing.T) {
 	onEachBackEnd(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		a := gram(rng, 150, 400)
 		original := Clone(a)
-		factor, err := Cholesky(a)
-		if err != nil {
-			t.Fatal(err)
+		for _, height := range []int{150, 64, 7} {
+			strips := inStrips(a, height)
+			same(t, "the strips", strips, original)
+			factor, err := strips.Factorize(t.Context(), func(int, int) {})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, n := range []int{1, 7, 64, 65, 150} {
+				f, block := factor.Leading(n), original.SliceSym(0, n)
+				u := f.Square()
+				same(t, "UᵀU", product(u.T(), u), block)
+				b := random(rng, n, 5)
+				x := mat.DenseCopyOf(b)
+				f.Solve(true, x)
+				f.Solve(false, x)
+				same(t, "Solve", product(block, x), b)
+				want := product(u.T(), b)
+				f.TransposeMul(b)
+				same(t, "TransposeMul", b, want)
+				if values, _, _ := Eigen(block); f.LeastEigenvalue() < values[n-1]*(1-1e-12) || f.LeastEigenvalue() > 3*values[n-1] {
+					t.Errorf("the least eigenvalue %v is put at %v", values[n-1], f.LeastEigenvalue())
+				}
+			}
+			u := mat.DenseCopyOf(factor.Square())
+			same(t, "Inverse", product(u, factor.Inverse(), u), u)
 		}
-		for _, n := range []int{1, 7, 150} {
-			u, block := Leading(factor, n), original.SliceSym(0, n)
-			same(t, "UᵀU", product(u.T(), u), block)
-			b := random(rng, n, 5)
-			x := mat.DenseCopyOf(b)
-			Solve(u, true, x)
-			Solve(u, false, x)
-			same(t, "Solve", product(block, x), b)
-			want := product(u.T(), b)
-			TransposeMul(u, b)
-			same(t, "TransposeMul", b, want)
-		}
-		u := mat.DenseCopyOf(factor)
-		Invert(factor)
-		same(t, "Invert", product(u, factor, u), u)
 	})
 }
 
@@ -126,7 +146,7 @@ func TestCholeskyNamesTheDependentRow(t *testing.T) {
 			}
 			a.SetSym(80, 80, a.At(4, 4))
 			var singular *SingularError
-			if _, err := Cholesky(a); !errors.As(err, &singular) || singular.Row != 81 {
+			if _, err := inStrips(a, 100-5*int(seed)).Factorize(t.Context(), func(int, int) {}); !errors.As(err, &singular) || singular.Row != 81 {
 				t.Fatalf("row 81 repeats row 5, but the error is %v", err)
 			}
 		}
@@ -195,7 +215,7 @@ func TestConcurrentCalls(t *testing.T) {
 					t.Error(err)
 					return
 				}
-				same(t, "UᵀU", Product(u.T(), u), a)
+				same(t, "UᵀU", Product(u.Square().T(), u.Square()), a)
 			})
 		}
 		group.Wait()

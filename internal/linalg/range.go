@@ -11,7 +11,11 @@ import (
 // matrix. Entries that err by 8ε of the diagonal, as kernels' do, make a matrix of norm
 // 16ε√n times the mean diagonal. From n = 256 the factorisation's own ε·trace is more.
 func Rounding(a mat.Symmetric) float64 {
-	return epsilon * mat.Trace(a) * max(1, 16/math.Sqrt(float64(a.SymmetricDim())))
+	var trace float64
+	for i := range a.SymmetricDim() {
+		trace += a.At(i, i)
+	}
+	return epsilon * trace * max(1, 16/math.Sqrt(float64(a.SymmetricDim())))
 }
 
 // Range is a positive semi-definite matrix restricted to its numerical range.

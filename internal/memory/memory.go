@@ -35,6 +35,12 @@ func Check(what string, bytes float64) error {
 	return nil
 }
 
+// Available returns the most bytes that [Check] would pass.
+func Available() float64 {
+	debug.FreeOSMemory()
+	return min(free(), max(Mappable(), longestGap()))
+}
+
 // Reserve is [Check] for a job that frees its matrices and makes them again. A
 // small object can settle in the place of a dead matrix and so push the next one
 // elsewhere, which costs no memory but counts against ulimit. Reserve therefore

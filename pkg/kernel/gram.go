@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/option"
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/internal/vector"
 )
@@ -26,33 +26,16 @@ var (
 // unless the kernel is a [Batch], whose rounding may follow its threads.
 type Option func(*settings)
 
-type settings struct {
-	workers  int
-	progress func(done, total int)
-}
+type settings = option.Settings
 
 // Workers sets the number of goroutines. The default, and the meaning of n < 1,
 // is GOMAXPROCS.
-func Workers(n int) Option { return func(s *settings) { s.workers = n } }
+func Workers(n int) Option { return func(s *settings) { s.Workers = n } }
 
 // Progress has report called as the work advances, by one goroutine at a time.
 // The last call has done == total.
 func Progress(report func(done, total int)) Option {
-	return func(s *settings) { s.progress = report }
-}
-
-func newSettings(opts []Option) settings {
-	var s settings
-	for _, o := range opts {
-		o(&s)
-	}
-	if s.workers < 1 {
-		s.workers = runtime.GOMAXPROCS(0)
-	}
-	if s.progress == nil {
-		s.progress = func(int, int) {}
-	}
-	return s
+	return func(s *settings) { s.Progress = report }
 }
 
 // Gram returns the matrix of k between the rows of x. It computes one triangle.
@@ -61,7 +44,7 @@ func newSettings(opts []Option) settings {
 // the result holds a NaN or an infinity, if the result would not fit in memory,
 // if k panics, or if ctx is done first.
 func Gram(ctx context.Context, k Kernel, x mat.Matrix, opts ...Option) (*mat.SymDense, error) {
-	m, err := matrix(ctx, k, x, x, upperTriangle, newSettings(opts))
+	m, err := matrix(ctx, k, x, x, upperTriangle, option.Apply(opts))
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +56,7 @@ func Gram(ctx context.Context, k Kernel, x mat.Matrix, opts ...Option) (*mat.Sym
 
 // Cross returns the matrix whose entry (i, j) is k at row i of x and row j of y.
 func Cross(ctx context.Context, k Kernel, x, y mat.Matrix, opts ...Option) (*mat.Dense, error) {
-	return matrix(ctx, k, x, y, allEntries, newSettings(opts))
+	return matrix(ctx, k, x, y, allEntries, option.Apply(opts))
 }
 
 // CrossBlocks hands visit the matrix of [Cross] in blocks of rows, each with the number of
@@ -92,11 +75,11 @@ func CrossBlocks(ctx context.Context, k Kernel, x, y mat.Matrix, visit func(top 
 	if err != nil {
 		return err
 	}
-	s := newSettings(opts)
-	report, height := s.progress, max(leastRows, blockValues/cols)
+	s := option.Apply(opts)
+	report, height := s.Progress, max(leastRows, blockValues/cols)
 	for top := 0; top < rows; top += height {
 		end := min(top+height, rows)
-		s.progress = func(done, total int) { report(top+int(float64(end-top)*float64(done)/float64(total)), rows) }
+		s.Progress = func(done, total int) { report(top+int(float64(end-top)*float64(done)/float64(total)), rows) }
 		block, err := matrix(ctx, k, dx.Slice(top, end, 0, dim), y, allEntries, s)
 		if err != nil && top > 0 {
 			return fmt.Errorf("%w (counting from row %d of x)", err, top+1)
@@ -110,7 +93,7 @@ func CrossBlocks(ctx context.Context, k Kernel, x, y mat.Matrix, visit func(top 
 
 // Diagonal returns k(xᵢ, xᵢ) for each row xᵢ of x.
 func Diagonal(ctx context.Context, k Kernel, x mat.Matrix, opts ...Option) ([]float64, error) {
-	m, err := matrix(ctx, k, x, x, diagonalOnly, newSettings(opts))
+	m, err := matrix(ctx, k, x, x, diagonalOnly, option.Apply(opts))
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +128,7 @@ func matrix(ctx context.Context, k Kernel, x, y mat.Matrix, part part, s setting
 	if part == diagonalOnly {
 		rows = 1
 	}
-	g, err := newGrid(k, dim, rows, cols, part, s.workers)
+	g, err := newGrid(k, dim, rows, cols, part, s.Workers)
 	if err != nil {
 		return nil, err
 	}
@@ -164,17 +147,17 @@ func matrix(ctx context.Context, k Kernel, x, y mat.Matrix, part part, s setting
 		}
 	}
 	if b, ok := k.(Batch); ok {
-		ctx = parallel.WithWorkers(ctx, s.workers)
+		ctx = parallel.WithWorkers(ctx, s.Workers)
 		if part == diagonalOnly {
-			return batchDiagonal(ctx, b, dx, s.progress)
+			return batchDiagonal(ctx, b, dx, s.Progress)
 		}
 		m, err := batchMatrix(ctx, b, dx, dy)
 		if err == nil {
-			s.progress(1, 1)
+			s.Progress(1, 1)
 		}
 		return m, err
 	}
-	return g.fill(ctx, dx, dy, s.progress)
+	return g.fill(ctx, dx, dy, s.Progress)
 }
 
 // dense checks m, and copies it if its rows are not slices.

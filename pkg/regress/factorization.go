@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -21,8 +22,8 @@ import (
 // rounding errors of a kernel's values can make: ε·trace·max(1, 16/√P).
 type Factorization struct {
 	points int
-	factor *mat.TriDense // U, with A = UᵀU; nil if A is singular
-	matrix *mat.SymDense // A, if it is singular
+	factor *linalg.Factor // U, with A = UᵀU; nil if A is singular
+	matrix *mat.SymDense  // A, if it is singular
 	eigen  func() (linalg.Range, error)
 }
 
@@ -42,61 +43,60 @@ func Factorize(gram mat.Symmetric, ridge float64) (*Factorization, error) {
 // gram returns. It calls gram a second time, for the same values, only if the
 // matrix proves singular.
 func FactorizeFunc(gram func() (*mat.SymDense, error), ridge float64) (*Factorization, error) {
-	a, err := withRidge(gram, ridge)
+	return factorize(context.Background(), func() (*linalg.Triangle, error) { return whole(gram()) }, ridge, func(int, int) {})
+}
+
+func factorize(ctx context.Context, gram func() (*linalg.Triangle, error), ridge float64, progress func(done, total int)) (*Factorization, error) {
+	t, err := withRidge(gram, ridge)
 	if err != nil {
 		return nil, err
 	}
-	points, rounding := float64(a.SymmetricDim()), linalg.Rounding(a)
-	u, err := linalg.Cholesky(a)
-	if err == nil && linalg.LeastEigenvalue(u) > rounding {
+	points, rounding := t.SymmetricDim(), linalg.Rounding(t)
+	u, err := t.Factorize(ctx, progress)
+	if err == nil && u.LeastEigenvalue() > rounding {
 		return fromFactor(u), nil
 	}
 	if singular := new(linalg.SingularError); err != nil && !errors.As(err, &singular) {
 		return nil, fmt.Errorf("regress: %w", err)
 	}
 	const what = "regress: the matrix is singular, which a larger ridge would avoid; its least-squares fit"
-	if err := memory.Check(what, 4*8*points*points); err != nil {
+	if err := memory.Check(what, 4*8*float64(points)*float64(points)); err != nil {
 		return nil, err
 	}
-	if a, err = withRidge(gram, ridge); err != nil {
+	if t, err = withRidge(gram, ridge); err != nil {
 		return nil, err
 	}
+	a := t.Square()
+	memory.Reclaim(points)
 	r, err := linalg.NewRange(a)
 	if err != nil {
 		return nil, fmt.Errorf("regress: %w", err)
 	}
-	return &Factorization{points: a.SymmetricDim(), matrix: a, eigen: func() (linalg.Range, error) { return r, nil }}, nil
+	return &Factorization{points: points, matrix: a, eigen: func() (linalg.Range, error) { return r, nil }}, nil
 }
 
-func withRidge(gram func() (*mat.SymDense, error), ridge float64) (*mat.SymDense, error) {
-	a, err := gram()
+func withRidge(gram func() (*linalg.Triangle, error), ridge float64) (*linalg.Triangle, error) {
+	t, err := gram()
 	if err != nil {
 		return nil, err
 	}
-	if a == nil || a.IsEmpty() {
-		return nil, errNoPoints
-	}
-	points := a.SymmetricDim()
-	if err := checkRidge(points, ridge); err != nil {
+	if err := checkRidge(t.SymmetricDim(), ridge); err != nil {
 		return nil, err
 	}
-	shift := float64(points) * ridge
-	for i := range points {
-		a.SetSym(i, i, a.At(i, i)+shift)
-	}
-	return a, nil
+	t.Shift(float64(t.SymmetricDim()) * ridge)
+	return t, nil
 }
 
-func fromFactor(u *mat.TriDense) *Factorization {
-	points, _ := u.Dims()
+func fromFactor(u *linalg.Factor) *Factorization {
+	points := u.Order()
 	return &Factorization{points: points, factor: u, eigen: sync.OnceValues(func() (linalg.Range, error) {
 		if err := memory.Check(fmt.Sprintf("the eigenvectors for %d points", points), 4*8*float64(points)*float64(points)); err != nil {
 			return linalg.Range{}, err
 		}
 		a := mat.NewSymDense(points, nil)
-		linalg.RankK(a, 1, u.T(), 0)
+		linalg.RankK(a, 1, u.Square().T(), 0)
 		values, vectors, err := linalg.Eigen(a)
-		least := linalg.LeastEigenvalue(u)
+		least := u.LeastEigenvalue()
 		for i, v := range values {
 			if v <= 0 { // by rounding alone, since A has a factor
 				values[i] = least
@@ -130,14 +130,14 @@ func (f *Factorization) Leading(p int) (*Factorization, error) {
 	case f.factor == nil:
 		return Factorize(f.matrix.SliceSym(0, p), 0)
 	}
-	return fromFactor(linalg.Leading(f.factor, p)), nil
+	return fromFactor(f.factor.Leading(p)), nil
 }
 
 // Solve returns A⁻¹·y, with the pseudo-inverse if A is singular.
 func (f *Factorization) Solve(y mat.Matrix) (*mat.Dense, error) {
 	return f.apply(y, func(v float64) float64 { return 1 / v }, func(x *mat.Dense) {
-		linalg.Solve(f.factor, true, x)
-		linalg.Solve(f.factor, false, x)
+		f.factor.Solve(true, x)
+		f.factor.Solve(false, x)
 	})
 }
 
@@ -145,7 +145,7 @@ func (f *Factorization) Solve(y mat.Matrix) (*mat.Dense, error) {
 // covariance A. For a singular A that is the symmetric root, which does not depend
 // on the back end's choice of eigenvectors.
 func (f *Factorization) Root(y mat.Matrix) (*mat.Dense, error) {
-	return f.apply(y, math.Sqrt, func(x *mat.Dense) { linalg.TransposeMul(f.factor, x) })
+	return f.apply(y, math.Sqrt, f.factor.TransposeMul)
 }
 
 // Filter returns g(A)·y, where g acts on A's positive eigenvalues and the null

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -38,8 +39,8 @@ func FitFlow(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float6
 	}
 	f := &Flow{model: Model{kernel: k, x: mat.DenseCopyOf(x)}, y: mat.DenseCopyOf(y)}
 	return parallel.Await(ctx, func() (_ *Flow, err error) {
-		gram := func() (*mat.SymDense, error) { return kernel.Gram(ctx, k, f.model.x, opts...) }
-		f.system, err = f.model.factorize(gram, f.y, ridge)
+		gram := func() (*linalg.Triangle, error) { return gramTriangle(ctx, k, f.model.x, opts) }
+		f.system, err = f.model.factorize(ctx, gram, f.y, ridge, opts)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}

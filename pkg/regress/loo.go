@@ -35,8 +35,7 @@ func LeaveOneOut(gram mat.Symmetric, y mat.Matrix, ridge float64) (*mat.Dense, e
 	if err != nil {
 		return nil, err
 	}
-	linalg.Invert(f.factor)
-	inverse := f.factor.RawTriangular()
+	inverse := f.factor.Inverse().RawTriangular()
 	for i := range inverse.N {
 		row := inverse.Data[i*inverse.Stride+i : i*inverse.Stride+inverse.N]
 		floats.Scale(1/floats.Dot(row, row), residuals.RawRowView(i))
@@ -105,10 +104,10 @@ func FitLeaveOneOut(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, opts 
 		if err != nil {
 			return nil, err
 		}
-		return m.fit(func() (*mat.SymDense, error) {
+		return m.fit(ctx, func() (*linalg.Triangle, error) {
 			memory.Reclaim(points)
-			return linalg.Clone(gram), ctx.Err()
-		}, y, ridge)
+			return whole(linalg.Clone(gram), ctx.Err())
+		}, y, ridge, opts)
 	})
 }
 

@@ -30,7 +30,7 @@ func (f *Factorization) Nested(y *mat.Dense) (*Nested, error) {
 	n := &Nested{whole: f, y: y}
 	if f.factor != nil {
 		n.half = mat.DenseCopyOf(y)
-		linalg.Solve(f.factor, true, n.half)
+		f.factor.Solve(true, n.half)
 	}
 	return n, nil
 }
@@ -45,7 +45,7 @@ func (n *Nested) Solve(p int) (*mat.Dense, error) {
 		return f.Solve(linalg.FirstRows(n.y, p))
 	}
 	w := mat.DenseCopyOf(linalg.FirstRows(n.half, p))
-	linalg.Solve(f.factor, false, w)
+	f.factor.Solve(false, w)
 	return w, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/option"
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
@@ -75,22 +76,29 @@ func (m *Model) Warnings() []Warning {
 // Fit regresses the targets y on the points x with the kernel k and the ridge
 // λ ≥ 0. The options go to [kernel.Gram]. The model keeps a copy of x.
 //
-// It returns as soon as ctx is done, though a factorisation that has begun runs on
+// It keeps one triangle of the Gram matrix and factorises that in place, so P points take
+// about 4P² bytes. From 2049 points on, the progress runs from 0 a second time, for the factor.
+//
+// It returns as soon as ctx is done, though a call of LAPACK that has begun runs on
 // to its end in the background.
 func Fit(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float64, opts ...kernel.Option) (*Model, error) {
 	if err := checkData(x, y, ridge); err != nil {
 		return nil, err
 	}
+	if err := checkFit(x.Dims()); err != nil {
+		return nil, err
+	}
 	m := &Model{kernel: k, x: mat.DenseCopyOf(x)}
 	y = mat.DenseCopyOf(y)
 	return parallel.Await(ctx, func() (*Model, error) {
-		return m.fit(func() (*mat.SymDense, error) { return kernel.Gram(ctx, k, m.x, opts...) }, y, ridge)
+		defer memory.Reclaim(m.x.RawMatrix().Rows) // or the dead factor would let as much garbage gather
+		return m.fit(ctx, func() (*linalg.Triangle, error) { return gramTriangle(ctx, k, m.x, opts) }, y, ridge, opts)
 	})
 }
 
 // fit fills in the weights and the warnings, and returns m.
-func (m *Model) fit(gram func() (*mat.SymDense, error), y mat.Matrix, ridge float64) (*Model, error) {
-	f, err := m.factorize(gram, y, ridge)
+func (m *Model) fit(ctx context.Context, gram func() (*linalg.Triangle, error), y mat.Matrix, ridge float64, opts []kernel.Option) (*Model, error) {
+	f, err := m.factorize(ctx, gram, y, ridge, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -103,14 +111,14 @@ func (m *Model) fit(gram func() (*mat.SymDense, error), y mat.Matrix, ridge floa
 }
 
 // factorize also fills in the warnings, while there is a Gram matrix to look at.
-func (m *Model) factorize(gram func() (*mat.SymDense, error), y mat.Matrix, ridge float64) (*Factorization, error) {
-	return FactorizeFunc(func() (*mat.SymDense, error) {
+func (m *Model) factorize(ctx context.Context, gram func() (*linalg.Triangle, error), y mat.Matrix, ridge float64, opts []kernel.Option) (*Factorization, error) {
+	return factorize(ctx, func() (*linalg.Triangle, error) {
 		k, err := gram()
 		if err == nil && m.warnings == nil {
 			m.warnings = new(Diagnose(m.kernel, m.x, k, y, ridge))
 		}
 		return k, err
-	}, ridge)
+	}, ridge, option.Apply(opts).Progress)
 }
 
 // Predict returns the fitted outputs at the rows of x, of which there may be any

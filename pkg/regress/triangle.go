@@ -1,0 +1,97 @@
+package regress
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/finite"
+	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/option"
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+const (
+	// Up to this many points, a Gram matrix is one square.
+	mostInSquare = 2048
+	// stripRows is enough for products at the full rate of the BLAS.
+	stripRows = 1024
+)
+
+// fitBytes returns the memory of a fit: the triangle, the model's copy of the inputs, and room to work.
+func fitBytes(points, dim float64) float64 {
+	const working = 128 << 20
+	if points <= mostInSquare {
+		return 8 * points * (points + dim)
+	}
+	return 4*points*(points+stripRows) + 8*points*dim + working
+}
+
+// checkFit refuses a fit that would not fit in memory, and says what would.
+func checkFit(points, dim int) error {
+	err := memory.Check(fmt.Sprintf("regress: a fit of %d points", points), fitBytes(float64(points), float64(dim)))
+	if err == nil {
+		return nil
+	}
+	// Round down, so that the advice survives a small change in what is free.
+	room, fewer := 0.98*memory.Available(), float64(points)
+	for fewer > 0 && fitBytes(fewer, float64(dim)) > room {
+		unit := math.Pow(10, max(0, math.Floor(math.Log10(fewer-0.5))-1))
+		fewer = unit * (math.Ceil(fewer/unit) - 1)
+	}
+	return fmt.Errorf("%w; about %.0f rows would fit", err, fewer)
+}
+
+// gramTriangle returns the Gram matrix of x in half the memory of [kernel.Gram], with the same values.
+func gramTriangle(ctx context.Context, k kernel.Kernel, x *mat.Dense, opts []kernel.Option) (*linalg.Triangle, error) {
+	points, dim := x.Dims()
+	if points <= mostInSquare {
+		return whole(kernel.Gram(ctx, k, x, opts...))
+	}
+	if err := finite.Check("kernel: x", x); err != nil {
+		return nil, err
+	}
+	t, report := new(linalg.Triangle), option.Apply(opts).Progress
+	finished, total := 0, points*(points+1)/2
+	next := func(entries int) []kernel.Option {
+		before := finished
+		finished += entries
+		return append(slices.Clip(opts), kernel.Progress(func(done, of int) {
+			report(before+int(float64(entries)*(float64(done)/float64(of))), total)
+		}))
+	}
+	for top := 0; top < points; top += stripRows {
+		memory.Reclaim(points)
+		end := min(top+stripRows, points)
+		own := x.Slice(top, end, 0, dim)
+		diagonal, err := kernel.Gram(ctx, k, own, next((end-top)*(end-top+1)/2)...)
+		if err != nil && top > 0 {
+			return nil, fmt.Errorf("%w (counting from row %d)", err, top+1)
+		} else if err != nil {
+			return nil, err
+		}
+		var rest *mat.Dense
+		if end < points {
+			if rest, err = kernel.Cross(ctx, k, own, x.Slice(end, points, 0, dim), next((end-top)*(points-end))...); err != nil {
+				return nil, fmt.Errorf("%w (counting from rows %d and %d)", err, top+1, end+1)
+			}
+		}
+		t.Append(diagonal, rest)
+	}
+	return t, nil
+}
+
+// whole passes on a Gram matrix as a triangle, or its error.
+func whole(a *mat.SymDense, err error) (*linalg.Triangle, error) {
+	if err != nil {
+		return nil, err
+	}
+	if a == nil || a.IsEmpty() {
+		return nil, errNoPoints
+	}
+	return linalg.Whole(a), nil
+}
