@@ -1,4 +1,4 @@
-// Package npy reads NumPy's .npy and .npz files, and writes .npy files.
+// Package npy reads NumPy's .npy and .npz files and the arrays of IDX files, and writes .npy files.
 //
 // It takes the place of npyio, which does not read version 3 of the format,
 // allocates what a header claims, and panics on a broken one.
@@ -69,24 +69,34 @@ func Parse(data []byte) (*Array, error) {
 		return nil, err
 	}
 
-	claimed := float64(a.size) // a float cannot wrap round
 	for _, axis := range strings.FieldsFunc(axes[1], func(r rune) bool { return r < '0' || r > '9' }) {
 		n, err := strconv.Atoi(axis)
 		if err != nil {
 			return nil, datafile.Errorf("its header claims an axis of length %s", datafile.Quote(axis))
 		}
 		a.Shape = append(a.Shape, n)
+	}
+	if err := a.checkSize(); err != nil {
+		return nil, err
+	}
+	return a, a.checkExtended()
+}
+
+// checkSize holds the shape against the bytes that there are.
+func (a *Array) checkSize() error {
+	claimed := float64(a.size) // a float cannot wrap round
+	for _, n := range a.Shape {
 		claimed *= float64(n)
 	}
 	switch {
 	case len(a.Shape) == 0:
-		return nil, datafile.Errorf("it holds a single value, not an array")
+		return datafile.Errorf("it holds a single value, not an array")
 	case slices.Contains(a.Shape, 0):
-		return nil, datafile.Errorf("its array, of shape %v, is empty", a.Shape)
+		return datafile.Errorf("its array, of shape %v, is empty", a.Shape)
 	case claimed != float64(len(a.data)):
-		return nil, datafile.Errorf("its header claims an array of shape %v, or %.0f bytes, and the file holds %d", a.Shape, claimed, len(a.data))
+		return datafile.Errorf("its header claims an array of shape %v, or %.0f bytes, and the file holds %d", a.Shape, claimed, len(a.data))
 	}
-	return a, a.checkExtended()
+	return nil
 }
 
 func (a *Array) setType(kind, size string) error {

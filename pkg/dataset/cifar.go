@@ -65,7 +65,7 @@ func readCIFARFolder(dir string, o Options) (*Set, error) {
 	archive := filepath.Join(dir, cifarArchive)
 	data, err := datafile.Load(archive)
 	if errors.Is(err, os.ErrNotExist) {
-		return nil, datafile.Errorf("it is a folder, but has neither %s nor %s: a folder must hold the binary version of CIFAR-10", names[0], cifarArchive)
+		return nil, datafile.Errorf("it is a folder, but has neither %s nor %s: a folder must hold the binary version of CIFAR-10, or IDX files such as train-images-idx3-ubyte", names[0], cifarArchive)
 	} else if err != nil {
 		return nil, datafile.In(archive, err)
 	}

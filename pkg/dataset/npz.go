@@ -70,10 +70,13 @@ func readNPZ(data []byte, member string, o Options) (*Set, error) {
 	return s, nil
 }
 
-// soleArray returns the array of an .npy file, or one of an .npz file.
+// soleArray returns the array of an .npy or IDX file, or one of an .npz file.
 func soleArray(data []byte, member string) (*npy.Array, error) {
 	if npy.IsArray(data) {
 		return npy.Parse(data)
+	}
+	if npy.IsIDX(data) {
+		return npy.ParseIDX(data)
 	}
 	z, err := npy.OpenArchive(data)
 	switch {

@@ -31,7 +31,7 @@ type Options struct {
 	// headers, columns are matched by name.
 	Like *Set
 
-	// Split picks a part of CIFAR-10, or of an .npz file that has x_train and x_test.
+	// Split picks a part of CIFAR-10, of a folder of IDX files, or of an .npz file that has x_train and x_test.
 	Split Split
 	// Classes, unless empty, lists the labels whose examples are kept. For
 	// CIFAR-10 a class may also be named: "cat" is "3".

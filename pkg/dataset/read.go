@@ -18,6 +18,7 @@ import (
 //   - an .npy array, whose first axis runs over the examples;
 //   - an .npz file, or one array in it, written "file.npz:name";
 //   - a batch of CIFAR-10 (.bin), a folder of batches, or the official archive;
+//   - a folder of IDX files with MNIST's names, or one of them, which brings the other of its pair;
 //   - the word "digits", for [Digits], unless a file has that name.
 //
 // Any file may be compressed with gzip. The format is told by the content,
@@ -42,6 +43,9 @@ func read(path string, o Options) (*Set, error) {
 	case errors.Is(err, fs.ErrNotExist) && path == "digits":
 		return readDigits(o)
 	case err == nil && info.IsDir():
+		if images := idxFiles(path, "images"); len(images) > 0 {
+			return readIDXFolder(images, o)
+		}
 		return readCIFARFolder(path, o)
 	}
 	file, member := splitMember(path)
@@ -62,6 +66,12 @@ func read(path string, o Options) (*Set, error) {
 		return readCIFARArchive(data, o)
 	case strings.HasSuffix(name, ".bin"):
 		return readCIFAR([]batch{{path, data}}, o)
+	case npy.IsIDX(data):
+		a, err := npy.ParseIDX(data)
+		if err != nil {
+			return nil, err
+		}
+		return readIDX(file, a, o)
 	case strings.HasSuffix(name, ".npy"), strings.HasSuffix(name, ".npz"):
 		return nil, datafile.Errorf("it does not start as NumPy's files do")
 	}

@@ -27,7 +27,7 @@ func readTargetFile(n int, o Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	if npy.IsArray(data) || npy.IsArchive(data) {
+	if npy.IsArray(data) || npy.IsArchive(data) || npy.IsIDX(data) {
 		a, err := soleArray(data, member)
 		if err != nil {
 			return nil, err

@@ -18,7 +18,8 @@ import (
 
 const inputHelp = `A file of examples is a CSV or TSV table (perhaps gzipped), an .npy or .npz file
 (FILE.npz:NAME picks one array), CIFAR-10 (a .bin batch, a folder or the official
-archive), or the word "digits" for the built-in 8x8 digits.`
+archive), MNIST's IDX files (their folder, or one of them), or the word "digits"
+for the built-in 8x8 digits.`
 
 // inputFlags say how to read a file of examples.
 type inputFlags struct {
