@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/datafile"
+	"github.com/convspectra/convspectra/internal/finite"
 )
 
 // Matrix converts some elements of some rows of an array of numbers, and
@@ -22,10 +23,18 @@ func (a *Array) Matrix(rows, columns []int) (*mat.Dense, error) {
 	m, at := mat.NewDense(len(rows), len(columns), nil), a.locator()
 	for k, i := range rows {
 		out := m.RawRowView(k)
-		for l, j := range columns {
-			if out[l] = a.number(at(i, j)); math.IsNaN(out[l]) || math.IsInf(out[l], 0) {
-				return nil, datafile.Errorf("the value is NaN or infinite").At(i+1, j+1)
+		if a.kind == 'f' && a.size == 8 && a.order == binary.LittleEndian && !a.fortran { // as NumPy saves by default
+			row := a.data[8*i*a.Width():]
+			for l, j := range columns {
+				out[l] = math.Float64frombits(binary.LittleEndian.Uint64(row[8*j:]))
 			}
+		} else {
+			for l, j := range columns {
+				out[l] = a.number(at(i, j))
+			}
+		}
+		if l := finite.Index(out); l >= 0 {
+			return nil, datafile.Errorf("the value is NaN or infinite").At(i+1, columns[l]+1)
 		}
 	}
 	return m, nil

@@ -22,6 +22,8 @@ func BenchmarkCross(b *testing.B) {
 		{"local:s=3,sigma=3", signal, 1024, 9},
 		{"fc", signal, 2048, 1},
 		{"fc", image, 256, 1},
+		{"fc:alpha=2", signal, 2048, 1},
+		{"ntk:depth=3", image, 256, 1},
 		{"local:s=8,stride=4,pad=none", image, 256, 49},
 		{"local:s=3", image, 128, 1024},
 		{"local:s=12", image, 128, 1024},

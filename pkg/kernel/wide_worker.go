@@ -20,7 +20,8 @@ type wideWorker struct {
 	left          int // the first column that is packed
 	rows, columns packed
 	sums, total   []float64 // a block's, with rows of band values
-	patch, circle []float64
+	patch         []float64
+	copies        [vector.Lanes][]float64
 
 	network *planes.Machine
 	spread  []float64
@@ -65,31 +66,37 @@ func (w *wideWorker) prepared(p *packed, patch, i int) []float64 {
 	return p.ready[(patch*ceilDiv(p.room, w.width)+i/w.width)*len(w.spread):][:len(w.spread)]
 }
 
-// values returns a patch of x as it is summed, in storage that the next call may reuse.
-func (w *wideWorker) values(x []float64, patch int) []float64 {
-	if w.patches() > 1 || w.patchLen() != len(x) {
-		w.patch = w.appendPatch(w.patch[:0], x, patch)
-		x = w.patch
-	}
-	if !w.chordal {
+// values returns a patch of x as it is summed, in x or in one of the worker's copies.
+func (w *wideWorker) values(x []float64, patch, slot int) []float64 {
+	own := &w.copies[slot]
+	switch {
+	case w.chordal:
+		w.patch, *own = w.appendPatch(w.patch[:0], x, patch), (*own)[:0]
+		for _, v := range w.patch {
+			sin, cos := onCircle(v)
+			*own = append(*own, sin, cos)
+		}
+	case w.patches() == 1 && w.length == len(x):
 		return x
+	default:
+		*own = w.appendPatch((*own)[:0], x, patch)
 	}
-	w.circle = w.circle[:0]
-	for _, v := range x {
-		sin, cos := onCircle(v)
-		w.circle = append(w.circle, sin, cos)
-	}
-	return w.circle
+	return *own
 }
 
 // pack fills p with the rows of m from first up to end.
 func (w *wideWorker) pack(p *packed, m *mat.Dense, first, end int) error {
 	p.count = end - first
 	for patch := range w.patches() {
-		for i := range p.count {
+		for i := 0; i < p.count; i += vector.Lanes {
+			var v [vector.Lanes][]float64
+			for l := range v {
+				v[l] = w.values(m.RawRowView(min(first+i+l, end-1)), patch, l)[:w.length]
+			}
 			panel := w.panel(p, patch, i-i%p.lanes)[i%p.lanes:]
-			for c, v := range w.values(m.RawRowView(first+i), patch) {
-				panel[c*p.lanes] = v
+			for c, v0 := range v[0] {
+				to := (*[vector.Lanes]float64)(panel[c*p.lanes:])
+				to[0], to[1], to[2], to[3] = v0, v[1][c], v[2][c], v[3][c]
 			}
 		}
 		if w.network == nil {
@@ -191,8 +198,7 @@ func (w *wideWorker) apply(b block, p, q int) {
 // careful returns a network's kernel between two patches that are nearly parallel or opposite.
 // The value from their product is exact if they are equal.
 func (w *wideWorker) careful(value float64, x, y []float64, p, q int) float64 {
-	u := slices.Clone(w.values(x, p))
-	if v := w.values(y, q); !slices.Equal(u, v) {
+	if u, v := w.values(x, p, 0), w.values(y, q, 1); !slices.Equal(u, v) {
 		return evalPair(w.fromPatches, u, v)
 	}
 	return value

@@ -38,6 +38,7 @@ func main() {
 	parts := map[string]func(){
 		"gram":     func() { gramTable(*python) },
 		"cntk":     networkTable,
+		"wide":     wideTable,
 		"cholesky": choleskyTable,
 		"curve":    curveTable,
 		"growth":   growthTable,
@@ -57,4 +58,4 @@ func main() {
 	}
 }
 
-var order = []string{"gram", "cntk", "cholesky", "curve", "growth"}
+var order = []string{"gram", "cntk", "wide", "cholesky", "curve", "growth"}
