@@ -22,7 +22,7 @@
 // Duplicate points, or a kernel of finite rank, make K singular. The fit is
 // then the limit λ → 0, which is the least-squares fit of least norm, and
 // [Solution.Singular] says so. It costs an eigendecomposition, about ten times
-// the work and four times the memory of the usual Cholesky factor. A matrix
+// the work of the usual Cholesky factor, and 32P² bytes. A matrix
 // with a clearly negative eigenvalue is refused.
 //
 // # Time

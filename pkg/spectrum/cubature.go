@@ -203,21 +203,23 @@ func (c *cubature) byProductRules(ctx context.Context, b *batch, budget float64)
 	for level := 0; ; level++ {
 		_, size := b.nodes(level)
 		rule := c.rule(size)
-		var mean func(idle []int) float64
-		mean = func(idle []int) (sum float64) {
+		var mean func(idle []int) (sum, abs float64)
+		mean = func(idle []int) (sum, abs float64) {
 			if len(idle) == 0 {
-				return c.f(c.t)
+				sum = c.f(c.t)
+				return sum, math.Abs(sum)
 			}
 			if len(idle) > 1 && ctx.Err() != nil {
-				return 0
+				return 0, 0
 			}
 			for i, t := range rule.Dot {
 				c.t[idle[0]] = t
-				sum += rule.Weight[i] * mean(idle[1:])
+				value, size := mean(idle[1:])
+				sum, abs = sum+rule.Weight[i]*value, abs+rule.Weight[i]*size
 			}
-			return sum
+			return sum, abs
 		}
-		found, err := c.project(ctx, b, level, func() float64 { return mean(b.idle) })
+		found, err := c.project(ctx, b, level, func() (float64, float64) { return mean(b.idle) })
 		if err != nil {
 			return nil, err
 		}
@@ -266,7 +268,8 @@ func (p projection) judge(j int, value, err float64) estimate {
 }
 
 // project takes for each member of b the mean of Q_k·g over the active pixels, where g reads c.t.
-func (c *cubature) project(ctx context.Context, b *batch, level int, g func() float64) (p projection, err error) {
+// It also returns what it would be if nothing cancelled on the idle pixels, as an odd kernel does.
+func (c *cubature) project(ctx context.Context, b *batch, level int, g func() (value, abs float64)) (p projection, err error) {
 	sizes, _ := b.nodes(level)
 	rules, weights := make([]sphere.Rule, len(sizes)), make([][][]float64, len(sizes))
 	// sums[axis] is the box of integrals over the pixels from that axis on.
@@ -283,9 +286,9 @@ func (c *cubature) project(ctx context.Context, b *batch, level int, g func() fl
 	var integrate func(axis int, mass float64)
 	integrate = func(axis int, mass float64) {
 		if axis == len(sizes) {
-			value := g()
-			sums[axis][0], largest, err = value, max(largest, math.Abs(value)), checkValue(value, c.t)
-			meanAbs += mass * math.Abs(value)
+			value, abs := g()
+			sums[axis][0], largest, err = value, max(largest, abs), checkValue(value, c.t)
+			meanAbs += mass * abs
 			return
 		}
 		clear(sums[axis])

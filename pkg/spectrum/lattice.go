@@ -44,9 +44,9 @@ func (c *cubature) byLattice(ctx context.Context, b *batch, budget float64) ([]e
 		}
 		weights := slices.Repeat([]float64{1 / size}, int(size))
 		run := func(level int, points [][]float64) (projection, error) {
-			return c.project(ctx, b, level, func() float64 {
+			return c.project(ctx, b, level, func() (float64, float64) {
 				if ctx.Err() != nil {
-					return 0
+					return 0, 0
 				}
 				return c.overIdle(b, points, weights)
 			})
@@ -84,15 +84,16 @@ func (c *cubature) byLattice(ctx context.Context, b *batch, budget float64) ([]e
 	return estimates, nil
 }
 
-// overIdle returns the weighted sum of the kernel over points on the idle pixels of b.
-func (c *cubature) overIdle(b *batch, points [][]float64, weights []float64) (sum float64) {
+// overIdle returns the weighted sums of the kernel and of its size, over points on the idle pixels of b.
+func (c *cubature) overIdle(b *batch, points [][]float64, weights []float64) (sum, abs float64) {
 	for j, point := range points {
 		for i, pixel := range b.idle {
 			c.t[pixel] = point[i]
 		}
-		sum += weights[j] * c.f(c.t)
+		value := weights[j] * c.f(c.t)
+		sum, abs = sum+value, abs+math.Abs(value)
 	}
-	return sum
+	return sum, abs
 }
 
 // latticeWork is the cost of shiftedLattices, which inverts a beta function for each coordinate.

@@ -128,7 +128,7 @@ func (c *cubature) beyondLattice(ctx context.Context, b *batch, points [][]float
 		if len(moved) == 0 {
 			continue
 		}
-		found, err := c.project(ctx, b, firstAnswer, func() float64 { return c.overIdle(b, moved, weights) })
+		found, err := c.project(ctx, b, firstAnswer, func() (float64, float64) { return c.overIdle(b, moved, weights) })
 		if err != nil {
 			return nil, err
 		}
