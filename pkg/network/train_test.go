@@ -236,3 +236,13 @@ func TestTrainingRefusals(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkStep(b *testing.B) {
+	x, y := examples(1, 128)
+	training := must(Finite{Width: 512, Layers: parse(b, "dense(b=1) relu dense")}.Train(b.Context(), x, y, Descent{}))
+	for b.Loop() {
+		if err := training.Advance(b.Context(), training.Time()+training.Step()); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
