@@ -16,6 +16,9 @@ import (
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
+// maxSpectrumRows bounds the examples whose Gram matrix is diagonalised unasked.
+const maxSpectrumRows = 4096
+
 // dataFlags are the flags of the curve command for a curve on data.
 type dataFlags struct {
 	Data         string     `placeholder:"FILE" help:"Examples to learn, in place of a teacher: a file or folder as for fit, or \"digits\". The target is the last column, unless --target names others."`
@@ -53,8 +56,7 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 		return curveProblem{}, err
 	}
 
-	p := &dataProblem{console: c, specs: f.Student}
-	p.forecasts, p.grams = make([]*curve.Forecast, len(f.Student)), make([]*mat.SymDense, len(f.Student))
+	p := newDataProblem(c, f.Student)
 	if err := p.load(d); err != nil {
 		return curveProblem{}, err
 	}
@@ -66,7 +68,7 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 	if largest >= n {
 		return curveProblem{}, fmt.Errorf("%s: too few examples to train on %d and test on others: it has %d", d.Data, largest, n)
 	}
-	p.spectrumRows = min(n, cmp.Or(spectrumRows, min(4*max(largest, 128), 4096)))
+	p.spectrumRows = min(n, cmp.Or(spectrumRows, min(4*max(largest, 128), maxSpectrumRows)))
 	return curveProblem{title: fmt.Sprintf("%s, %d examples", filepath.Base(d.Data), n), measure: p.measure, predict: p.predict, checkPrediction: p.checkForecast}, nil
 }
 
@@ -88,6 +90,10 @@ type dataProblem struct {
 	spectrumRows int
 	forecasts    []*curve.Forecast
 	grams        []*mat.SymDense // on all the examples, where the prediction has computed them
+}
+
+func newDataProblem(c *console, specs []string) *dataProblem {
+	return &dataProblem{console: c, specs: specs, forecasts: make([]*curve.Forecast, len(specs)), grams: make([]*mat.SymDense, len(specs))}
 }
 
 func (p *dataProblem) load(d *dataFlags) (err error) {
@@ -141,14 +147,14 @@ func (p *dataProblem) measure(ctx context.Context, o curve.Options) ([]*curve.Cu
 	return curves, nil
 }
 
-// predict gives NaN at the sizes that the spectrum does not reach.
-func (p *dataProblem) predict(ctx context.Context, i int, o curve.Options) ([]float64, error) {
+// diagonalise returns the spectrum of student i on p.spectrumRows examples, drawn with the seed.
+func (p *dataProblem) diagonalise(ctx context.Context, i int, seed uint64, workers int) (*curve.Forecast, error) {
 	sample := p.set
 	if n := p.set.Len(); p.spectrumRows < n {
-		sample = p.set.Subset(rand.New(rand.NewPCG(o.Seed, 0)).Perm(n)[:p.spectrumRows])
+		sample = p.set.Subset(rand.New(rand.NewPCG(seed, 0)).Perm(n)[:p.spectrumRows])
 	}
 	update, finish := p.progress("spectrum")
-	gram, err := kernel.Gram(ctx, p.students[i], sample.X, kernel.Workers(o.Workers), kernel.Progress(update))
+	gram, err := kernel.Gram(ctx, p.students[i], sample.X, kernel.Workers(workers), kernel.Progress(update))
 	finish()
 	if err != nil {
 		return nil, err
@@ -156,14 +162,19 @@ func (p *dataProblem) predict(ctx context.Context, i int, o curve.Options) ([]fl
 	if sample == p.set {
 		p.grams[i] = gram
 	}
-	forecast, err := curve.NewForecast(gram, sample.Y)
+	return curve.NewForecast(gram, sample.Y)
+}
+
+// predict gives NaN at the sizes that the spectrum does not reach.
+func (p *dataProblem) predict(ctx context.Context, i int, o curve.Options) ([]float64, error) {
+	forecast, err := p.diagonalise(ctx, i, o.Seed, o.Workers)
 	if err != nil {
 		return nil, err
 	}
 	p.forecasts[i] = forecast
 	predicted := make([]float64, len(o.Sizes))
 	for j, size := range o.Sizes {
-		if predicted[j] = math.NaN(); size < sample.Len() {
+		if predicted[j] = math.NaN(); size < forecast.Examples {
 			if predicted[j], err = forecast.At(float64(size), o.Ridge.At(float64(size))); err != nil {
 				return nil, err
 			}

@@ -13,33 +13,42 @@ import (
 
 type spectrumCommand struct {
 	Kernel   []string `required:"" sep:"none" placeholder:"SPEC" help:"The kernel, such as ntk:depth=3, cntk:depth=2,q=3,head=gap or 'ntk[dense erf dense]'. Repeat the flag to compare several."`
-	K        string   `name:"k" required:"" placeholder:"LIST" help:"The frequencies, between commas: degrees (0,1,2), multi-indices or wave vectors (2:0:1), ranges (0..1000, 0..4:0..4), and degrees at pixels (2@0:1@5, or 2@r0c0:1@r1c2 on an image)."`
+	K        string   `name:"k" placeholder:"LIST" help:"The frequencies, between commas: degrees (0,1,2), multi-indices or wave vectors (2:0:1), ranges (0..1000, 0..4:0..4), and degrees at pixels (2@0:1@5, or 2@r0c0:1@r1c2 on an image)."`
 	Pattern  []string `sep:"none" placeholder:"INDEX" help:"A ray of multi-indices, such as k:0:k or 2k+1:1, with the values of k in --k. Repeat the flag to compare several."`
 	Distance string   `placeholder:"LIST" help:"Set the two degrees of --k so many pixels apart (1..7), or on an image so many rows and columns (r0..3c0..3)."`
 	From     string   `placeholder:"PIXEL" help:"The pixel that --distance is measured from, such as 3 or r1c1 (default: the first)."`
 	Zeta     *int     `placeholder:"N" help:"The dimension of the space that each sphere lies in: a pixel's channels (default: 3)."`
 	Dim      *int     `placeholder:"D" help:"The number of pixels, or of the torus's coordinates (default: the length of the longest multi-index)."`
 	Domain   string   `enum:"sphere,multisphere,torus" default:"multisphere" help:"sphere, multisphere or torus. A multisphere of one pixel is a sphere."`
-	Shape    string   `placeholder:"HxWxC" help:"The shape of an input, for an image. It takes the place of --dim and --zeta."`
 	Output   []string `short:"o" sep:"none" placeholder:"FILE" help:"Write a table (.csv, .tsv, .json, .npy) or a plot (.png, .svg, .pdf)."`
 
 	budgetFlag
+
+	spectrumDataFlags `embed:"" group:"Spectra from data"`
 }
 
 func (*spectrumCommand) Help() string {
 	return `Prints k,eigenvalue,multiplicity,error. Eigenvalues are for the uniform probability measure. The error is absolute, and is 0 for an exact zero. Where it reads unknown (+Inf in an .npy file), the value means nothing. A short multi-index is padded with zeros, and pixels, rows and columns count from 0. With head=gap or conv, all shifts of a multi-index name the same eigenfunctions, and the multiplicity counts those.
 
---pattern adds the columns "pattern" and "step" (the value of k), --distance a column "distance", and several kernels a column "kernel".
+--pattern adds the columns "pattern" and "step" (the value of k), --distance a column "distance", and several kernels a column "kernel". For an image, --shape takes the place of --dim and --zeta.
+
+With --data it prints rank,eigenvalue,power,cumulative: the eigenvalues of the Gram matrix over its order, the targets' power along each eigenvector, and the share of their power up to that rank.
 
     convspectra spectrum --kernel ntk:depth=3 --zeta 3 --k 0..1000 -o ntk.png
     convspectra spectrum --kernel cntk:depth=2,q=2,head=gap --dim 4 --k 0..3:0..3
     convspectra spectrum --kernel cntk:depth=2 --pattern k --pattern k:0:k --k 1..32 -o rays.png
     convspectra spectrum --kernel cntk:depth=2,head=trace --shape 6x6x3 --k 1:1 --distance r0..2c0..2 -o distance.png
     convspectra spectrum --kernel 'ntk[2*[conv(2,pad=circular,b=0.1) gelu] gap dense]' --dim 6 --k 0..3:0..3
-    convspectra spectrum --kernel conv:c=periodic,s=2 --domain torus --dim 9 --k 1:0,1:-1`
+    convspectra spectrum --kernel conv:c=periodic,s=2 --domain torus --dim 9 --k 1:0,1:-1
+    convspectra spectrum --kernel local:s=3,sigma=48 --data digits --rows 300 --classify -o modes.png`
 }
 
 func (s *spectrumCommand) run(ctx context.Context, c *console) error {
+	if err := s.checkSource(); err != nil {
+		return err
+	} else if s.Data != "" {
+		return s.runOnData(ctx, c)
+	}
 	ctx = s.withBudget(ctx)
 	shape, err := parseShape(s.Shape)
 	if err != nil {
