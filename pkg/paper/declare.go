@@ -23,19 +23,23 @@ var declarations = []struct {
 	{"S5", figureS5},
 	{"S6", figureS6},
 	{"S6-digits", figureS6Digits},
+	{hierarchies, figureHierarchies},
 }
 
 // Names returns the names of the figures, in the paper's order. S6 is measured
 // on CIFAR-10, and S6-digits is the same experiment on the embedded digits.
 func Names() []string {
-	names := make([]string, len(declarations))
-	for i, d := range declarations {
-		names[i] = d.name
+	var names []string
+	for _, d := range declarations {
+		if d.name != hierarchies {
+			names = append(names, d.name)
+		}
 	}
 	return names
 }
 
-// Declare returns a new copy of the named figure, not yet measured.
+// Declare returns a new copy of the named figure, not yet measured. Besides
+// [Names], it knows "hierarchies": the curves of Cagnetta, Favero and Wyart (2023).
 func Declare(name string, scale Scale) (*Figure, error) {
 	if _, err := ParseScale(scale.String()); err != nil {
 		return nil, err
@@ -47,7 +51,7 @@ func Declare(name string, scale Scale) (*Figure, error) {
 			return f, nil
 		}
 	}
-	return nil, fmt.Errorf("paper: unknown figure %q: choose from %s", name, strings.Join(Names(), ", "))
+	return nil, fmt.Errorf("paper: unknown figure %q: choose from %s, %s", name, strings.Join(Names(), ", "), hierarchies)
 }
 
 // An architecture is a family of kernels, one for each filter size.

@@ -27,7 +27,9 @@ func (f *Figure) Draw(recorded *Figure) *figure.Grid {
 	if min(f.Columns, len(plots)) > 2 {
 		g.Size(3.2, 3)
 	}
-	if f.Title != "" {
+	if f.Name == hierarchies && f.Title != "" {
+		g.Title(f.Title)
+	} else if f.Title != "" {
 		g.Title(fmt.Sprintf("Fig. %s. %s", strings.TrimSuffix(f.Name, "-digits"), f.Title))
 	}
 	return g.Caption(strings.TrimSpace(f.Caption + " " + f.key(recorded)))

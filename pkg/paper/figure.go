@@ -43,7 +43,7 @@ func ParseScale(name string) (Scale, error) {
 
 // A Figure is a set of panels of learning curves.
 type Figure struct {
-	Name           string // one of [Names]
+	Name           string // as given to [Declare]
 	Title, Caption string
 	Columns        int // panels in a row
 	Panels         []*Panel
@@ -80,6 +80,7 @@ type Series struct {
 	Fit   curve.PowerLaw
 
 	besideNetwork bool // measured on the finite networks' points
+	hierarchical  bool // measured with the trials of that figure
 
 	resampled *resampling // set by a measurement with Options.Subsets
 }
@@ -130,6 +131,10 @@ func (s *Series) data() (name string, dim int) {
 		return "cube", d.Dim
 	case dataset.Sphere:
 		return "sphere", d.Dim
+	case dataset.Multisphere:
+		if s.hierarchical {
+			return d.String(), d.Dims()
+		}
 	}
 	return fmt.Sprintf("%T%+[1]v", s.Domain), s.Domain.Dims()
 }

@@ -39,6 +39,11 @@ func planFor(s *Series, scale Scale) plan {
 		return plan{sizes: octaves(128, 1024), stages: []curve.Stage{stage(1, 1024, 256)}}
 	case scale == Quick:
 		return plan{sizes: octaves(128, 1024), stages: []curve.Stage{stage(4, 1024, 256), stage(8, 256, 128)}}
+	case s.hierarchical: // in two dimensions, 0.5% would take ten times the test points
+		return plan{
+			sizes:  octaves(128, 8192),
+			stages: []curve.Stage{stage(2, 8192, 1024), stage(4, 2048, 1024), stage(10, 1024, 512), stage(24, 256, 512)},
+		}
 	}
 	m := 640 // for a spread of up to 13% between test points
 	switch d := s.Domain.Dims(); {

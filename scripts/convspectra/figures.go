@@ -15,7 +15,7 @@ import (
 )
 
 type figuresCommand struct {
-	Names   []string `arg:"" optional:"" name:"figure" help:"Any of 1, S1, S2, S3, S4, S5, S6 (default: all)."`
+	Names   []string `arg:"" optional:"" name:"figure" help:"Any of 1, S1, S2, S3, S4, S5, S6 (default: all of those), and hierarchies."`
 	Scale   string   `default:"quick" enum:"quick,paper" help:"quick (P up to 1024) or paper (P up to 8192)."`
 	Seed    uint64   `default:"1" help:"The seed of all points and networks."`
 	CIFAR   string   `name:"cifar" placeholder:"DIR" help:"CIFAR-10, for Fig. S6 (default: the embedded digits)."`
