@@ -108,8 +108,8 @@ func (r *Response) withoutTail() *Response {
 	return &cut
 }
 
-// work estimates the nanoseconds of At.
-func (r *Response) work() float64 {
+// Work estimates the nanoseconds of At.
+func (r *Response) Work() float64 {
 	if r.expanded() {
 		return 20 + 3*float64(len(r.terms.Terms[0])+len(r.terms.Terms[1]))
 	}

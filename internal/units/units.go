@@ -70,7 +70,7 @@ func (n *Net) Paths() []float64 {
 func (n *Net) Work() (work float64) {
 	for _, u := range n.Units {
 		if work += 2 * float64(len(u.Inputs)+1); u.Response != nil {
-			work += u.Response.work()
+			work += u.Response.Work()
 		}
 	}
 	return work

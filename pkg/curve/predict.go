@@ -20,7 +20,7 @@ import (
 //   - on [dataset.Torus], and on [dataset.Cube], which holds the same points,
 //     for the periodic kernels that [spectrum.TorusModes] takes;
 //   - on [dataset.Sphere], for those of [spectrum.SphereModes];
-//   - on [dataset.Multisphere], for those of [spectrum.MultisphereModes], with
+//   - on [dataset.Multisphere], for those of [spectrum.LeadingModes], with
 //     as many channels in their shapes as a pixel has. A [kernel.Network] is given them.
 //
 // Elsewhere the error wraps [spectrum.ErrUnknown], and for a size that needs more
@@ -113,11 +113,7 @@ func modesOn(ctx context.Context, teacher, student kernel.Kernel, domain dataset
 		if err := cmp.Or(checkChannels(teacher, d.Zeta), checkChannels(student, d.Zeta)); err != nil {
 			return spectrum.Modes{}, err
 		}
-		cutoff, err := spectrum.Cutoff(ctx, student, d.Zeta, d.Pixels, samples)
-		if err != nil {
-			return spectrum.Modes{}, err
-		}
-		return spectrum.MultisphereModes(ctx, teacher, student, d.Zeta, d.Pixels, cutoff)
+		return spectrum.LeadingModes(ctx, teacher, student, d.Zeta, d.Pixels, samples)
 	}
 	return spectrum.Modes{}, fmt.Errorf("%w on a domain of type %T", spectrum.ErrUnknown, domain)
 }

@@ -46,6 +46,13 @@ type OneFunction interface {
 	Reads() []int
 }
 
+// A Layered kernel may be a [Hierarchical] one on its first pixels.
+type Layered interface {
+	MultiDotProduct
+	// Hierarchy returns that kernel, if there is one.
+	Hierarchy() (h Hierarchical, ok bool)
+}
+
 // An Exponential kernel is exp(−(r/σ)^α) of a distance r.
 type Exponential interface {
 	Kernel

@@ -99,6 +99,9 @@ func (k Hierarchical) check(dim int) error {
 
 func (k Hierarchical) stride() int { return cmp.Or(k.Stride, 1) }
 
+// Hierarchy returns k and true.
+func (k Hierarchical) Hierarchy() (Hierarchical, bool) { return k, true }
+
 // Pixels returns the number of leaves. It panics if the fields are out of range,
 // which [AsMultiDot] reports as an error.
 func (k Hierarchical) Pixels() int {

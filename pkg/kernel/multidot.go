@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/pkg/series"
 )
 
@@ -219,6 +220,13 @@ type widened struct {
 func (k widened) Pixels() int                 { return k.pixels }
 func (k widened) check(dim int) error         { return checkPixels(k.pixels, dim) }
 func (k widened) Eval(x, y []float64) float64 { return evalPixels(k, x, y) }
+
+func (k widened) Hierarchy() (Hierarchical, bool) {
+	if layered, ok := capability.Of[Layered](k.inner); ok {
+		return layered.Hierarchy()
+	}
+	return Hierarchical{}, false
+}
 
 func (k widened) At(t []float64) float64 {
 	needPixels(t, k.pixels)

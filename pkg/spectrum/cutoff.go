@@ -13,8 +13,9 @@ import (
 const (
 	firstCutoff = 3
 
-	// worstEdge is the largest ratio of the last eigenvalues listed to the
-	// threshold of learning that Cutoff accepts.
+	// The ratios of the last eigenvalues listed to the threshold of learning
+	// that a whole spectrum aims at, and that it accepts.
+	bestEdge  = 0.02
 	worstEdge = 0.5
 
 	// wideFieldPasses is the work of a prediction for a wide asymmetric kernel, in first answers
@@ -47,7 +48,7 @@ func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples in
 		return 0, err
 	}
 	s.spare = 0 // rough eigenvalues will do
-	goal, fallback := 0.02, 0
+	goal, fallback := bestEdge, 0
 	if len(s.field) > narrowField {
 		goal = 0.1
 	}

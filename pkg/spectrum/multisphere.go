@@ -9,6 +9,7 @@ import (
 
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/internal/refusal"
+	"github.com/convspectra/convspectra/internal/tree"
 	"github.com/convspectra/convspectra/internal/window"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
@@ -250,6 +251,10 @@ func mirror(field []int, p int) int {
 
 // canonical returns one and the same member of each class of frequencies that s's symmetry makes equivalent.
 func (s windowSolver) canonical(f frequency) frequency {
+	if s.rough != nil && f.within(s.field) {
+		first := s.tree.Canonical(tree.Index{Pixels: f.support, Degrees: f.degrees})
+		return frequency{first.Pixels, first.Degrees}.sorted()
+	}
 	if f = f.sorted(); s.symmetry == kernel.Asymmetric || !f.within(s.field) {
 		return f
 	}

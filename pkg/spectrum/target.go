@@ -104,12 +104,12 @@ func (m *multiKernel) targetOf(ctx context.Context, teacher kernel.Kernel) (targ
 }
 
 // targetModes returns the spectrum of m with the power of a teacher for which [isTarget] holds.
-func (m *multiKernel) targetModes(ctx context.Context, teacher kernel.Kernel, cutoff int) (Modes, error) {
+func (m *multiKernel) targetModes(ctx context.Context, teacher kernel.Kernel, list lister) (Modes, error) {
 	t, err := m.targetOf(ctx, teacher)
 	if err != nil {
 		return Modes{}, fmt.Errorf("teacher: %w", err)
 	}
-	modes, _, err := wholeSpectrum(ctx, m, m, cutoff)
+	modes, cutoff, err := list(m, m)
 	if err != nil {
 		return Modes{}, err
 	}

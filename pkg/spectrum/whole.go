@@ -27,7 +27,7 @@ var errUnresolved = fmt.Errorf("%w: the teacher or the student is too narrow for
 // [Cutoff] chooses a degree that serves a given number of samples. If an eigenvalue
 // of either kernel is unknown, the error wraps [ErrUnknown].
 func SphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, cutoff int) (Modes, error) {
-	return pairModes(ctx, teacher, student, cutoff, func(k kernel.Kernel) (*multiKernel, error) {
+	return modesToCutoff(ctx, teacher, student, cutoff, func(k kernel.Kernel) (*multiKernel, error) {
 		return newWholeKernel(k, zeta, 1)
 	})
 }
@@ -47,22 +47,32 @@ func SphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, cuto
 // kernel that pools over n shifts is taken to keep one eigenfunction in n, which
 // neglects only the multi-indices that some shift maps to themselves.
 func MultisphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels, cutoff int) (Modes, error) {
-	return pairModes(ctx, teacher, student, cutoff, func(k kernel.Kernel) (*multiKernel, error) {
+	return modesToCutoff(ctx, teacher, student, cutoff, func(k kernel.Kernel) (*multiKernel, error) {
 		return newMultiKernel(ctx, k, zeta, pixels)
 	})
 }
 
-func pairModes(ctx context.Context, teacher, student kernel.Kernel, cutoff int, open func(kernel.Kernel) (*multiKernel, error)) (_ Modes, err error) {
-	defer parallel.Recover(&err, aKernel)
+// A lister returns the modes of a pair of kernels, and a degree beyond which it lists none.
+type lister func(teacher, student *multiKernel) (modes Modes, cutoff int, err error)
+
+func modesToCutoff(ctx context.Context, teacher, student kernel.Kernel, cutoff int, open func(kernel.Kernel) (*multiKernel, error)) (Modes, error) {
 	if err := checkDegrees([]int{cutoff}); err != nil {
 		return Modes{}, err
 	}
+	return pairModes(ctx, teacher, student, open, func(t, s *multiKernel) (Modes, int, error) {
+		modes, _, err := wholeSpectrum(ctx, t, s, cutoff)
+		return modes, cutoff, err
+	})
+}
+
+func pairModes(ctx context.Context, teacher, student kernel.Kernel, open func(kernel.Kernel) (*multiKernel, error), list lister) (_ Modes, err error) {
+	defer parallel.Recover(&err, aKernel)
 	s, err := open(student)
 	if err != nil {
 		return Modes{}, fmt.Errorf("student: %w", err)
 	}
 	if isTarget(teacher) {
-		return s.targetModes(ctx, teacher, cutoff)
+		return s.targetModes(ctx, teacher, list)
 	}
 	t := s
 	if !reflect.DeepEqual(teacher, student) {
@@ -70,22 +80,27 @@ func pairModes(ctx context.Context, teacher, student kernel.Kernel, cutoff int, 
 			return Modes{}, fmt.Errorf("teacher: %w", err)
 		}
 	}
-	modes, _, err := wholeSpectrum(ctx, t, s, cutoff)
+	if _, ok := s.Invariance().Join(t.Invariance()); !ok {
+		return Modes{}, fmt.Errorf("%w for a teacher and a student that pool over unrelated shifts", ErrUnknown)
+	}
+	modes, _, err := list(t, s)
 	return modes, err
 }
 
 // wholeSpectrum returns the modes of a pair of kernels, and the student's largest
 // eigenvalue at the last two total degrees.
 func wholeSpectrum(ctx context.Context, teacher, student *multiKernel, cutoff int) (modes Modes, edge float64, err error) {
-	own := student.Invariance()
-	joint, ok := own.Join(teacher.Invariance())
-	if !ok {
-		return Modes{}, 0, fmt.Errorf("%w for a teacher and a student that pool over unrelated shifts", ErrUnknown)
-	}
 	frequencies, weights, err := student.enumerate(ctx, cutoff, student.uniform() && teacher.uniform() && teacher.Cols.Side == student.Cols.Side)
 	if err != nil {
 		return Modes{}, 0, err
 	}
+	return tally(ctx, teacher, student, frequencies, weights, cutoff)
+}
+
+// tally is [wholeSpectrum] for given frequencies, each of which counts as often as its weight.
+func tally(ctx context.Context, teacher, student *multiKernel, frequencies []frequency, weights []float64, cutoff int) (modes Modes, edge float64, err error) {
+	own := student.Invariance()
+	joint, _ := own.Join(teacher.Invariance())
 	eigenvalues, err := student.eigenvalues(ctx, frequencies)
 	if err != nil {
 		return Modes{}, 0, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/internal/refusal"
+	"github.com/convspectra/convspectra/internal/tree"
 	"github.com/convspectra/convspectra/internal/window"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
@@ -24,6 +25,9 @@ type windowSolver struct {
 	field    []int           // the pixels that it depends on, increasing
 	symmetry kernel.Symmetry // among those
 	diagonal float64         // its value on equal inputs
+
+	tree  *tree.Tree // if the kernel is one
+	rough solveFunc  // for a tree of several pixels, a quick method for whole spectra
 }
 
 // newMultiKernel takes k apart, and picks the method for the kernel on one window.
@@ -104,7 +108,7 @@ func newWindowSolver(k kernel.Kernel, zeta, pixels int) (_ windowSolver, err err
 		return windowSolver{}, err
 	} else if net != nil && !pixelwise && net.Pixels == pixels {
 		n := newNetwork(net, zeta)
-		return n.solver(n.symmetry(), net.Work()), nil
+		return n.solver(n.symmetry(), net.Work()).withTree(tree.FromNet(net), zeta, n.allowing), nil
 	}
 	if !pixelwise {
 		k, err = kernel.Resolve(k, zeta*pixels)
@@ -122,7 +126,9 @@ func newWindowSolver(k kernel.Kernel, zeta, pixels int) (_ windowSolver, err err
 	}
 	s := newCubature(f, zeta, pixels, field, work).windowSolver(symmetry)
 	if net != nil {
-		s.solve = newNetwork(net, zeta).allowing(s.solve)
+		n := newNetwork(net, zeta)
+		s.solve = n.allowing(s.solve)
+		s = s.withTree(tree.FromNet(net), zeta, n.allowing)
 	} else if factors := factorsOf(k, pixels); factors != nil {
 		s.cost = nil
 		s.solve = func(ctx context.Context, frequencies []frequency, _ float64) ([]estimate, error) {
@@ -134,7 +140,7 @@ func newWindowSolver(k kernel.Kernel, zeta, pixels int) (_ windowSolver, err err
 			return l.fromGaussians(ctx, zeta, pixels, frequencies)
 		}
 	}
-	return s, nil
+	return s.withHierarchy(k, zeta), nil
 }
 
 // factorsOf returns a kernel for each pixel, if k is known to be their product.

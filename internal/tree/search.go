@@ -1,0 +1,115 @@
+package tree
+
+import (
+	"cmp"
+	"container/heap"
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/convspectra/convspectra/internal/refusal"
+)
+
+// An Orbit is the multi-indices that the tree's symmetries turn into each other.
+type Orbit struct {
+	Value float64 // their eigenvalue, roughly
+	Bound float64 // on that, and on the eigenvalue of every later orbit
+	Size  float64 // their number
+	Work  float64 // nanoseconds of the search so far
+
+	tree    *Tree
+	pattern *pattern
+}
+
+// Members yields the orbit's multi-indices.
+func (o Orbit) Members(yield func(Index) bool) {
+	o.pattern.members(o.tree.pixels, Index{}, func(index Index) bool {
+		return yield(Index{slices.Clone(index.Pixels), slices.Clone(index.Degrees)})
+	})
+}
+
+// First returns the first of its members.
+func (o Orbit) First() (first Index) {
+	o.Members(func(index Index) bool { first = index; return false })
+	return first
+}
+
+// Canonical returns the first member of an index's orbit, or the index if the tree does not read it all.
+func (t *Tree) Canonical(index Index) Index {
+	if p := t.patternOf(index); p != nil {
+		return Orbit{tree: t, pattern: p}.First()
+	}
+	return index
+}
+
+var errBlind = fmt.Errorf("%w: the kernel is too narrow for the nodes of a tree", refusal.ErrUnknown)
+
+// Orbits yields those of a tree of two or more pixels, best first and without end, or an error.
+//
+// They come in the order of a bound: the sum of the eigenvalues that an orbit gives when any of its idle pixels take
+// the degree 1. That sum loses terms when one does take it. If the kernel's Taylor coefficients are not negative, as a
+// network's are not, each term also falls when a degree grows by 2. These two steps lead to every multi-index.
+func (t *Tree) Orbits(ctx context.Context, zeta int) iter.Seq2[Orbit, error] {
+	return func(yield func(Orbit, error) bool) {
+		s := search{Tree: t, ctx: ctx, zeta: zeta}
+		pending, seen := queue{}, map[*pattern]bool{}
+		for next := []*pattern{t.patternOf(Index{})}; ; {
+			for _, p := range next {
+				if s.work += 500 + 50*float64(len(p.parts)); !seen[p] {
+					heap.Push(&pending, Orbit{Bound: s.eigenvalue(p, bound), Size: p.size, tree: t, pattern: p})
+					seen[p] = true
+				}
+			}
+			best := heap.Pop(&pending).(Orbit)
+			best.Value = s.eigenvalue(best.pattern, exact)
+			if best.Work = s.work; !yield(best, s.err) || s.err != nil {
+				return
+			}
+			next = t.higher(best.pattern)
+		}
+	}
+}
+
+// A search gives rough eigenvalues, at one level for each tier.
+type search struct {
+	*Tree
+	ctx        context.Context
+	zeta       int
+	evaluators [len(tiers)]*evaluator
+	work       float64
+	err        error
+}
+
+func (s *search) eigenvalue(p *pattern, r reading) float64 {
+	tier := p.tier()
+	if tier == len(tiers) {
+		s.err = errDegree
+		return 0
+	}
+	if s.evaluators[tier] == nil {
+		level, _ := s.levels(tiers[tier])
+		s.evaluators[tier] = s.newEvaluator(s.ctx, s.zeta, nodeCounts[level-1], tiers[tier], false)
+	}
+	e := s.evaluators[tier]
+	value, _ := e.eigenvalue(p, r)
+	s.work, e.work, s.err = s.work+e.work, 0, cmp.Or(s.err, e.err)
+	if e.blind {
+		s.err = cmp.Or(s.err, errBlind)
+	}
+	return value
+}
+
+// A queue is a heap with the largest bound on top.
+type queue []Orbit
+
+func (q *queue) Len() int           { return len(*q) }
+func (q *queue) Less(i, j int) bool { return (*q)[i].Bound > (*q)[j].Bound }
+func (q *queue) Swap(i, j int)      { (*q)[i], (*q)[j] = (*q)[j], (*q)[i] }
+func (q *queue) Push(o any)         { *q = append(*q, o.(Orbit)) }
+
+func (q *queue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}

@@ -1,0 +1,240 @@
+package spectrum
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/convspectra/convspectra/internal/refusal"
+	"github.com/convspectra/convspectra/internal/tree"
+	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/sphere"
+)
+
+// LeadingModes returns as much of a spectrum as learning curves need up to the given
+// number of samples, for the kernels and the domain of [Multisphere].
+//
+// A student whose strides equal its filters has its modes listed by orbits of its symmetries,
+// the largest first, down to 2% of the threshold of learning. None above that is missed if
+// the student's Taylor coefficients are not negative, as a network's are not. If the list
+// is too costly so far out, it settles for 50%, and failing that the error wraps [ErrTooCostly].
+//
+// For any other student, it is [MultisphereModes] at the degree that [Cutoff] gives.
+func LeadingModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels, samples int) (Modes, error) {
+	if samples < 1 {
+		return Modes{}, fmt.Errorf("spectrum: modes for %d samples", samples)
+	}
+	open := func(k kernel.Kernel) (*multiKernel, error) { return newMultiKernel(ctx, k, zeta, pixels) }
+	return pairModes(ctx, teacher, student, open, func(t, s *multiKernel) (modes Modes, cutoff int, err error) {
+		if s.rough != nil && s.disjoint() {
+			if modes, cutoff, err = byOrbits(ctx, t, s, samples); !errors.Is(err, ErrUnknown) {
+				return modes, cutoff, err
+			}
+		}
+		if cutoff, err = Cutoff(ctx, student, zeta, pixels, samples); err == nil {
+			modes, _, err = wholeSpectrum(ctx, t, s, cutoff)
+		}
+		return modes, cutoff, err
+	})
+}
+
+func byOrbits(ctx context.Context, teacher, student *multiKernel, samples int) (modes Modes, cutoff int, err error) {
+	for _, m := range []*multiKernel{teacher, student} {
+		if m.rough != nil {
+			m.solve = m.rough
+		}
+	}
+	orbits, err := student.leadingOrbits(ctx, samples)
+	if err != nil {
+		return Modes{}, 0, err
+	}
+	frequencies, weights, err := student.members(ctx, orbits, teacher == student || teacher.ignoresSymmetriesOf(student))
+	if err != nil {
+		return Modes{}, 0, err
+	}
+	for _, f := range frequencies {
+		cutoff = max(cutoff, total(f.degrees))
+	}
+	modes, _, err = tally(ctx, teacher, student, frequencies, weights, 0)
+	return modes, cutoff, err
+}
+
+// disjoint reports whether no two windows of m depend on the same pixel.
+func (m *multiKernel) disjoint() bool {
+	all := m.fields()
+	return len(slices.Compact(slices.Sorted(slices.Values(all)))) == len(all)
+}
+
+// fields returns the pixels that each window depends on, one window after another.
+func (m *multiKernel) fields() (pixels []int) {
+	for id := range m.Count() {
+		for _, p := range m.field {
+			pixels = append(pixels, m.Pixel(id, p))
+		}
+	}
+	return pixels
+}
+
+// leadingOrbits returns the orbits of one window that serve so many samples.
+func (m *multiKernel) leadingOrbits(ctx context.Context, samples int) ([]tree.Orbit, error) {
+	trace, err := m.trace(ctx, 0)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		orbits        []tree.Orbit
+		modes         []Mode
+		windows       = float64(m.Count())
+		copies        = windows / float64(m.Invariance().Order())
+		allowed       = refusal.Budget(ctx) / 4 // the eigenvalues and the powers follow
+		nextLook      = 1
+		was, workThen float64 // the shortfall at an earlier look
+	)
+	for o, err := range m.tree.Orbits(ctx, m.zeta) {
+		if err == nil {
+			mode := Mode{Eigenvalue: o.Value, Multiplicity: 1}
+			if degrees := o.First().Degrees; degrees != nil {
+				mode = Mode{Eigenvalue: o.Value / windows, Multiplicity: copies * o.Size * sphere.Count(m.zeta, degrees...)}
+			}
+			orbits, modes = append(orbits, o), append(modes, mode)
+		} else if !errors.Is(err, ErrTooCostly) {
+			return nil, err
+		}
+		spent := err != nil || o.Work > allowed
+		if len(orbits) < nextLook && !spent {
+			continue
+		}
+		nextLook += 1 + nextLook/16
+		edge := max(0, orbits[len(orbits)-1].Bound)
+		short := shortfall(modes, trace, edge/windows, samples)
+		if short <= 1 || spent && short <= worstEdge/bestEdge {
+			return slices.DeleteFunc(orbits, func(o tree.Orbit) bool { return o.Value <= edge }), nil
+		} else if err != nil {
+			return nil, fmt.Errorf("%w, and %d samples need more", err, samples)
+		}
+		// The shortfall falls roughly as a power of the work, so a hopeless search shows early.
+		needed := o.Work
+		if o.Work > 4*workThen {
+			if workThen > allowed/200 && short < was {
+				needed *= math.Pow(short*bestEdge/worstEdge, math.Log(o.Work/workThen)/math.Log(was/short))
+			}
+			was, workThen = short, o.Work
+		}
+		if spent || needed > 10*allowed {
+			job := fmt.Sprintf("listing the modes of a tree of %d pixels for %d samples", m.tree.Leaves(), samples)
+			return nil, refusal.CheckWork(ctx, 4*max(needed, 2*o.Work), job, "use fewer samples")
+		}
+	}
+	panic("spectrum: the orbits have no end")
+}
+
+// shortfall says by what factor the modes above an edge are too few for so many samples. The edge
+// must be well below the threshold of learning, and most of the modes above it unlearnt.
+func shortfall(modes []Mode, trace, edge float64, samples int) float64 {
+	listed := Modes{List: slices.DeleteFunc(slices.Clone(modes), func(m Mode) bool { return m.Eigenvalue <= edge || math.IsInf(m.Multiplicity, 0) })}
+	if listed.Tail = trace - listed.Trace(); min(edge, listed.Tail) <= 1e-14*trace {
+		return 0
+	}
+	learnt := func(threshold float64) (sum float64) {
+		for _, m := range listed.List {
+			sum += m.Multiplicity * m.Eigenvalue / (m.Eigenvalue + threshold)
+		}
+		return sum
+	}
+	// With no ridge the threshold is at its least, and the modes that are learnt are as many as the samples.
+	p := float64(samples)
+	low, high := listed.Tail/p, trace/p
+	for high > 1.01*low {
+		if middle := math.Sqrt(low) * math.Sqrt(high); learnt(middle)+listed.Tail/middle > p {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	short := edge / (bestEdge * low)
+	if 9*learnt(low) >= listed.Count() {
+		return max(short, 2*worstEdge/bestEdge)
+	}
+	return short
+}
+
+// members returns the frequencies of some orbits in every window, each with the weight 1.
+// If alike, the first of an orbit stands for all, and its weight is their number.
+func (m *multiKernel) members(ctx context.Context, orbits []tree.Orbit, alike bool) (frequencies []frequency, weights []float64, err error) {
+	var size float64
+	for _, o := range orbits {
+		size += o.Size * float64(m.Count())
+	}
+	if !alike {
+		job := fmt.Sprintf("finding the teacher's power at %.3g multi-indices", size)
+		if err := refusal.CheckWork(ctx, 2e4*size, job, "use fewer samples, or a teacher with the student's symmetries"); err != nil {
+			return nil, nil, err
+		}
+	}
+	add := func(window int, index tree.Index, weight float64) {
+		f := frequency{make([]int, len(index.Pixels)), index.Degrees}
+		for i, p := range index.Pixels {
+			f.support[i] = m.Pixel(window, p)
+		}
+		frequencies, weights = append(frequencies, f.sorted()), append(weights, weight)
+	}
+	for _, o := range orbits {
+		switch first := o.First(); {
+		case ctx.Err() != nil:
+			return nil, nil, ctx.Err()
+		case first.Pixels == nil:
+			add(0, first, 1)
+		case alike:
+			add(0, first, o.Size*float64(m.Count()))
+		default:
+			for index := range o.Members {
+				for window := range m.Count() {
+					add(window, index, 1)
+				}
+			}
+		}
+	}
+	return frequencies, weights, nil
+}
+
+// ignoresSymmetriesOf reports whether m is known to have all those of a tree on disjoint windows.
+func (m *multiKernel) ignoresSymmetriesOf(student *multiKernel) bool {
+	if m.tree == nil && m.symmetry < kernel.Exchangeable && len(m.field) > 1 || !m.disjoint() {
+		return false
+	}
+	moves := tree.Exchanges(student.fields(), student.Count())
+	for _, inWindow := range student.tree.Generators() {
+		move := map[int]int{}
+		for from, to := range inWindow {
+			move[student.Pixel(0, from)] = student.Pixel(0, to)
+		}
+		moves = append(moves, move)
+	}
+	unmoved := m.signatures(nil)
+	return !slices.ContainsFunc(moves, func(move map[int]int) bool { return !slices.Equal(m.signatures(move), unmoved) })
+}
+
+// signatures describe the windows, in no order of their own, once some pixels have moved.
+// The constituent is a tree, or ignores the order of its pixels.
+func (m *multiKernel) signatures(move map[int]int) (all []string) {
+	for id := range m.Count() {
+		label := func(p int) int {
+			if to, ok := move[m.Pixel(id, p)]; ok {
+				return to
+			}
+			return m.Pixel(id, p)
+		}
+		if m.tree != nil {
+			all = append(all, m.tree.Signature(label))
+			continue
+		}
+		var labels []int
+		for _, p := range m.field {
+			labels = append(labels, label(p))
+		}
+		all = append(all, fmt.Sprint(slices.Sorted(slices.Values(labels))))
+	}
+	return slices.Sorted(slices.Values(all))
+}
