@@ -143,7 +143,7 @@ func summarise(sizes []int, trials []finished, i int) *Curve {
 			spread += deviations[j][k] * (errs[k] - mean)
 		}
 		between := relativeBetween * mean * mean
-		if c.Trials[j] > 1 && mean > 0 {
+		if c.Trials[j] > 1 && mean != 0 {
 			between = max(0, (spread-float64(c.Trials[j]-1)*within/points)/(1-squares))
 			relativeBetween = between / mean / mean
 		}

@@ -60,7 +60,7 @@ func (t *Theory) Errors(ctx context.Context, o Options) ([]float64, error) {
 			err = fmt.Errorf("curve: no prediction at P = %.0f: %w: only %.0f modes of this spectrum are within reach, too few for so many samples",
 				p, spectrum.ErrTooCostly, t.Modes.Count())
 		}
-		return pred.Error, err
+		return pred.Error, cmp.Or(err, checkProjection(t.Modes, p, pred))
 	})
 }
 

@@ -11,7 +11,8 @@ import (
 
 // A measurement is a set of curves that are measured on the same trials.
 type measurement struct {
-	count int
+	count  int
+	signed bool // its values are not errors, and may be negative
 
 	// define names what curve i depends on beyond the options. It is called
 	// only when there is a store.
@@ -92,10 +93,10 @@ func (m measurement) batch(o Options, index int, definitions []map[string]string
 		Work:     first.work(),
 		Threaded: first.largest() >= linalg.MinThreaded,
 		Key:      func(number, i int) jobs.Key { return newKey(definitions[i], o, numbered(number, 0)) },
-		Check:    func(r result) error { return r.check(end) },
+		Check:    func(r result) error { return r.check(end, m.signed) },
 		Compute: func(ctx context.Context, number, workers int, wanted []int, emit func(int, result) error) error {
 			return m.measure(ctx, numbered(number, workers), wanted, func(i int, r result) error {
-				if err := r.check(end); err != nil {
+				if err := r.check(end, m.signed); err != nil {
 					return fmt.Errorf("curve: trial %d failed: %w", number, err)
 				}
 				return emit(i, r)

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -65,6 +66,9 @@ type field struct {
 // drawTarget returns the trial's field at the points x. Every
 // teacher shapes the same noise, so a curve does not depend on its company.
 func drawTarget(ctx context.Context, teacher kernel.Kernel, x *mat.Dense, t trial) (f field, _ error) {
+	if fixed, ok := capability.Of[kernel.OneFunction](teacher); ok {
+		return fixedField(fixed, x)
+	}
 	n, _ := x.Dims()
 	covariance, err := regress.FactorizeFunc(func() (*mat.SymDense, error) {
 		memory.Reclaim(n)

@@ -87,13 +87,13 @@ func (r *result) add(errs []float64, noise float64) {
 	r.Variance = append(r.Variance, max(variance, 0))
 }
 
-// check makes sure of a finite, non-negative pair of values for each size.
-func (r *result) check(sizes int) error {
+// check makes sure of a finite pair of values for each size. Only a signed mean may be negative.
+func (r *result) check(sizes int, signed bool) error {
 	if len(r.Error) != sizes || len(r.Variance) != sizes {
 		return fmt.Errorf("it has %d errors and %d variances for %d sizes", len(r.Error), len(r.Variance), sizes)
 	}
 	for i, e := range r.Error {
-		if v := r.Variance[i]; !(e >= 0 && v >= 0 && e+v <= math.MaxFloat64) {
+		if v := r.Variance[i]; !((e >= 0 || signed) && v >= 0 && math.Abs(e)+v <= math.MaxFloat64) {
 			return fmt.Errorf("it has the error %v, with the variance %v", e, v)
 		}
 	}

@@ -192,7 +192,11 @@ func (m *Modes) clearPower(t target) {
 // was in the tail, and becomes a mode.
 func (m *Modes) addPower(parts []part, eigenvalues, counts []float64, tolerance float64) {
 	order := Degrees(0, len(parts)-1)
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(parts[i].power, parts[j].power) })
+	slices.Reverse(order)
+	slices.SortStableFunc(order, func(i, j int) int { // so that rounding does not choose among equals
+		a, b := parts[i], parts[j]
+		return cmp.Or(cmp.Compare(float32(a.power), float32(b.power)), slices.Compare(b.support, a.support))
+	})
 	firstBand := slices.IndexFunc(m.List, func(mode Mode) bool { return mode.Index == "" })
 	var fresh []Mode
 	for _, i := range order {

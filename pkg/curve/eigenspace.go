@@ -1,0 +1,106 @@
+package curve
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/window"
+	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/spectrum"
+	"github.com/convspectra/convspectra/pkg/sphere"
+)
+
+// An eigenspace is a student's eigenfunctions of one frequency.
+type eigenspace struct {
+	index   spectrum.Index
+	zeta    int     // the values in a pixel; 1 on the torus
+	degrees []int   // of the active pixels
+	copies  [][]int // the first coordinate of each active pixel, in each shift that is summed
+}
+
+// maxDegree is the highest degree that package spectrum takes.
+const maxDegree = 100_000
+
+// newEigenspace takes a student that is resolved on the domain.
+func newEigenspace(student kernel.Kernel, domain dataset.Sampler, index spectrum.Index) (s eigenspace, err error) {
+	switch d := domain.(type) {
+	case dataset.Torus, dataset.Cube:
+		s.zeta = 1
+	case dataset.Sphere:
+		s.zeta = d.Dim
+	case dataset.Multisphere:
+		if s.zeta, err = d.Zeta, checkChannels(student, d.Zeta); err != nil {
+			return s, err
+		}
+	default:
+		return s, fmt.Errorf("%w on a domain of type %T", spectrum.ErrUnknown, domain)
+	}
+	entries, err := index.Entries(domain.Dims() / s.zeta)
+	if err != nil {
+		return s, err
+	}
+	s.index = spectrum.IndexOf(entries...)
+	var firsts []int
+	for pixel, degree := range entries {
+		if s.zeta > 1 && (degree < 0 || degree > maxDegree) {
+			return s, fmt.Errorf("the degrees %s must be from 0 to %d", index, maxDegree)
+		} else if degree != 0 {
+			firsts, s.degrees = append(firsts, pixel*s.zeta), append(s.degrees, degree)
+		}
+	}
+	s.copies, err = shiftsOf(student, domain.Dims(), firsts)
+	return s, err
+}
+
+// shiftsOf returns the places of some coordinates in each window of a student that
+// pools. If it does not, or no window holds them all, they stay where they are.
+func shiftsOf(student kernel.Kernel, dim int, coordinates []int) ([][]int, error) {
+	w, err := kernel.WindowsOf(student, dim)
+	if err != nil || !w.Pooled || len(coordinates) == 0 {
+		return [][]int{coordinates}, err
+	}
+	along := func(side, size int) window.Axis { return window.NewAxis(side, size, w.Stride, window.Padding(w.Pad)) }
+	g := window.Grid{Rows: along(w.Input.Height, w.Patch.Height), Cols: along(w.Input.Width, w.Patch.Width), Channels: w.Input.Channels}
+	places, _ := g.Placements(coordinates)
+	if places == nil {
+		return [][]int{coordinates}, nil
+	}
+	copies := make([][]int, g.Count())
+	for id := range copies {
+		inWindow := g.Window(id)
+		for _, place := range places[0] {
+			copies[id] = append(copies[id], inWindow[place])
+		}
+	}
+	return copies, nil
+}
+
+// draw returns a random member of s at the rows of x: a product of zonal harmonics about
+// random poles, or a plane wave with a random phase.
+func (s eigenspace) draw(rng *rand.Rand, x *mat.Dense) []float64 {
+	poles := make([]float64, len(s.degrees)*s.zeta)
+	dataset.Multisphere{Pixels: len(s.degrees), Zeta: s.zeta}.Draw(rng, poles)
+	offset := rng.Float64()
+	values := make([]float64, rowsOf(x))
+	for row := range values {
+		point := x.RawRowView(row)
+		for _, firsts := range s.copies {
+			term, phase := 1.0, offset
+			for i, first := range firsts {
+				if s.zeta == 1 {
+					phase += float64(s.degrees[i]) * point[first]
+					term = math.Cos(2 * math.Pi * phase)
+				} else {
+					term *= sphere.Gegenbauer(s.zeta, s.degrees[i], floats.Dot(point[first:first+s.zeta], poles[i*s.zeta:(i+1)*s.zeta]))
+				}
+			}
+			values[row] += term
+		}
+	}
+	return values
+}
