@@ -1,8 +1,11 @@
 package curve
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -17,6 +20,8 @@ type Forecast struct {
 	Modes spectrum.Modes
 	// Examples is the order n of the Gram matrix.
 	Examples int
+	// Outputs is the number of targets of an example, each of which gets its own noise; 0 means 1.
+	Outputs int
 }
 
 // NewForecast diagonalises the Gram matrix of n examples, whose targets are the rows of y.
@@ -26,7 +31,8 @@ func NewForecast(gram mat.Symmetric, y mat.Matrix) (*Forecast, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Forecast{Modes: modes, Examples: gram.SymmetricDim()}, nil
+	_, outputs := y.Dims()
+	return &Forecast{Modes: modes, Examples: gram.SymmetricDim(), Outputs: outputs}, nil
 }
 
 // At predicts the mean squared error, on examples not trained on, of regression
@@ -39,32 +45,79 @@ func NewForecast(gram mat.Symmetric, y mat.Matrix) (*Forecast, error) {
 // predicts the same at the other examples, and adds pλ/n to each eigenvalue.
 // As p nears n the formula becomes generalised cross-validation.
 func (f *Forecast) At(p, ridge float64) (float64, error) {
+	return f.Under(p, Conditions{Ridge: ridge})
+}
+
+// Under is [Forecast.At] with noise added to each output of the training labels, and for a
+// fit that stops early. The error is against the targets as they were given.
+func (f *Forecast) Under(p float64, c Conditions) (float64, error) {
 	n := float64(f.Examples)
 	if !(p > 0 && p < n) {
 		return 0, fmt.Errorf("curve: the spectrum of %d examples says nothing about training on %g", f.Examples, p)
 	}
-	if err := (Ridge{Lambda: ridge}).check(); err != nil {
+	if err := cmp.Or(Ridge{Lambda: c.Ridge}.check(), c.check()); err != nil {
 		return 0, err
 	}
-	shift, list := p*ridge/n, f.Modes.List
-	null := n - f.Modes.Count()
-	if null > 0 && shift == 0 { // the fit of least norm is the limit of a vanishing ridge
-		shift = 1
-		for _, mode := range list {
-			shift = math.Min(shift, mode.Eigenvalue)
+	// Noise on all n labels adds evenly to the power of every mode, and to the error at a test example.
+	noise := c.Noise * float64(max(f.Outputs, 1))
+	shift, list := p*c.likeRidge()/n, slices.Clone(f.Modes.List)
+	if null := n - f.Modes.Count(); null > 0 {
+		if shift == 0 { // the fit of least norm is the limit of a vanishing ridge
+			shift = 1
+			for _, mode := range list {
+				shift = math.Min(shift, mode.Eigenvalue)
+			}
+			shift *= 1e-12
 		}
-		shift *= 1e-12
+		list = append(list, spectrum.Mode{Multiplicity: null, Power: f.Modes.Unlearnable / null})
 	}
-	var m spectrum.Modes
-	for _, mode := range list {
-		mode.Eigenvalue += shift
-		m.List = append(m.List, mode)
+	shifted := make([]spectrum.Mode, len(list))
+	for i := range list {
+		list[i].Power += noise / n
+		shifted[i] = list[i]
+		shifted[i].Eigenvalue += shift
 	}
-	if null > 0 {
-		m.List = append(m.List, spectrum.Mode{Eigenvalue: shift, Multiplicity: null, Power: f.Modes.Unlearnable / null})
+	prediction, err := Replica(spectrum.Modes{List: shifted}, p, 0)
+	if err == nil && stops(c.Time) {
+		prediction.Error, err = flow{
+			ensemble: subset{list, n, p}, Conditions: Conditions{Ridge: c.Ridge, Time: c.Time},
+			modes: spectrum.Modes{List: list}, p: p, theta: prediction.Threshold + shift,
+		}.error()
 	}
-	prediction, err := Replica(m, p, 0)
-	return prediction.Error * n / (n - p), err
+	heldOut := prediction.Error * n / (n - p)
+	return max(0, heldOut-noise), err
+}
+
+// BestRidges returns the ridge of least predicted error at each of o.Sizes under o.Noise,
+// for use as o.Ridges. They are rounded to four digits.
+func (f *Forecast) BestRidges(ctx context.Context, o Options) ([]float64, error) {
+	return bestRidges(ctx, o, func(p, noise float64) (float64, error) {
+		return leastError(f.Modes, p, func(ridge float64) (float64, error) { return f.Under(p, Conditions{Ridge: ridge, Noise: noise}) })
+	})
+}
+
+// A subset is p of the n examples whose modes are listed. Its threshold includes the
+// ridge's shift of the eigenvalues.
+type subset struct {
+	list []spectrum.Mode
+	n, p float64
+}
+
+// ridge solves Σ (θ − shift)/(Λ+θ) = n − p, the number of modes that are missed, for the shift.
+func (e subset) ridge(theta complex128) (ridge, slope complex128) {
+	var sum, squares complex128
+	for _, mode := range e.list {
+		inverse := theta / (complex(mode.Eigenvalue, 0) + theta)
+		sum += complex(mode.Multiplicity, 0) * inverse
+		squares += complex(mode.Multiplicity, 0) * inverse * inverse
+	}
+	ratio, scale := complex(e.n-e.p, 0)/sum, complex(e.n/e.p, 0)
+	return scale * theta * (1 - ratio), scale * (1 - ratio*squares/sum)
+}
+
+func (e subset) fit(ridge, theta complex128) complexFit {
+	shift := ridge * complex(e.p/e.n, 0)
+	return newComplexFit(e.list, shift, theta-shift)
 }
 
 // Trusted returns the range of p in which [Forecast.At] has been found reliable:

@@ -37,7 +37,16 @@
 // # Predictions
 //
 // [Replica] predicts the error from a spectrum, with no fitted parameter, and
-// [TailSum] gives the target's power beyond the student's first P modes.
+// [TailSum] gives the target's power beyond the student's first P modes. [Predict]
+// starts from the kernels. A [Theory] keeps their spectrum for many predictions, finds
+// the best ridges, and warns where the formula is poor.
+//
+// # Noise and time
+//
+// [Options] can add noise to the training labels, and stop the fit at a time of gradient
+// flow, in a measurement and a prediction alike; [Conditions] defines both. The error is
+// always against the clean target. [SimulateOverTime] and [MeasureOverTime] measure many
+// times for little more than the cost of one.
 //
 // # Long runs
 //

@@ -24,8 +24,10 @@ import (
 //     as many channels in their shapes as a pixel has. A [kernel.Network] is given them.
 //
 // Elsewhere the error wraps [spectrum.ErrUnknown], and for a size that needs more
-// modes than are within reach, [spectrum.ErrTooCostly]. For the threshold, the tail
-// sum or sizes past the range of an int, call those functions and [Replica].
+// modes than are within reach, [spectrum.ErrTooCostly].
+//
+// The formula is an approximation. A [Theory] says where it is poor, and holds the
+// spectrum for other predictions.
 func Predict(ctx context.Context, teacher, student kernel.Kernel, domain dataset.Sampler, o Options) ([]float64, error) {
 	theory, err := NewTheory(ctx, teacher, student, domain, o)
 	if err != nil {
@@ -38,18 +40,23 @@ func Predict(ctx context.Context, teacher, student kernel.Kernel, domain dataset
 // time. It holds their spectrum, which is the costly part of [Predict].
 type Theory struct {
 	Modes spectrum.Modes
+
+	// Dimension is that of the points' manifold, for [Theory.Warnings]; 0 means that it is high.
+	Dimension int
 }
 
-// NewTheory computes a spectrum that serves o.Sizes. It takes the kernels and domains of [Predict].
+// NewTheory computes a spectrum that serves o.Sizes. It takes the kernels and domains of
+// [Predict]. If that is too costly it settles for the fewer modes that are learnt under o's
+// ridge and time, and then may not serve a smaller ridge or a later time.
 func NewTheory(ctx context.Context, teacher, student kernel.Kernel, domain dataset.Sampler, o Options) (*Theory, error) {
 	if err := o.checkConditions(); err != nil {
 		return nil, err
 	}
-	modes, err := modesOn(ctx, teacher, student, domain, o.Sizes[len(o.Sizes)-1])
+	modes, err := modesFor(o, func(samples int) (spectrum.Modes, error) { return modesOn(ctx, teacher, student, domain, samples) })
 	if err != nil {
 		return nil, fmt.Errorf("curve: no prediction: %w", err)
 	}
-	return &Theory{Modes: modes}, nil
+	return &Theory{Modes: modes, Dimension: dimension(domain)}, nil
 }
 
 // Errors returns what [Predict] does.
@@ -131,17 +138,4 @@ func checkChannels(k kernel.Kernel, zeta int) error {
 		return fmt.Errorf("%w for %v: its shape has %d channels, and a pixel of this multisphere has %d", spectrum.ErrUnknown, k, channels, zeta)
 	}
 	return nil
-}
-
-// resolves reports whether the modes that m leaves out can be taken as unlearnt
-// at the threshold θ. They can if even their sum is far below θ, or if the
-// listed modes, which are larger, are themselves mostly unlearnt.
-func resolves(m spectrum.Modes, theta float64) bool {
-	var learnt float64
-	for _, mode := range m.List {
-		if mode.Eigenvalue > 0 {
-			learnt += mode.Multiplicity * mode.Eigenvalue / (mode.Eigenvalue + theta)
-		}
-	}
-	return m.Tail <= theta/100 || learnt <= m.Count()/8
 }

@@ -26,6 +26,9 @@ const (
 	// Repeats is examples that recur, and so fall on both sides of a random split. Only
 	// package curve, which makes such splits, reports it.
 	Repeats
+	// Approximate is a predicted learning curve, where its formula is known to be poor.
+	// Only package curve reports it.
+	Approximate
 )
 
 // A Warning tells of a fit that is computed rightly, and is unlikely to be what was meant.

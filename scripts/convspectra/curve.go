@@ -16,7 +16,6 @@ import (
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
-	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
 type curveCommand struct {
@@ -26,15 +25,18 @@ type curveCommand struct {
 	Dim     int      `placeholder:"D" help:"The number of coordinates, or of pixels on the multisphere."`
 	Zeta    *int     `placeholder:"N" help:"The channels of a pixel on the multisphere (default: 3)."`
 
-	Sizes      []int    `placeholder:"P" help:"The numbers of training points (default: 128,256,512,1024; for data, the octaves up to 1024 that fit)."`
-	Trials     *int     `placeholder:"N" help:"Independent sets of points (default: 8)."`
-	TestPoints *int     `placeholder:"N" help:"Test points in each trial (default: 256; for data, all that are left, up to 1024)."`
-	Stage      []string `sep:"none" placeholder:"N:P[:M]" help:"In place of --trials: N trials up to size P, with M test points. Repeat the flag to spend many trials on small sizes and a few on large ones."`
-	Seed       uint64   `default:"1" placeholder:"N" help:"The seed of all randomness (default: ${default})."`
-	Ridge      *float64 `placeholder:"λ" help:"Add Pλ to the Gram matrix's diagonal (default: 0, or 1 with --ridge-decay)."`
-	RidgeDecay float64  `placeholder:"γ" help:"Let the ridge fall as λ·P^-γ."`
-	Estimator  string   `enum:"averaged,sampled" default:"averaged" help:"Average over teachers in closed form (averaged), or draw one in each trial (sampled)."`
-	Predict    bool     `help:"Add the replica formula's prediction, where the spectrum is known."`
+	Sizes       []sampleSize `placeholder:"P" help:"The numbers of training points (default: 128,256,512,1024; for data, the octaves up to 1024 that fit)."`
+	Trials      *int         `placeholder:"N" help:"Independent sets of points (default: 8)."`
+	TestPoints  *int         `placeholder:"N" help:"Test points in each trial (default: 256; for data, all that are left, up to 1024)."`
+	Stage       []string     `sep:"none" placeholder:"N:P[:M]" help:"In place of --trials: N trials up to size P, with M test points. Repeat the flag to spend many trials on small sizes and a few on large ones."`
+	Seed        uint64       `default:"1" placeholder:"N" help:"The seed of all randomness (default: ${default})."`
+	Ridge       *ridgeChoice `placeholder:"λ|best" help:"Add Pλ to the Gram matrix's diagonal (default: 0, or 1 with --ridge-decay); best takes the λ of least predicted error at each P."`
+	RidgeDecay  float64      `placeholder:"γ" help:"Let the ridge fall as λ·P^-γ."`
+	Noise       float64      `placeholder:"V" help:"Add Gaussian noise of variance V to the training labels. The error is against the clean target."`
+	Time        []float64    `placeholder:"T" help:"Stop gradient flow at these times; inf is the end (default: inf)."`
+	Estimator   string       `enum:"averaged,sampled" default:"averaged" help:"Average over teachers in closed form (averaged), or draw one in each trial (sampled)."`
+	Predict     bool         `help:"Add the replica formula's prediction, where the spectrum is known."`
+	PredictOnly bool         `help:"Print the prediction and simulate nothing. Sizes may then be as large as 1e12, where the spectrum allows."`
 
 	Store  string   `placeholder:"DIR" help:"Keep finished trials in this folder, and reuse those already there."`
 	Shard  string   `placeholder:"I/N" help:"Do share I of N (0 ≤ I < N), and write only to the store."`
@@ -46,24 +48,26 @@ type curveCommand struct {
 }
 
 func (*curveCommand) Help() string {
-	return `Prints P,error,stderr, and the fitted exponent β of error ∝ P^-β on standard error. With --predict there is a column "predicted", and with several students a column "student".
+	return `Prints P,error,stderr, and the fitted exponent β of error ∝ P^-β on standard error. With --predict there is a column "predicted", with --ridge best a column "ridge", with --time a column "time", and with several students a column "student".
 
 Examples:
 
   convspectra curve --teacher conv:s=3,sigma=3 --student conv:s=3,sigma=3 --domain cube --dim 9 --sizes 128,256,512
+  convspectra curve --teacher fc --student fc --domain sphere --dim 3 --noise 0.1 --ridge best --predict-only --sizes 1e3,1e6,1e9
   convspectra curve --data digits --classify --student local:s=3,sigma=48 --student cntk:depth=3,head=trace --predict -o curves.png`
 }
 
 // A curveProblem is what the students are to learn.
 type curveProblem struct {
 	title string
-	// measure returns a curve for each student, or none for a shard.
-	measure func(ctx context.Context, o curve.Options) ([]*curve.Curve, error)
-	// predict returns student i's error at each size, or nil if it is not known.
-	// The last sizes may have NaN.
-	predict func(ctx context.Context, i int, o curve.Options) ([]float64, error)
-	// checkPrediction says how far student i's prediction can be trusted.
-	checkPrediction func(i int, measured *curve.Curve, predicted []float64)
+	// measure returns a curve for each of the students from ≤ i < to and each time, or none for a shard.
+	measure func(ctx context.Context, from, to int, times []float64, o curve.Options) ([]*curve.Curve, error)
+	// shared says that measure saves work by taking all students at once.
+	shared bool
+	// predictor returns student i's spectrum.
+	predictor func(ctx context.Context, i int, o curve.Options) (predictor, error)
+	// checkPrediction says how far the predictions in student i's series can be trusted.
+	checkPrediction func(i int, series []curveSeries)
 }
 
 func (f *curveCommand) run(ctx context.Context, c *console) error {
@@ -87,19 +91,17 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 		return err
 	}
 
-	report := curveReport{title: problem.title, students: f.Student}
-	if f.Predict && f.Shard == "" {
-		report.predicted = make([][]float64, len(f.Student))
+	report := f.newReport(problem.title, o.Sizes)
+	if report.predicts && f.Shard == "" || f.bestRidge() {
 		for i := range f.Student {
-			if report.predicted[i], err = problem.predict(ctx, i, o); err != nil {
+			if err := f.predict(ctx, c, problem, i, report.of(i), o); err != nil {
 				return err
 			}
 		}
 	}
-	var finish func()
-	o.Progress, finish = c.progress("trials")
-	report.curves, err = problem.measure(ctx, o)
-	finish()
+	if !f.PredictOnly {
+		err = f.measure(ctx, c, problem, report, o)
+	}
 	switch {
 	case errors.Is(err, context.Canceled) && f.Store != "":
 		c.logf("The finished trials are in %s, and the same command goes on from there.", f.Store)
@@ -111,16 +113,47 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 		return nil
 	}
 	report.summarise(c)
-	for i, predicted := range report.predicted {
-		if predicted != nil {
-			problem.checkPrediction(i, report.curves[i], predicted)
+	for i := range f.Student {
+		if report.of(i)[0].predicted != nil {
+			problem.checkPrediction(i, report.of(i))
 		}
 	}
 	return out.write(ctx, report.result())
 }
 
+// measure fills in the report's measured curves, unless this is a shard.
+func (f *curveCommand) measure(ctx context.Context, c *console, problem curveProblem, report curveReport, o curve.Options) error {
+	const steps = 1000
+	update, finish := c.progress("trials")
+	defer finish()
+	students, together := len(f.Student), 1
+	if problem.shared && !f.bestRidge() {
+		together = students
+	}
+	for i := 0; i < students; i += together {
+		o.Ridges = report.of(i)[0].ridges
+		o.Progress = func(done, total int) {
+			update(i*steps+int(float64(together*steps)*float64(done)/float64(total)), students*steps)
+		}
+		curves, err := problem.measure(ctx, i, i+together, report.times, o)
+		if err != nil {
+			return err
+		}
+		for j, measured := range curves {
+			report.series[i*len(report.times)+j].measured = measured
+		}
+	}
+	return nil
+}
+
 func (f *curveCommand) options(c *console) (o curve.Options, err error) {
-	o = curve.Options{Sizes: slices.Compact(slices.Sorted(slices.Values(f.Sizes))), Seed: f.Seed, Workers: c.Threads}
+	if err := f.checkTheoryFlags(); err != nil {
+		return o, err
+	}
+	o = curve.Options{Noise: f.Noise, Seed: f.Seed, Workers: c.Threads}
+	for _, size := range slices.Compact(slices.Sorted(slices.Values(f.Sizes))) {
+		o.Sizes = append(o.Sizes, int(size))
+	}
 	if len(o.Sizes) == 0 {
 		o.Sizes = []int{128, 256, 512, 1024}
 	}
@@ -138,7 +171,7 @@ func (f *curveCommand) options(c *console) (o curve.Options, err error) {
 		o.Stages = append(o.Stages, stage)
 	}
 	if o.Ridge.Decay = f.RidgeDecay; f.Ridge != nil {
-		o.Ridge.Lambda = *f.Ridge
+		o.Ridge.Lambda = f.Ridge.lambda
 	} else if f.RidgeDecay != 0 {
 		o.Ridge.Lambda = 1
 	}
@@ -208,21 +241,16 @@ func (f *curveCommand) teacherProblem(c *console) (curveProblem, error) {
 		}
 	}
 	return curveProblem{
-		title: fmt.Sprintf("Teacher %s on the %s, d = %d", f.Teacher, cmp.Or(f.Domain, "cube"), f.Dim),
-		measure: func(ctx context.Context, o curve.Options) ([]*curve.Curve, error) {
-			return curve.SimulateAll(ctx, pairs, domain, o)
+		title:  fmt.Sprintf("Teacher %s on the %s, d = %d", f.Teacher, cmp.Or(f.Domain, "cube"), f.Dim),
+		shared: true,
+		measure: func(ctx context.Context, from, to int, times []float64, o curve.Options) ([]*curve.Curve, error) {
+			curves, err := curve.SimulateOverTime(ctx, pairs[from:to], domain, times, o)
+			return slices.Concat(curves...), err
 		},
-		predict: func(ctx context.Context, i int, o curve.Options) ([]float64, error) {
-			predicted, err := curve.Predict(ctx, teacher, pairs[i].Student, domain, o)
-			if errors.Is(err, spectrum.ErrUnknown) || errors.Is(err, spectrum.ErrTooCostly) {
-				c.logf("warning: no prediction for %s: %v", f.Student[i], err)
-				return nil, nil
-			}
-			return predicted, err
+		predictor: func(ctx context.Context, i int, o curve.Options) (predictor, error) {
+			return curve.NewTheory(ctx, teacher, pairs[i].Student, domain, o)
 		},
-		checkPrediction: func(i int, measured *curve.Curve, predicted []float64) {
-			c.predictionHolds(f.Student[i], measured, predicted, 1, math.MaxInt)
-		},
+		checkPrediction: func(_ int, series []curveSeries) { c.predictionsHold(series, 1, math.MaxInt) },
 	}, nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 // maxSpectrumRows bounds the examples whose Gram matrix is diagonalised unasked.
@@ -48,7 +49,7 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 		return curveProblem{}, usagef("--error-rate needs --classify")
 	case d.ErrorRate && d.Center:
 		return curveProblem{}, usagef("--center would change which output is the largest, so it cannot go with --error-rate")
-	case d.ErrorRate && f.Predict:
+	case d.ErrorRate && (f.Predict || f.PredictOnly):
 		return curveProblem{}, usagef("--predict gives the squared error, so it cannot go with --error-rate")
 	}
 	spectrumRows, err := optionalCount("--spectrum-rows", d.SpectrumRows)
@@ -69,7 +70,10 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 		return curveProblem{}, fmt.Errorf("%s: too few examples to train on %d and test on others: it has %d", d.Data, largest, n)
 	}
 	p.spectrumRows = min(n, cmp.Or(spectrumRows, min(4*max(largest, 128), maxSpectrumRows)))
-	return curveProblem{title: fmt.Sprintf("%s, %d examples", filepath.Base(d.Data), n), measure: p.measure, predict: p.predict, checkPrediction: p.checkForecast}, nil
+	if largest >= p.spectrumRows && (f.bestRidge() || f.PredictOnly) {
+		return curveProblem{}, usagef("the spectrum of %d examples says nothing about training on %d: raise --spectrum-rows", p.spectrumRows, largest)
+	}
+	return curveProblem{title: fmt.Sprintf("%s, %d examples", filepath.Base(d.Data), n), measure: p.measure, predictor: p.predictor, checkPrediction: p.checkForecast}, nil
 }
 
 // sizesFor returns up to seven octaves that leave a fifth of n examples for testing.
@@ -128,23 +132,9 @@ func (p *dataProblem) load(d *dataFlags) (err error) {
 	return nil
 }
 
-func (p *dataProblem) measure(ctx context.Context, o curve.Options) ([]*curve.Curve, error) {
-	var curves []*curve.Curve
-	report := o.Progress
-	for i, student := range p.students {
-		const steps = 1000
-		o.Progress = func(done, total int) {
-			report(i*steps+int(steps*float64(done)/float64(total)), len(p.students)*steps)
-		}
-		c, err := curve.Measure(ctx, student, curve.Data{X: p.set.X, Y: p.set.Y, ErrorRate: p.errorRate, Gram: p.grams[i]}, o)
-		if err != nil {
-			return nil, err
-		}
-		if c != nil {
-			curves = append(curves, c)
-		}
-	}
-	return curves, nil
+// measure takes one student at a time.
+func (p *dataProblem) measure(ctx context.Context, i, _ int, times []float64, o curve.Options) ([]*curve.Curve, error) {
+	return curve.MeasureOverTime(ctx, p.students[i], curve.Data{X: p.set.X, Y: p.set.Y, ErrorRate: p.errorRate, Gram: p.grams[i]}, times, o)
 }
 
 // diagonalise returns the spectrum of student i on p.spectrumRows examples, drawn with the seed.
@@ -165,17 +155,19 @@ func (p *dataProblem) diagonalise(ctx context.Context, i int, seed uint64, worke
 	return curve.NewForecast(gram, sample.Y)
 }
 
-// predict gives NaN at the sizes that the spectrum does not reach.
-func (p *dataProblem) predict(ctx context.Context, i int, o curve.Options) ([]float64, error) {
-	forecast, err := p.diagonalise(ctx, i, o.Seed, o.Workers)
-	if err != nil {
-		return nil, err
-	}
-	p.forecasts[i] = forecast
+func (p *dataProblem) predictor(ctx context.Context, i int, o curve.Options) (_ predictor, err error) {
+	p.forecasts[i], err = p.diagonalise(ctx, i, o.Seed, o.Workers)
+	return dataPredictor{p.forecasts[i]}, err
+}
+
+type dataPredictor struct{ *curve.Forecast }
+
+// Errors gives NaN at the sizes that the spectrum does not reach.
+func (f dataPredictor) Errors(_ context.Context, o curve.Options) (_ []float64, err error) {
 	predicted := make([]float64, len(o.Sizes))
 	for j, size := range o.Sizes {
-		if predicted[j] = math.NaN(); size < forecast.Examples {
-			if predicted[j], err = forecast.At(float64(size), o.Ridge.At(float64(size))); err != nil {
+		if predicted[j] = math.NaN(); size < f.Examples {
+			if predicted[j], err = f.Under(float64(size), o.Conditions(j)); err != nil {
 				return nil, err
 			}
 		}
@@ -183,16 +175,21 @@ func (p *dataProblem) predict(ctx context.Context, i int, o curve.Options) ([]fl
 	return predicted, nil
 }
 
+// Warnings are left to checkForecast, which sees the measurement.
+func (dataPredictor) Warnings(curve.Options) []regress.Warning { return nil }
+
 // checkForecast says where student i's prediction can be trusted. The range rests on
 // an assumption about the data, so it is held against the measured curve.
-func (p *dataProblem) checkForecast(i int, measured *curve.Curve, predicted []float64) {
+func (p *dataProblem) checkForecast(i int, series []curveSeries) {
 	forecast := p.forecasts[i]
 	from, to := forecast.Trusted()
 	if from > to {
 		p.logf("warning: %s: the Gram matrix of %d examples has rank %g, too low to trust the prediction at any P", p.specs[i], forecast.Examples, forecast.Modes.Count())
 		return
 	}
-	if p.predictionHolds(p.specs[i], measured, predicted, from, to) && len(measured.Warnings) == 0 {
+	if measured := series[0].measured; measured == nil {
+		p.logf("%s: the prediction, from the spectrum of %d examples, is for P = %d…%d, and fails on data of few dimensions: check it with --predict", p.specs[i], forecast.Examples, from, to)
+	} else if p.predictionsHold(series, from, to) && len(measured.Warnings) == 0 {
 		p.logf("%s: the prediction, from the spectrum of %d examples, can be trusted for P = %d…%d", p.specs[i], forecast.Examples, from, to)
 	}
 }

@@ -2,53 +2,102 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/convspectra/convspectra/pkg/curve"
-	"github.com/convspectra/convspectra/pkg/figure"
+	"github.com/convspectra/convspectra/pkg/regress"
 )
 
-// A curveReport is the outcome of the curve command, with an entry for each
-// student in every list.
+// A curveReport is the outcome of the curve command.
 type curveReport struct {
-	title     string
-	students  []string
-	curves    []*curve.Curve
-	predicted [][]float64 // nil without --predict; an entry is nil if unknown
+	title  string
+	sizes  []int
+	times  []float64
+	series []curveSeries // by student, and then by time
+
+	// The optional columns.
+	measures, predicts, bestRidge, timed, compares bool
 }
 
-func (r curveReport) prediction(i int) []float64 {
-	if r.predicted == nil {
-		return nil
+// A curveSeries is one student's curve at one time. What is not known is nil.
+type curveSeries struct {
+	student   string
+	time      float64
+	label     string // the student, with the time if one was asked for
+	measured  *curve.Curve
+	predicted []float64
+	ridges    []float64
+	doubts    []regress.Warning // about the prediction
+}
+
+func (f *curveCommand) newReport(title string, sizes []int) curveReport {
+	r := curveReport{
+		title: title, sizes: sizes, times: f.times(),
+		measures: !f.PredictOnly, predicts: f.Predict || f.PredictOnly, bestRidge: f.bestRidge(), timed: len(f.Time) > 0, compares: len(f.Student) > 1,
 	}
-	return r.predicted[i]
+	if f.Noise > 0 {
+		r.title += fmt.Sprintf(", noise %g", f.Noise)
+	}
+	for _, student := range f.Student {
+		for _, time := range r.times {
+			s := curveSeries{student: student, time: time, label: student}
+			if r.timed {
+				s.label += " at t = " + strings.Replace(formatFloat(time), "+Inf", "∞", 1)
+			}
+			r.series = append(r.series, s)
+		}
+	}
+	return r
 }
 
-// summarise prints the exponents, over all sizes and between the last two.
+// of returns the series of student i.
+func (r curveReport) of(i int) []curveSeries { return r.series[i*len(r.times):][:len(r.times)] }
+
+// summarise prints the warnings, and the exponents over all sizes and between the last two.
 func (r curveReport) summarise(c *console) {
-	for i, measured := range r.curves {
-		c.warn(r.students[i], measured.Warnings)
-		if measured.Singular {
-			c.logf("warning: %s: a Gram matrix was singular, so that fit is by least squares; consider --ridge", r.students[i])
-		}
-		if lost := measured.Unresolved; lost != nil {
-			c.logf("warning: %s: at P = %s the error is lost in rounding: it is too small to measure, and has no exponent",
-				r.students[i], strings.Trim(fmt.Sprint(lost), "[]"))
-		}
-		sizes := resolvedSizes(measured)
-		whole := exponentText(measured, 0)
-		if whole == "" {
+	for i, s := range r.series {
+		c.warn(s.label, s.doubts)
+		if s.measured == nil {
+			s.summarisePrediction(c, r.sizes)
 			continue
 		}
-		line := fmt.Sprintf("%s: error ∝ P^-β with slope %s over P = %d…%d", r.students[i], whole, sizes[0], sizes[len(sizes)-1])
-		if len(sizes) > 2 {
-			line += fmt.Sprintf(", and %s from P = %d", exponentText(measured, sizes[len(sizes)-2]), sizes[len(sizes)-2])
+		if i%len(r.times) == 0 {
+			c.warn(s.student, s.measured.Warnings)
 		}
-		c.logf("%s", line)
+		s.summariseMeasurement(c)
 	}
+}
+
+func (s curveSeries) summarisePrediction(c *console, sizes []int) {
+	n := len(sizes)
+	if n < 2 {
+		return
+	}
+	if law, err := curve.FitPowerLaw([]float64{float64(sizes[n-2]), float64(sizes[n-1])}, s.predicted[n-2:]); err == nil {
+		c.logf("%s: the predicted error ∝ P^-β with slope β = %.3f over P = %d…%d", s.label, law.Exponent, sizes[n-2], sizes[n-1])
+	}
+}
+
+func (s curveSeries) summariseMeasurement(c *console) {
+	if s.measured.Singular {
+		c.logf("warning: %s: a Gram matrix was singular, so that fit is by least squares; consider --ridge", s.label)
+	}
+	if lost := s.measured.Unresolved; lost != nil {
+		c.logf("warning: %s: at P = %s the error is lost in rounding: it is too small to measure, and has no exponent",
+			s.label, strings.Trim(fmt.Sprint(lost), "[]"))
+	}
+	sizes := resolvedSizes(s.measured)
+	whole := exponentText(s.measured, 0)
+	if whole == "" {
+		return
+	}
+	line := fmt.Sprintf("%s: error ∝ P^-β with slope %s over P = %d…%d", s.label, whole, sizes[0], sizes[len(sizes)-1])
+	if len(sizes) > 2 {
+		line += fmt.Sprintf(", and %s from P = %d", exponentText(s.measured, sizes[len(sizes)-2]), sizes[len(sizes)-2])
+	}
+	c.logf("%s", line)
 }
 
 // resolvedSizes returns the sizes before the first whose error is lost in rounding.
@@ -59,9 +108,20 @@ func resolvedSizes(c *curve.Curve) []int {
 	return c.Sizes[:slices.Index(c.Sizes, c.Unresolved[0])]
 }
 
+// predictionsHold is predictionHolds for each series that has both curves.
+func (c *console) predictionsHold(series []curveSeries, from, to int) bool {
+	all := true
+	for _, s := range series {
+		if s.measured != nil && s.predicted != nil && !c.predictionHolds(s.label, s.measured, s.predicted, from, to) {
+			all = false
+		}
+	}
+	return all
+}
+
 // predictionHolds holds a prediction against the measured curve, at the sizes from
 // ≤ P ≤ to, and warns if they differ by more than 15% and two standard errors. After a
-// single trial it allows a factor 2.
+// single trial it allows a factor 2. An infinite prediction has had its own warning.
 func (c *console) predictionHolds(student string, measured *curve.Curve, predicted []float64, from, to int) bool {
 	for j, size := range resolvedSizes(measured) {
 		got := measured.Error[j]
@@ -69,7 +129,7 @@ func (c *console) predictionHolds(student string, measured *curve.Curve, predict
 		if measured.StdErr != nil {
 			allowed = 0.15*got + 2*measured.StdErr[j]
 		}
-		if from <= size && size <= to && math.Abs(predicted[j]-got) > allowed {
+		if from <= size && size <= to && !math.IsInf(predicted[j], 1) && math.Abs(predicted[j]-got) > allowed {
 			c.logf("warning: %s: do not trust the prediction: at P = %d it is %.2g times the measured error; "+
 				"the formula fails for smooth kernels, in few dimensions and without a ridge", student, size, predicted[j]/got)
 			return false
@@ -95,55 +155,28 @@ func exponentText(c *curve.Curve, from int) string {
 }
 
 func (r curveReport) result() result {
-	header := []string{"P", "error", "stderr"}
-	if r.predicted != nil {
-		header = append(header, "predicted")
+	cell := func(values []float64, j int) any {
+		if values == nil || math.IsNaN(values[j]) {
+			return nil
+		}
+		return values[j]
 	}
-	if len(r.students) > 1 {
-		header = append(header, "student")
-	}
-	var rows [][]any
-	for i, measured := range r.curves {
-		for j, p := range measured.Sizes {
-			cell := func(values []float64) any {
-				if values == nil || math.IsNaN(values[j]) {
-					return nil
-				}
-				return values[j]
-			}
-			row := []any{p, measured.Error[j], cell(measured.StdErr)}
-			if r.predicted != nil {
-				row = append(row, cell(r.predicted[i]))
-			}
-			if len(r.students) > 1 {
-				row = append(row, r.students[i])
-			}
-			rows = append(rows, row)
+	table := result{rows: make([][]any, len(r.series)*len(r.sizes)), plot: r.plot}
+	column := func(wanted bool, name string, value func(s curveSeries, j int) any) {
+		if !wanted {
+			return
+		}
+		table.header = append(table.header, name)
+		for i := range table.rows {
+			table.rows[i] = append(table.rows[i], value(r.series[i/len(r.sizes)], i%len(r.sizes)))
 		}
 	}
-	return result{header: header, rows: rows, plot: r.plot}
-}
-
-func (r curveReport) plot(w io.Writer, format string) error {
-	axis := "test error ε"
-	if slices.ContainsFunc(r.predicted, func(values []float64) bool { return values != nil }) {
-		axis += " (dashed: predicted)"
-	}
-	p := figure.LogLog(r.title, "training points P", axis)
-	for i, measured := range r.curves {
-		label := r.students[i]
-		if exponent := exponentText(measured, 0); exponent != "" {
-			label += ",  " + exponent
-		}
-		marks := p.Marks(label, measured.Sizes, measured.Error)
-		if measured.StdErr != nil {
-			marks.Band(measured.StdErr)
-		}
-		if predicted := slices.DeleteFunc(slices.Clone(r.prediction(i)), math.IsNaN); len(predicted) > 0 {
-			p.Line("", measured.Sizes[:len(predicted)], predicted).Dashed().Like(marks)
-		} else {
-			marks.Joined()
-		}
-	}
-	return writeFigure(w, p, format)
+	column(true, "P", func(_ curveSeries, j int) any { return r.sizes[j] })
+	column(r.measures, "error", func(s curveSeries, j int) any { return s.measured.Error[j] })
+	column(r.measures, "stderr", func(s curveSeries, j int) any { return cell(s.measured.StdErr, j) })
+	column(r.predicts, "predicted", func(s curveSeries, j int) any { return cell(s.predicted, j) })
+	column(r.bestRidge, "ridge", func(s curveSeries, j int) any { return s.ridges[j] })
+	column(r.timed, "time", func(s curveSeries, _ int) any { return s.time })
+	column(r.compares, "student", func(s curveSeries, _ int) any { return s.student })
+	return table
 }

@@ -1,0 +1,76 @@
+package curve
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/regress"
+)
+
+// Warnings names the sizes of o at which the replica formula is known to be poor, with
+// one warning for each reason. It measures nothing, so silence is no proof. Options
+// that [Theory.Errors] would refuse give no warning.
+//
+// The formula describes the luck of the training set by the one factor D = ∂θ/∂λ, which
+// is right if many modes lie near the threshold and their eigenfunctions act as Gaussian
+// variables. So it warns
+//   - if D − 1 exceeds P/10: there are few such modes, as at the interpolation peak;
+//   - if D exceeds 1.3 + (d − 1)²/6 in d dimensions: close pairs of points and wide gaps then matter;
+//   - if the threshold is lost in the rounding of the spectrum.
+//
+// The first two limits are empirical, and mark errors of about 10%. A fit that stops
+// at time t is judged as one with the ridge λ + 1/t.
+func (t *Theory) Warnings(o Options) (warnings []regress.Warning) {
+	if o.checkConditions() != nil || t.Modes.Validate() != nil {
+		return nil
+	}
+	var reasons []string
+	sizes := map[string][]int{}
+	for i, size := range o.Sizes {
+		reason := t.doubt(float64(size), o.Conditions(i))
+		if reason == "" {
+			continue
+		}
+		if sizes[reason] = append(sizes[reason], size); !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
+		}
+	}
+	for _, reason := range reasons {
+		text := fmt.Sprintf("do not trust the prediction at P = %s: %s", strings.Trim(fmt.Sprint(sizes[reason]), "[]"), reason)
+		warnings = append(warnings, regress.Warning{Cause: regress.Approximate, Text: text})
+	}
+	return warnings
+}
+
+// doubt returns why the prediction for p samples is poor, or "".
+func (t *Theory) doubt(p float64, c Conditions) string {
+	m, d := t.Modes, float64(t.Dimension)
+	pred, err := ridgeReplica(m, p, c.likeRidge(), c.Noise)
+	rounding := traceRounding * m.Trace()
+	switch few := pred.Derivative-1 > p/10; {
+	case err != nil, pred.Error == 0 && ends(m): // the second is exact
+		return ""
+	case max(m.Tail, pred.Threshold) <= rounding && !ends(m) && learntCount(m, pred.Threshold) > m.Count()/8:
+		return "the eigenvalues that decide it are lost in rounding; use a ridge"
+	case few && ends(m) && p > m.Count()/2:
+		return fmt.Sprintf("it is near the interpolation peak at P = %.0f, the student's rank, where rare training sets decide the mean error; a ridge removes the peak", m.Count())
+	case d > 0 && pred.Derivative > 1.3+(d-1)*(d-1)/6:
+		return fmt.Sprintf("on points of dimension %d this student needs more ridge for the formula to hold, and it can be several times too low", t.Dimension)
+	case few:
+		return "only a few modes lie near the threshold of learning, and the formula needs many"
+	}
+	return ""
+}
+
+// dimension returns that of a domain's manifold.
+func dimension(domain dataset.Sampler) int {
+	switch d := domain.(type) {
+	case dataset.Sphere:
+		return d.Dim - 1
+	case dataset.Multisphere:
+		return d.Pixels * (d.Zeta - 1)
+	}
+	return domain.Dims()
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/convspectra/convspectra/pkg/curve"
+)
+
+// A sampleSize is a number of training points, which may be written as 1e12.
+type sampleSize int
+
+func (s *sampleSize) UnmarshalText(text []byte) error {
+	if n, err := strconv.ParseInt(string(text), 0, 0); err == nil {
+		*s = sampleSize(n)
+		return nil
+	}
+	const largest = min(1e18, math.MaxInt)
+	v, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || v != math.Trunc(v) || math.Abs(v) > largest {
+		return fmt.Errorf("%q is not a whole number of at most %g, such as 512 or 1e9", text, float64(largest))
+	}
+	*s = sampleSize(v)
+	return nil
+}
+
+// A ridgeChoice is the value of curve's --ridge: a number, or "best".
+type ridgeChoice struct {
+	lambda float64
+	best   bool
+}
+
+func (r *ridgeChoice) UnmarshalText(text []byte) (err error) {
+	if *r = (ridgeChoice{best: string(text) == "best"}); r.best {
+		return nil
+	}
+	if r.lambda, err = strconv.ParseFloat(string(text), 64); err != nil {
+		return fmt.Errorf("%q is neither a number nor best", text)
+	}
+	return nil
+}
+
+func (f *curveCommand) bestRidge() bool { return f.Ridge != nil && f.Ridge.best }
+
+// times returns those at which the fits stop.
+func (f *curveCommand) times() []float64 {
+	if len(f.Time) == 0 {
+		return []float64{math.Inf(1)}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(f.Time)))
+}
+
+// checkTheoryFlags checks --time, --ridge best and --predict-only against the other flags.
+func (f *curveCommand) checkTheoryFlags() error {
+	for _, time := range f.Time {
+		if !(time > 0) {
+			return usagef("--time must be above 0, not %v; inf trains to the end", time)
+		}
+		if err := (curve.Options{Sizes: []int{1}, Time: time}).Validate(); err != nil {
+			return usageError{err}
+		}
+	}
+	switch {
+	case f.bestRidge() && f.RidgeDecay != 0:
+		return usagef("--ridge best chooses the ridge at each size, so it cannot go with --ridge-decay")
+	case f.bestRidge() && len(f.Time) > 0:
+		return usagef("--ridge best is for a fit trained to the end, so it cannot go with --time")
+	case f.PredictOnly && (f.Trials != nil || f.TestPoints != nil || f.Stage != nil || f.Store != "" || f.Shard != "" || f.Estimator != curve.Averaged.String()):
+		return usagef("--predict-only simulates nothing, so it cannot go with --trials, --test-points, --stage, --estimator, --store or --shard")
+	}
+	return nil
+}
