@@ -82,7 +82,7 @@ func TestBadNoiseAndTime(t *testing.T) {
 	for flags, phrase := range map[string]string{
 		"--noise -1":                   "not negative",
 		"--noise NaN":                  "finite",
-		"--time 1,-2":                  "above 0",
+		"--time -2":                    "above 0",
 		"--time 0":                     "above 0",
 		"--time NaN":                   "above 0",
 		"--time 1e200":                 "or infinite",
