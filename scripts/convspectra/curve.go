@@ -33,7 +33,7 @@ type curveCommand struct {
 	Ridge       *ridgeChoice `placeholder:"λ|best" help:"Add Pλ to the Gram matrix's diagonal (default: 0, or 1 with --ridge-decay); best takes the λ of least predicted error at each P."`
 	RidgeDecay  float64      `placeholder:"γ" help:"Let the ridge fall as λ·P^-γ."`
 	Noise       float64      `placeholder:"V" help:"Add Gaussian noise of variance V to the training labels. The error is against the clean target."`
-	Time        []float64    `placeholder:"T" help:"Stop gradient flow at these times; inf is the end (default: inf)."`
+	Time        timeList     `placeholder:"T" help:"Stop gradient flow at these times; inf is the end (default: inf)."`
 	Estimator   string       `enum:"averaged,sampled" default:"averaged" help:"Average over teachers in closed form (averaged), or draw one in each trial (sampled)."`
 	Predict     bool         `help:"Add the replica formula's prediction, where the spectrum is known."`
 	PredictOnly bool         `help:"Print the prediction and simulate nothing. Sizes may then be as large as 1e12, where the spectrum allows."`

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/convspectra/convspectra/pkg/curve"
 )
@@ -42,6 +43,23 @@ func (r *ridgeChoice) UnmarshalText(text []byte) (err error) {
 	return nil
 }
 
+// A timeList is the value of curve's --time. A repeated flag adds to it.
+type timeList []float64
+
+func (l *timeList) UnmarshalText(text []byte) error {
+	for field := range strings.SplitSeq(string(text), ",") {
+		time, err := strconv.ParseFloat(field, 64)
+		if err != nil || !(time > 0) {
+			return fmt.Errorf("a time is a number above 0, or inf for the end of training, not %q", field)
+		}
+		if err := (curve.Options{Sizes: []int{1}, Time: time}).Validate(); err != nil {
+			return err
+		}
+		*l = append(*l, time)
+	}
+	return nil
+}
+
 func (f *curveCommand) bestRidge() bool { return f.Ridge != nil && f.Ridge.best }
 
 // times returns those at which the fits stop.
@@ -54,14 +72,6 @@ func (f *curveCommand) times() []float64 {
 
 // checkTheoryFlags checks --time, --ridge best and --predict-only against the other flags.
 func (f *curveCommand) checkTheoryFlags() error {
-	for _, time := range f.Time {
-		if !(time > 0) {
-			return usagef("--time must be above 0, not %v; inf trains to the end", time)
-		}
-		if err := (curve.Options{Sizes: []int{1}, Time: time}).Validate(); err != nil {
-			return usageError{err}
-		}
-	}
 	switch {
 	case f.bestRidge() && f.RidgeDecay != 0:
 		return usagef("--ridge best chooses the ridge at each size, so it cannot go with --ridge-decay")

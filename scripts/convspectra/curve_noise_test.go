@@ -25,7 +25,7 @@ func wantHeader(t *testing.T, o outcome, header string) {
 
 func TestCurveOverTime(t *testing.T) {
 	plot := filepath.Join(t.TempDir(), "time.svg")
-	o := invoke(t, append(strings.Fields(noisyCurve+"--student gpk:depth=2 --sizes 32,64 --time inf,30,3 --predict -o - -o"), plot)...)
+	o := invoke(t, append(strings.Fields(noisyCurve+"--student gpk:depth=2 --sizes 32,64 --time inf,30 --time 3 --predict -o - -o"), plot)...)
 	wantHeader(t, o, "P,error,stderr,predicted,time,student")
 	inf := math.Inf(1)
 	if got := o.column("time")[:7]; !slices.Equal(got, []float64{3, 3, 30, 30, inf, inf, 3}) {
