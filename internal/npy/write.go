@@ -11,12 +11,8 @@ import (
 // Write writes a matrix of float64 in version 1.0 of NumPy's format, a row at a
 // time. It stops at the first error from at, which gives the elements.
 func Write(w io.Writer, rows, columns int, at func(i, j int) (float64, error)) error {
-	const prefix = magic + "\x01\x00"
-	header := fmt.Sprintf("{'descr': '<f8', 'fortran_order': False, 'shape': (%d, %d), }", rows, columns)
-	// The data start at a multiple of 64 bytes.
-	header += strings.Repeat(" ", 63-(len(prefix)+2+len(header))%64) + "\n"
-	buf := binary.LittleEndian.AppendUint16([]byte(prefix), uint16(len(header)))
-	if _, err := w.Write(append(buf, header...)); err != nil {
+	buf := header("<f8", fmt.Sprintf("%d, %d", rows, columns))
+	if _, err := w.Write(buf); err != nil {
 		return err
 	}
 	for i := range rows {
@@ -33,4 +29,18 @@ func Write(w io.Writer, rows, columns int, at func(i, j int) (float64, error)) e
 		}
 	}
 	return nil
+}
+
+// WriteText writes an array of one string of bytes, which must not be empty.
+func WriteText(w io.Writer, text []byte) error {
+	_, err := w.Write(append(header(fmt.Sprintf("|S%d", len(text)), "1,"), text...))
+	return err
+}
+
+// header returns all that comes before the data, which start at a multiple of 64 bytes.
+func header(dtype, shape string) []byte {
+	const prefix = magic + "\x01\x00"
+	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", dtype, shape)
+	text += strings.Repeat(" ", 63-(len(prefix)+2+len(text))%64) + "\n"
+	return append(binary.LittleEndian.AppendUint16([]byte(prefix), uint16(len(text))), text...)
 }

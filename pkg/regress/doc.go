@@ -34,12 +34,18 @@
 // [FitFlow] returns that fit at every time, and its variance over the initial weights of
 // a wide network. Stopping at t damps much what the ridge λ = 1/t does.
 //
+// # Variance
+//
+// The fit is the mean of a Gaussian process with the kernel for its covariance, given
+// targets with noise of variance Pλ. [FitPosterior] also gives that process's variance.
+//
 // # Kernels or matrices
 //
 // [Fit] and [FitLeaveOneOut] take a kernel and points, and return a [Model]
 // that predicts. [Solve], [LeaveOneOut], [ChooseRidge] and [Field] take a Gram
 // matrix that the caller already has, and leave it unchanged. Those four
-// take no context, and run to their end.
+// take no context, and run to their end. A [kernel.Precomputed] makes a kernel of
+// such a matrix. Package model keeps a fit in a file.
 //
 // # Fits that are right and useless
 //

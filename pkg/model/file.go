@@ -1,0 +1,160 @@
+package model
+
+import (
+	"archive/zip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/atomicfile"
+	"github.com/convspectra/convspectra/internal/datafile"
+	"github.com/convspectra/convspectra/internal/npy"
+)
+
+const (
+	formatPrefix = "convspectra-model/"
+	version      = 1
+)
+
+// Save writes the predictor to a file, which appears whole or not at all. The kernel must be
+// one that a spec describes. The fit's warnings are not kept.
+func (p *Predictor) Save(path string) error {
+	h, err := p.header()
+	if err != nil {
+		return fmt.Errorf("model: %w", err)
+	}
+	text, err := json.Marshal(h)
+	if err != nil {
+		return fmt.Errorf("model: %w", err)
+	}
+	return atomicfile.Write(path, func(w io.Writer) error {
+		archive := zip.NewWriter(w)
+		for _, array := range []struct {
+			name  string
+			write func(io.Writer) error
+		}{
+			{"header", func(w io.Writer) error { return npy.WriteText(w, text) }},
+			{"points", matrixWriter(p.Fit.Points())},
+			{"weights", matrixWriter(p.Fit.Weights)},
+		} {
+			// With a fixed date, equal models are equal files.
+			member, err := archive.CreateHeader(&zip.FileHeader{Name: array.name + ".npy", Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)})
+			if err != nil {
+				return err
+			}
+			if err := array.write(member); err != nil {
+				return err
+			}
+		}
+		return archive.Close()
+	})
+}
+
+func matrixWriter(m *mat.Dense) func(io.Writer) error {
+	rows, columns := m.Dims()
+	return func(w io.Writer) error {
+		return npy.Write(w, rows, columns, func(i, j int) (float64, error) { return m.At(i, j), nil })
+	}
+}
+
+// Load reads a file that [Predictor.Save] wrote. On the same machine and back end, the result
+// predicts what the saved one did, to the bit.
+func Load(path string) (*Predictor, error) {
+	p, err := load(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return p, nil
+}
+
+func load(path string) (*Predictor, error) {
+	data, err := datafile.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	if !npy.IsArchive(data) {
+		return nil, errors.New("it is not a model, or it is damaged: it does not start as an .npz file does")
+	}
+	archive, err := npy.OpenArchive(data)
+	if err != nil {
+		return nil, err
+	}
+	h, err := readHeader(archive)
+	if err != nil {
+		return nil, err
+	}
+	points, err := readMatrix(archive, "points")
+	if err != nil {
+		return nil, err
+	}
+	weights, err := readMatrix(archive, "weights")
+	if err != nil {
+		return nil, err
+	}
+	p, err := h.predictor(points, weights)
+	if err != nil {
+		return nil, fmt.Errorf("the model is damaged, or comes from a later release: %w", err)
+	}
+	return p, nil
+}
+
+// readHeader looks at the version first, since a later one may differ in all else.
+func readHeader(archive *npy.Archive) (*header, error) {
+	if !slices.Contains(archive.Names, "header") {
+		return nil, fmt.Errorf("it is not a model, or it is damaged: it has no header, and its arrays are %s", datafile.List(archive.Names))
+	}
+	a, err := archive.Array("header")
+	if err != nil {
+		return nil, err
+	}
+	text := []byte(a.Strings(0)[0])
+	var first struct {
+		Format string `json:"format"`
+	}
+	err = json.Unmarshal(text, &first)
+	number, ours := strings.CutPrefix(first.Format, formatPrefix)
+	switch v, _ := strconv.Atoi(number); {
+	case err != nil || !ours || v < 1:
+		return nil, fmt.Errorf("it is not a model: its header does not name the format %s%d", formatPrefix, version)
+	case v > version:
+		return nil, fmt.Errorf("the model has format version %d, and this release reads up to %d; install a later one", v, version)
+	}
+	h := new(header)
+	if err := json.Unmarshal(text, h); err != nil {
+		return nil, fmt.Errorf("the model's header is damaged: %w", err)
+	}
+	return h, nil
+}
+
+func readMatrix(archive *npy.Archive, name string) (*mat.Dense, error) {
+	if !slices.Contains(archive.Names, name) {
+		return nil, fmt.Errorf("the model is damaged: it has no %s", name)
+	}
+	a, err := archive.Array(name)
+	if err != nil {
+		return nil, err
+	}
+	if a.IsText() || len(a.Shape) != 2 {
+		return nil, fmt.Errorf("the model is damaged: its %s are not a matrix of numbers", name)
+	}
+	m, err := a.Matrix(upTo(a.Shape[0]), upTo(a.Shape[1]))
+	if err != nil {
+		return nil, fmt.Errorf("the model's %s: %w", name, err)
+	}
+	return m, nil
+}
+
+func upTo(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}

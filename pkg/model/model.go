@@ -1,0 +1,137 @@
+// Package model is a fitted regression with all that turns raw inputs into predictions, and
+// the file that keeps it.
+//
+// # The file
+//
+// The format is convspectra-model/1: an .npz file that NumPy opens without pickles. Its array
+// points holds the training inputs after scaling, weights has a row for each of them, and header
+// holds one string of JSON with everything else. Each array has a checksum. Later releases
+// read this version, and may add fields to its header that do not change a prediction.
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/finite"
+	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/regress"
+)
+
+// A Predictor is a fit, and what was done to its data. Only Fit is required.
+type Predictor struct {
+	// Fit is the regression of the centred targets on the scaled inputs.
+	Fit *regress.Model
+	// Scaler was applied to the inputs.
+	Scaler *dataset.Scaler
+	// TargetMean was taken off the targets: a value for each output.
+	TargetMean []float64
+	// Time is when gradient flow was stopped, if it was.
+	Time *float64
+	// Classes has the label of each output, if the targets were one-hot.
+	Classes []string
+	// Layout describes the file of the training examples.
+	Layout Layout
+}
+
+// A Layout says how to find a model's inputs in a file.
+type Layout struct {
+	// Shape, Inputs and Targets are those of the training [dataset.Set].
+	Shape           kernel.Shape
+	Inputs, Targets []string
+	// Target, Ignore and Unlabelled are those of the [dataset.Options] that read it.
+	Target, Ignore []string
+	Unlabelled     bool
+}
+
+// Options returns those with which [dataset.Read] reads test examples that are laid out as the
+// training examples were. Their targets may be missing, and named columns may come in any order.
+func (p *Predictor) Options() dataset.Options {
+	l := p.Layout
+	like := &dataset.Set{X: p.Fit.Points(), Y: p.Fit.Weights, Shape: l.Shape, Inputs: l.Inputs, Targets: l.Targets}
+	return dataset.Options{Like: like, Split: dataset.Test, Classify: p.Classes != nil, Target: l.Target, Ignore: l.Ignore, Unlabelled: l.Unlabelled}
+}
+
+// Predict returns the outputs at the rows of x, which are not yet scaled. The options go
+// to [regress.Model.Predict].
+func (p *Predictor) Predict(ctx context.Context, x mat.Matrix, opts ...kernel.Option) (*mat.Dense, error) {
+	x, err := p.Scale(x)
+	if err != nil {
+		return nil, err
+	}
+	outputs, err := p.Fit.Predict(ctx, x, opts...)
+	if err != nil {
+		return nil, err
+	}
+	if p.TargetMean != nil {
+		outputs.Apply(func(_, j int, v float64) float64 { return v + p.TargetMean[j] }, outputs)
+	}
+	return outputs, nil
+}
+
+// Scale returns the rows of x as Fit takes them, and so as its [regress.Posterior] does.
+func (p *Predictor) Scale(x mat.Matrix) (mat.Matrix, error) {
+	if err := p.check(); err != nil {
+		return nil, fmt.Errorf("model: %w", err)
+	}
+	if x == nil {
+		return nil, errors.New("model: the inputs are nil")
+	}
+	rows, have := x.Dims()
+	if _, want := p.Fit.Points().Dims(); have != want {
+		return nil, fmt.Errorf("model: a row has %d inputs, and the model takes %d", have, want)
+	}
+	if p.Scaler == nil {
+		return x, nil
+	}
+	if err := memory.Check("a standardized copy of the inputs", 8*float64(rows)*float64(have)); err != nil {
+		return nil, err
+	}
+	return p.Scaler.Apply(x), nil
+}
+
+// Labels returns the class of the largest entry in each row of the outputs of
+// [Predictor.Predict], or nil if there are no classes.
+func (p *Predictor) Labels(outputs *mat.Dense) (labels []string) {
+	if p.Classes == nil {
+		return nil
+	}
+	for i := range outputs.RawMatrix().Rows {
+		labels = append(labels, p.Classes[floats.MaxIdx(outputs.RawRowView(i))])
+	}
+	return labels
+}
+
+// check holds the parts against each other.
+func (p *Predictor) check() error {
+	if p.Fit == nil || p.Fit.Points() == nil || p.Fit.Weights == nil {
+		return errors.New("there is no fit")
+	}
+	_, inputs := p.Fit.Points().Dims()
+	_, outputs := p.Fit.Weights.Dims()
+	switch s, l := p.Scaler, p.Layout; {
+	case s != nil && (len(s.Mean) == 0 || len(s.Scale) != len(s.Mean) || inputs%len(s.Mean) != 0):
+		return fmt.Errorf("%d means and %d scales do not suit %d inputs", len(s.Mean), len(s.Scale), inputs)
+	case s != nil && (finite.Index(slices.Concat(s.Mean, s.Scale)) >= 0 || slices.Contains(s.Scale, 0)):
+		return errors.New("the means and scales of the inputs must be finite, and no scale 0")
+	case p.TargetMean != nil && (len(p.TargetMean) != outputs || finite.Index(p.TargetMean) >= 0):
+		return fmt.Errorf("the targets need a finite mean for each of %d outputs, and have %d values", outputs, len(p.TargetMean))
+	case p.Classes != nil && len(p.Classes) != outputs:
+		return fmt.Errorf("there are %d classes for %d outputs", len(p.Classes), outputs)
+	case l.Inputs != nil && len(l.Inputs) != inputs:
+		return fmt.Errorf("there are %d names for %d inputs", len(l.Inputs), inputs)
+	case l.Targets != nil && p.Classes == nil && len(l.Targets) != outputs:
+		return fmt.Errorf("there are %d names for %d targets", len(l.Targets), outputs)
+	case p.Time != nil && (!(*p.Time >= 0) || math.IsInf(*p.Time, 0)):
+		return fmt.Errorf("the time must be finite and at least 0, not %v", *p.Time)
+	}
+	return nil
+}
