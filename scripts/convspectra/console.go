@@ -24,6 +24,7 @@ type globalFlags struct {
 type console struct {
 	globalFlags
 	stdout, stderr io.Writer
+	started        bool // the back end is chosen
 
 	mu     sync.Mutex // guards stderr, bar and origin
 	bar    *meter     // the progress on show, if any
@@ -72,8 +73,12 @@ func (c *console) limitThreads() (restore func(), err error) {
 func (c *console) processors() int { return min(c.Threads, runtime.NumCPU()) }
 
 // startBackend opens the linear algebra back end and says what is in use. A
-// subcommand calls it once its flags are checked, before it computes.
+// subcommand calls it once its flags are checked, before it computes. Later calls do nothing.
 func (c *console) startBackend() error {
+	if c.started {
+		return nil
+	}
+	c.started = true
 	choose := backend.Search
 	if c.BLAS != "" {
 		choose = func() error { return backend.Use(c.BLAS) }

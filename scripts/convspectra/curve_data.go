@@ -103,7 +103,7 @@ func newDataProblem(c *console, specs []string) *dataProblem {
 func (p *dataProblem) load(d *dataFlags) (err error) {
 	o := d.Input.options(d.Rows)
 	o.Classify, o.TargetFile, p.errorRate = d.Classify, d.Targets, d.ErrorRate
-	if p.set, err = p.read(d.Data, o, "--targets"); err != nil {
+	if p.set, p.students, _, err = d.Input.examples(p.console, source{d.Data, o, "--targets", d.Standardize}, p.specs...); err != nil {
 		return err
 	}
 	if p.set.Y, _, err = targetsOf(p.set, d.Data, d.Classify); err != nil {
@@ -116,18 +116,6 @@ func (p *dataProblem) load(d *dataFlags) (err error) {
 		if p.set.Y, _, err = center(p.set.Y); err != nil {
 			return fmt.Errorf("%s: %w", d.Data, err)
 		}
-	}
-	if d.Standardize {
-		if err := d.Input.standardize(d.Data, p.set); err != nil {
-			return err
-		}
-	}
-	for _, spec := range p.specs {
-		k, err := d.Input.kernelOn(p.console, p.set, d.Data, spec)
-		if err != nil {
-			return err
-		}
-		p.students = append(p.students, k)
 	}
 	return nil
 }

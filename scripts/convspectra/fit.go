@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -12,13 +14,16 @@ import (
 
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/model"
 	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 type fitCommand struct {
-	Kernel       string     `required:"" placeholder:"SPEC" help:"The kernel, such as local:s=3,sigma=auto or 'ntk[conv(3) relu flatten dense]'."`
+	Kernel       string     `required:"" placeholder:"SPEC" help:"The kernel, such as local:s=3,sigma=auto or 'ntk[conv(3) relu flatten dense]'. With precomputed, --train holds K(train, train) and --test K(test, train)."`
 	Train        string     `required:"" placeholder:"FILE" help:"The training examples. The target is the last column, unless --target names others."`
-	Test         string     `required:"" placeholder:"FILE" help:"The examples to predict, with or without their targets."`
+	Test         string     `placeholder:"FILE" help:"The examples to predict, with or without their targets."`
+	Save         string     `placeholder:"FILE" help:"Keep the model in an .npz file, for predict. --test is then optional."`
+	Variance     bool       `help:"Add a column with the Gaussian-process posterior's variance."`
 	Ridge        ridgeFlag  `placeholder:"λ|loo" help:"Add Pλ to the diagonal of the Gram matrix of P examples; loo chooses λ by leave-one-out (default: 0)."`
 	Time         stopFlag   `placeholder:"T" help:"Stop training at this time of gradient flow from zero, on half the mean squared error (default: never)."`
 	Classify     bool       `help:"The target is a class label: regress on one-hot vectors, and predict the largest entry."`
@@ -28,6 +33,7 @@ type fitCommand struct {
 	TestRows     rowRange   `placeholder:"N|FROM-TO" help:"Use only these test examples."`
 	TrainTargets string     `placeholder:"FILE" help:"The training targets, if they have a file of their own."`
 	TestTargets  string     `placeholder:"FILE" help:"The test targets, likewise."`
+	TestDiagonal string     `placeholder:"FILE" help:"With --kernel precomputed and --variance: the kernel between each test example and itself."`
 	Output       []string   `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv, .json or .npy file, not standard output."`
 	Input        inputFlags `embed:"" group:"Reading files"`
 }
@@ -66,15 +72,15 @@ func (f *fitCommand) run(ctx context.Context, c *console) error {
 	if f.Time.early && f.Ridge.leaveOneOut {
 		return usagef("--ridge loo chooses the ridge of a fit that is trained to the end: with --time, give --ridge a number or leave it out")
 	}
+	if err := f.checkResults(); err != nil {
+		return err
+	}
 	out, err := c.output(f.Output, tableFormats)
 	if err != nil {
 		return err
 	}
-	train, test, err := f.load(c)
-	if err != nil {
-		return err
-	}
-	k, err := f.Input.kernelOn(c, train, f.Train, f.Kernel)
+	p := new(model.Predictor)
+	k, train, test, err := f.load(c, p)
 	if err != nil {
 		return err
 	}
@@ -82,88 +88,114 @@ func (f *fitCommand) run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	if word := slices.IndexFunc(classes, isWord); word >= 0 && out.npy() != "" {
-		return notNumber(classes[word])
+	p.Classes = classes
+	if err := out.checkLabels(classes); err != nil {
+		return err
 	}
 	if err := c.startBackend(); err != nil {
 		return err
 	}
 
-	var means []float64
 	if f.Center {
-		if y, means, err = center(y); err != nil {
+		if y, p.TargetMean, err = center(y); err != nil {
 			return fmt.Errorf("%s: %w", f.Train, err)
 		}
 	}
-	model, err := f.fit(ctx, c, k, train, y)
-	if err != nil {
+	if f.Time.early {
+		p.Time = &f.Time.time
+	}
+	var posterior *regress.Posterior
+	if p.Fit, posterior, err = f.fit(ctx, c, k, train, y); err != nil {
 		return fmt.Errorf("%s: %w", f.Train, err)
 	}
-	update, finish := c.progress("predicting")
-	predicted, err := model.Predict(ctx, test.X, kernel.Workers(c.Threads), kernel.Progress(update))
-	finish()
-	if err != nil {
-		return fmt.Errorf("%s: %w", f.Test, err)
+	// A model that cannot be saved does not cost the predictions, nor they the model.
+	var unsaved error
+	if f.Save != "" {
+		if unsaved = p.Save(f.Save); unsaved == nil {
+			c.logf("saved the model in %s", f.Save)
+		}
 	}
-	if f.Center {
-		predicted.Apply(func(_, j int, v float64) float64 { return v + means[j] }, predicted)
+	if test == nil {
+		return unsaved
 	}
-	if test.Y == nil && test.Labels == nil {
-		c.logf("%s has no targets, so there is no test error", f.Test)
+	r, err := c.predict(ctx, p, posterior, test, f.Test)
+	if err == nil {
+		err = out.write(ctx, r)
 	}
-	if f.Classify {
-		return out.write(ctx, classification(c, predicted, classes, test.Labels))
-	}
-	return out.write(ctx, regression(c, predicted, train.Targets, test.Y))
+	return errors.Join(unsaved, err)
 }
 
-func (f *fitCommand) load(c *console) (train, test *dataset.Set, err error) {
+// load reads the examples, and tells p their scaling and layout. The training set comes scaled,
+// and the test set, if there is one, as it is.
+func (f *fitCommand) load(c *console, p *model.Predictor) (k kernel.Kernel, train, test *dataset.Set, err error) {
 	o := f.Input.options(f.TrainRows)
 	o.Classify, o.TargetFile = f.Classify, f.TrainTargets
-	if train, err = c.read(f.Train, o, "--train-targets"); err != nil {
-		return nil, nil, err
+	train, kernels, scaler, err := f.Input.examples(c, source{f.Train, o, "--train-targets", f.Standardize}, f.Kernel)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	k, p.Scaler = kernels[0], scaler
+	p.Layout = model.Layout{
+		Shape: train.Shape, Inputs: train.Inputs, Targets: train.Targets,
+		Target: o.Target, Ignore: o.Ignore, Unlabelled: f.TrainTargets != "",
+	}
+	if f.Test == "" {
+		return k, train, nil, nil
 	}
 	o = f.Input.options(f.TestRows)
-	o.Classify, o.TargetFile, o.Split, o.Like = f.Classify, f.TestTargets, dataset.Test, train
+	o.Classify, o.TargetFile, o.Split, o.Like, o.Unlabelled = f.Classify, f.TestTargets, dataset.Test, train, p.Layout.Unlabelled
 	if o.TargetFile != "" {
 		o.Target = nil
 	}
-	o.Unlabelled = f.TrainTargets != ""
-	if test, err = c.read(f.Test, o, "--test-targets"); err != nil {
-		return nil, nil, err
+	matrix, ok := k.(*kernel.Precomputed)
+	if !ok {
+		test, err = c.read(f.Test, o, "--test-targets")
+		return k, train, test, err
 	}
-	if f.Standardize {
-		err = f.Input.standardize(f.Train, train, test)
+	test, k, err = c.readCross(matrix, source{path: f.Test, options: o, targetsFlag: "--test-targets"}, f.TestDiagonal)
+	if err == nil && !f.Classify && test.Y != nil && test.Y.RawMatrix().Cols != train.Y.RawMatrix().Cols {
+		err = fmt.Errorf("%s: it has %d targets, and the training set has %d", cmp.Or(f.TestTargets, f.Test), test.Y.RawMatrix().Cols, train.Y.RawMatrix().Cols)
 	}
-	return train, test, err
+	return k, train, test, err
 }
 
-func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, train *dataset.Set, y *mat.Dense) (model *regress.Model, err error) {
+// fit returns a posterior only for --variance, since that holds on to the factor.
+func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, train *dataset.Set, y *mat.Dense) (m *regress.Model, posterior *regress.Posterior, err error) {
 	update, finish := c.progress("fitting")
 	defer finish()
 	options := []kernel.Option{kernel.Workers(c.Threads), kernel.Progress(update)}
 	x, how := train.X, ""
 	switch {
 	case f.Ridge.leaveOneOut:
-		model, err = regress.FitLeaveOneOut(ctx, k, x, y, options...)
-		how = ", chosen by leave-one-out"
+		m, err = regress.FitLeaveOneOut(ctx, k, x, y, options...)
+		if how = ", chosen by leave-one-out"; err == nil && f.Variance {
+			posterior, err = m.Posterior(ctx, options...)
+		}
+	case f.Variance:
+		if posterior, err = regress.FitPosterior(ctx, k, x, y, f.Ridge.lambda, options...); err == nil {
+			m = posterior.Model
+		}
 	case f.Time.early:
-		model, err = f.Time.fit(ctx, k, x, y, f.Ridge.lambda, options)
+		m, err = f.Time.fit(ctx, k, x, y, f.Ridge.lambda, options)
 		how = fmt.Sprintf(", stopped at time %g", f.Time.time)
 	default:
-		model, err = regress.Fit(ctx, k, x, y, f.Ridge.lambda, options...)
+		m, err = regress.Fit(ctx, k, x, y, f.Ridge.lambda, options...)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	examples, inputs := x.Dims()
+	of := fmt.Sprintf(" of %d inputs", inputs)
+	if f.Kernel == precomputed {
+		of = ""
+	}
 	if targets := describeTargets(train); targets != "" {
 		how += "; " + targets
 	}
-	c.logf("fitted %v to %d examples of %d inputs, with ridge %g%s", k, examples, inputs, model.Ridge, how)
-	warnings := model.Warnings()
+	c.logf("fitted %v to %d examples%s, with ridge %g%s", k, examples, of, m.Ridge, how)
+	warnings := m.Warnings()
 	c.warn(f.Kernel, warnings)
-	if model.Singular() && !f.Time.early {
+	if m.Singular() && !f.Time.early {
 		advice := ""
 		if warnings == nil {
 			advice = "; repeated examples, parallel ones under ntk, and very smooth kernels cause this"
@@ -171,18 +203,17 @@ func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, train
 				advice += ", and --ridge loo may do better"
 			}
 		}
-		c.logf("the Gram matrix is singular (rank %d of %d), so this is the least-squares fit%s", model.Rank, examples, advice)
+		c.logf("the Gram matrix is singular (rank %d of %d), so this is the least-squares fit%s", m.Rank, examples, advice)
 	}
-	return model, nil
+	return m, posterior, nil
 }
 
-// classification picks the class of the largest output, and reports the
-// accuracy if there are labels to compare with.
-func classification(c *console, outputs *mat.Dense, classes, labels []string) result {
+// classification lists the predicted classes, and reports the accuracy
+// if there are labels to compare with.
+func classification(c *console, predicted, classes, labels []string) result {
 	r := result{header: []string{"prediction"}}
 	right, unseen := 0, 0
-	for i := range outputs.RawMatrix().Rows {
-		class := classes[floats.MaxIdx(outputs.RawRowView(i))]
+	for i, class := range predicted {
 		r.rows = append(r.rows, []any{class})
 		if labels != nil && labels[i] == class {
 			right++

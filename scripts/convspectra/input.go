@@ -102,7 +102,7 @@ func (c *console) read(path string, o dataset.Options, targetsFlag string) (*dat
 func (f *inputFlags) checkSpecs(flag string, specs ...string) error {
 	shape, err := parseShape(f.Shape)
 	for _, spec := range specs {
-		if err == nil {
+		if err == nil && spec != precomputed {
 			if _, err = parseKernel(flag, spec, shape); errors.Is(err, kernel.ErrNeedsInputs) {
 				err = nil
 			}
@@ -118,11 +118,7 @@ func (f *inputFlags) shapeOf(s *dataset.Set, path string) (kernel.Shape, error) 
 	if err != nil || f.Shape == "" {
 		return s.Shape, err
 	}
-	// The flag may add or drop axes of length 1. Anything else would scramble the pixels.
-	axes := func(s kernel.Shape) []int {
-		return slices.DeleteFunc([]int{s.Height, s.Width, s.Channels}, func(n int) bool { return n <= 1 })
-	}
-	if s.Shape != (kernel.Shape{}) && !slices.Equal(axes(shape), axes(s.Shape)) {
+	if s.Shape != (kernel.Shape{}) && !slices.Equal(longAxes(shape), longAxes(s.Shape)) {
 		return shape, fmt.Errorf("%s: its examples have the shape %v, not %v; channels come last", path, s.Shape, shape)
 	}
 	_, inputs := s.X.Dims()
@@ -138,8 +134,16 @@ func (f *inputFlags) shapeOf(s *dataset.Set, path string) (kernel.Shape, error) 
 	return shape, nil
 }
 
+// longAxes leaves out the axes of length 1, which may be added or dropped without scrambling the pixels.
+func longAxes(s kernel.Shape) []int {
+	return slices.DeleteFunc([]int{s.Height, s.Width, s.Channels}, func(n int) bool { return n <= 1 })
+}
+
 // kernelOn returns the kernel of a spec, checked against the examples of s.
 func (f *inputFlags) kernelOn(c *console, s *dataset.Set, path, spec string) (kernel.Kernel, error) {
+	if spec == precomputed {
+		return nil, errOnlyOnData
+	}
 	shape, err := f.shapeOf(s, path)
 	if err != nil {
 		return nil, err
@@ -151,24 +155,19 @@ func (f *inputFlags) kernelOn(c *console, s *dataset.Set, path, spec string) (ke
 	return k, nil
 }
 
-// standardize scales the inputs of each set by the statistics of the first:
-// channel by channel if the examples have a shape, and else column by column.
-func (f *inputFlags) standardize(path string, sets ...*dataset.Set) error {
-	shape, err := f.shapeOf(sets[0], path)
+// standardize scales the inputs of s, and returns the scaler: channel by channel
+// if the examples have a shape, and else column by column.
+func (f *inputFlags) standardize(path string, s *dataset.Set) (*dataset.Scaler, error) {
+	shape, err := f.shapeOf(s, path)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	scaler, err := dataset.NewScaler(sets[0].X, shape.Channels)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	scaler, err := dataset.NewScaler(s.X, shape.Channels)
+	if err = cmp.Or(err, memory.Check("a standardized copy of the inputs", 8*float64(s.Len())*float64(s.X.RawMatrix().Cols))); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	for _, s := range sets {
-		if err := memory.Check("a standardized copy of the inputs", 8*float64(s.Len())*float64(s.X.RawMatrix().Cols)); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		s.X = scaler.Apply(s.X)
-	}
-	return nil
+	s.X = scaler.Apply(s.X)
+	return scaler, nil
 }
 
 // checkTargets validates the flags that say where the targets are.

@@ -11,6 +11,9 @@ import (
 
 // parseKernel reads the spec given to a flag. A bad one is bad usage.
 func parseKernel(flag, spec string, shape kernel.Shape) (kernel.Kernel, error) {
+	if spec == precomputed {
+		return nil, errOnlyOnData
+	}
 	k, err := kernel.Parse(spec, shape)
 	if err != nil {
 		return nil, usagef("%s: %w", flag, err)

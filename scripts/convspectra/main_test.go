@@ -10,7 +10,7 @@ import (
 )
 
 func TestHelp(t *testing.T) {
-	for _, name := range []string{"curve", "download", "figures", "fit", "gram", "spectrum"} {
+	for _, name := range []string{"curve", "download", "figures", "fit", "gram", "predict", "spectrum"} {
 		if o := invoke(t, "--help").expect(exitOK); !strings.Contains(o.stdout, name) {
 			t.Errorf("the help does not list %s", name)
 		}

@@ -23,6 +23,7 @@ type commandLine struct {
 	Figures  figuresCommand  `cmd:"" help:"Measure and draw the figures of Favero et al."`
 	Fit      fitCommand      `cmd:"" help:"Fit kernel ridge regression to one file, and predict another."`
 	Gram     gramCommand     `cmd:"" help:"Compute a kernel's matrix on the rows of one file, or between two."`
+	Predict  predictCommand  `cmd:"" help:"Predict a file with a model that fit has saved."`
 	Spectrum spectrumCommand `cmd:"" help:"Print a kernel's eigenvalues on a sphere, multisphere or torus."`
 }
 

@@ -247,6 +247,11 @@ need_script_linters() {
 		PATH=$tools/script-linters/bin:$PATH
 }
 
+# need_numpy installs a Python with NumPy in $tools/numpy, or fails.
+need_numpy() {
+	once numpy 1 python_install NumPy numpy numpy
+}
+
 # need_jupyter installs Jupyter, and sets $python to its interpreter. Run its
 # programs as modules, since their #! lines cannot hold a path with a space.
 need_jupyter() {
