@@ -46,7 +46,7 @@ func TestPrecomputedEqualsItsSpec(t *testing.T) {
 			flags += " --test-diagonal _"
 		}
 		got := invokeLine(t, "fit --kernel precomputed --train _ --train-targets _ --train-rows 11-100 --test _ --test-targets _ --test-rows 3- "+flags, gram, y, cross, testY, ones)
-		sameTable(t, got.expect(exitOK, want.stderr[strings.Index(want.stderr, "\ntest "):]).stdout, want.stdout)
+		sameTable(t, got.expect(exitOK, want.testSummary()).stdout, want.stdout)
 	}
 	store := filepath.Join(t.TempDir(), "store")
 	for _, line := range []string{"curve --classify --sizes 8,16 --predict --store _ --student ", "spectrum --classify --classes 1,7,3 --rows 3-30 --kernel "} {

@@ -18,6 +18,14 @@ func invokeLine(t *testing.T, line string, paths ...string) outcome {
 	return invoke(t, words...)
 }
 
+// testSummary returns the line that reports the test error or accuracy.
+func (o outcome) testSummary() string {
+	o.t.Helper()
+	_, rest, _ := strings.Cut(o.expect(exitOK, "\ntest ").stderr, "\ntest ")
+	line, _, _ := strings.Cut(rest, "\n")
+	return line
+}
+
 func TestPredictEqualsFit(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "m.npz")
 	for flags, also := range map[string]string{
@@ -27,8 +35,7 @@ func TestPredictEqualsFit(t *testing.T) {
 		"--kernel conv:s=3,stride=2,sigma=auto --center --ridge 0.001": "",
 	} {
 		fit := invokeLine(t, "fit --train digits --train-rows 60 --test digits --test-rows 1771- --save _ "+flags+" "+also, path).expect(exitOK, "saved the model")
-		summary := fit.stderr[strings.Index(fit.stderr, "test "):]
-		if got := invokeLine(t, "predict _ digits --rows 1771- "+also, path).expect(exitOK, summary); got.stdout != fit.stdout || len(got.records()) != 28 {
+		if got := invokeLine(t, "predict _ digits --rows 1771- "+also, path).expect(exitOK, fit.testSummary()); got.stdout != fit.stdout || len(got.records()) != 28 {
 			t.Errorf("%s: fit printed\n%s\nand predict\n%s", flags, fit.stdout, got.stdout)
 		}
 	}
