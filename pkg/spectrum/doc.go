@@ -15,7 +15,7 @@
 //
 // [Sphere], [Multisphere] and [Torus] return the eigenvalues of chosen
 // frequencies. [Monomial] and [FromSeries] get them from a power series.
-// [SphereModes], [MultisphereModes], [TorusModes] and [GramModes] return a whole
+// [SphereModes], [MultisphereModes], [LeadingModes], [TorusModes] and [GramModes] return a whole
 // spectrum with a teacher's power in it, from which package curve predicts a
 // learning curve. [Gram] gives the eigenvalues of a Gram matrix.
 //
@@ -57,6 +57,7 @@
 //	factorizable, or one pixel   products of the above
 //	Laplacian                    a mixture of Gaussians; about 1e-12 a pixel, at any σ and degree
 //	depth 2, any filter          a mixture of exponentials; 1e-8, to degrees of about 300
+//	strides equal to filters     measures passed up the tree; 1e-9, until rounding takes over
 //	up to 3 pixels               Gauss rules; 1e-7, until rounding takes over as above
 //	more pixels                  Gauss and lattice rules; 1e-4 to a few per cent
 //
@@ -68,7 +69,7 @@
 //
 // ζ is at most 2²⁰, a degree at most 100000, and a multisphere has at most 65536
 // pixels. The cost of a deep kernel grows exponentially with the number of pixels
-// that have a positive degree. A request that would take more than about a minute
+// that have a positive degree, unless it is a tree. A request that would take more than about a minute
 // is refused at once, with an error that wraps [ErrTooCostly]; [WithBudget] moves that
 // limit. A panic in a kernel is returned as an error by the functions that take one.
 //
