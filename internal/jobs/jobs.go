@@ -35,6 +35,9 @@ type Batch[R any] struct {
 	// Compute uses that many processors, and calls emit for each wanted output as soon
 	// as it is known. Several jobs may be computed at once.
 	Compute func(ctx context.Context, job, workers int, wanted []int, emit func(output int, result R) error) error
+	// Take, if it is not nil, is handed each result, stored or computed, and [Run] then keeps
+	// none. Calls may overlap.
+	Take func(job, output int, result R)
 }
 
 // Options say where and how jobs run.
@@ -57,6 +60,14 @@ type job[R any] struct {
 	number  int
 	results []R
 	wanted  []int
+}
+
+func (j job[R]) deliver(output int, result R) {
+	if j.Take != nil {
+		j.Take(j.number, output, result)
+	} else {
+		j.results[output] = result
+	}
 }
 
 type runner[R any] struct {
@@ -112,7 +123,9 @@ func (r *runner[R]) plan(ctx context.Context, batches []Batch[R]) (results [][][
 	results, pending = make([][][]R, len(batches)), make([][]job[R], len(batches))
 	for i := range batches {
 		b := &batches[i]
-		results[i] = make([][]R, b.Count)
+		if b.Take == nil {
+			results[i] = make([][]R, b.Count)
+		}
 		for number := range b.Count {
 			if err := ctx.Err(); err != nil {
 				return nil, nil, err
@@ -120,20 +133,26 @@ func (r *runner[R]) plan(ctx context.Context, batches []Batch[R]) (results [][][
 			if turn++; r.Shards > 0 && turn%uint64(r.Shards) != uint64(r.Shard) {
 				continue
 			}
-			j := job[R]{Batch: b, number: number, results: make([]R, b.Outputs)}
+			j := job[R]{Batch: b, number: number}
+			if b.Take == nil {
+				j.results = make([]R, b.Outputs)
+				results[i][number] = j.results
+			}
 			for output := range b.Outputs {
-				found := false
 				if r.Store != nil {
-					if j.results[output], found, err = load(r.Store, b.Key(number, output), b.Check); err != nil {
+					result, found, err := load(r.Store, b.Key(number, output), b.Check)
+					if err != nil {
 						return nil, nil, err
 					}
+					if found {
+						j.deliver(output, result)
+						continue
+					}
 				}
-				if !found {
-					j.wanted = append(j.wanted, output)
-					r.total += b.Work
-				}
+				j.wanted = append(j.wanted, output)
+				r.total += b.Work
 			}
-			if results[i][number] = j.results; len(j.wanted) > 0 {
+			if len(j.wanted) > 0 {
 				pending[i] = append(pending[i], j)
 			}
 		}
@@ -180,7 +199,7 @@ func (r *runner[R]) runSideBySide(ctx context.Context, jobs []job[R], width int)
 						return err
 					}
 				}
-				j.results[output] = result
+				j.deliver(output, result)
 				r.advance(j.Work)
 				return nil
 			})

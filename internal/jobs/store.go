@@ -19,12 +19,19 @@ import (
 
 const maxRecordBytes = 16 << 20
 
+// resultFile matches the names of trials and of tiles, which may share a folder.
+var resultFile = regexp.MustCompile(`^([0-9a-f]{20}-\d+-\d+\.json|[0-9a-f]{32}\.tile)$`)
+
+var (
+	errTruncated = errors.New("it is truncated")
+	errChecksum  = errors.New("its content does not match its checksum")
+)
+
 // A Format is a kind of stored result.
 type Format struct {
 	Owner   string // the package that messages begin with
 	Noun    string // what messages call a result; the files say "convspectra" before it
 	Version int
-	Files   *regexp.Regexp // matches the names of its files
 }
 
 // A Key identifies one result: by the name of its file, and by every parameter
@@ -32,10 +39,11 @@ type Format struct {
 type Key struct {
 	File       string
 	Definition map[string]string
+	Size       int // of a [Blob]
 }
 
-// A Store is a folder with a JSON file for each result. A file appears whole or not
-// at all, and is used only if its format, version, definition and checksum are right.
+// A Store is a folder with a file for each result: JSON, unless that is a [Blob]. A file appears
+// whole or not at all, and is used only if its format, version, definition and checksum are right.
 type Store struct {
 	Format
 	Dir string
@@ -44,7 +52,7 @@ type Store struct {
 	Warn func(error)
 }
 
-// A record is the content of a file.
+// A record is the content of a JSON file.
 type record[R any] struct {
 	Format     string            `json:"format"`
 	Version    int               `json:"version"`
@@ -63,6 +71,9 @@ func (r record[R]) checksum() (string, error) {
 }
 
 func encode[R any](f Format, definition map[string]string, result R) (text []byte, err error) {
+	if blob, ok := any(result).(Blob); ok {
+		return encodeBlob(f, definition, blob)
+	}
 	r := record[R]{Format: f.name(), Version: f.Version, Definition: definition, Result: result}
 	if r.Checksum, err = r.checksum(); err != nil {
 		return nil, err
@@ -71,39 +82,63 @@ func encode[R any](f Format, definition map[string]string, result R) (text []byt
 	return append(text, '\n'), err
 }
 
-// decode returns the result in text, if it is intact and has that definition.
-func decode[R any](f Format, text []byte, definition map[string]string) (none R, _ error) {
+// decode returns the result in text, if it is intact and is that of k.
+func decode[R any](f Format, text []byte, k Key) (none R, _ error) {
+	if _, ok := any(none).(Blob); ok {
+		blob, err := decodeBlob(f, text, k.Definition)
+		if err == nil && len(blob) != k.Size {
+			return none, fmt.Errorf("it holds %d bytes, and should hold %d", len(blob), k.Size)
+		}
+		return any(blob).(R), err
+	}
 	var r record[R]
 	err := json.Unmarshal(text, &r)
-	var syntax *json.SyntaxError
-	switch {
-	case len(bytes.TrimSpace(text)) == 0, errors.As(err, &syntax) && syntax.Offset >= int64(len(text)):
-		return none, errors.New("it is truncated")
-	case r.Format != f.name():
-		return none, fmt.Errorf("it is not a %s", f.Noun)
-	case r.Version != f.Version:
-		return none, fmt.Errorf("it has format version %d, and this program reads version %d", r.Version, f.Version)
+	if truncated(text, err) {
+		return none, errTruncated
+	}
+	if err := f.check(r.Format, r.Version); err != nil {
+		return none, err
 	}
 	if sum, errSum := r.checksum(); err != nil || errSum != nil || sum != r.Checksum {
-		return none, errors.New("its content does not match its checksum")
+		return none, errChecksum
 	}
-	if !maps.Equal(r.Definition, definition) {
-		return none, fmt.Errorf("it holds a %s with other parameters", f.Noun)
+	return r.Result, f.checkDefinition(r.Definition, k.Definition)
+}
+
+// truncated reports whether the JSON at the start of text, which was read with err, ends too soon.
+func truncated(text []byte, err error) bool {
+	var syntax *json.SyntaxError
+	return len(bytes.TrimSpace(text)) == 0 || errors.As(err, &syntax) && syntax.Offset >= int64(len(text))
+}
+
+func (f Format) check(name string, version int) error {
+	switch {
+	case name != f.name():
+		return fmt.Errorf("it is not a %s", f.Noun)
+	case version != f.Version:
+		return fmt.Errorf("it has format version %d, and this program reads version %d", version, f.Version)
 	}
-	return r.Result, nil
+	return nil
+}
+
+func (f Format) checkDefinition(found, wanted map[string]string) error {
+	if !maps.Equal(found, wanted) {
+		return fmt.Errorf("it holds a %s with other parameters", f.Noun)
+	}
+	return nil
 }
 
 // load returns a stored result, if there is one that passes check.
 func load[R any](s *Store, k Key, check func(R) error) (result R, found bool, err error) {
 	path := filepath.Join(s.Dir, k.File)
-	text, err := readRecord(path)
+	text, err := readRecord(path, k.Size)
 	if errors.Is(err, fs.ErrNotExist) {
 		return result, false, nil
 	}
 	if err != nil {
 		return result, false, fmt.Errorf("%s: cannot read the store: %w", s.Owner, err)
 	}
-	if result, err = decode[R](s.Format, text, k.Definition); err == nil {
+	if result, err = decode[R](s.Format, text, k); err == nil {
 		if err = check(result); err == nil {
 			return result, true, nil
 		}
@@ -116,13 +151,16 @@ func load[R any](s *Store, k Key, check func(R) error) (result R, found bool, er
 	return result, false, nil
 }
 
-func readRecord(path string) ([]byte, error) {
+// readRecord reads a file that is a little longer than size.
+func readRecord(path string, size int) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	return io.ReadAll(io.LimitReader(f, maxRecordBytes))
+	text := bytes.NewBuffer(make([]byte, 0, size+4096))
+	_, err = text.ReadFrom(io.LimitReader(f, maxRecordBytes))
+	return text.Bytes(), err
 }
 
 func save[R any](s *Store, k Key, result R) error {
@@ -151,7 +189,7 @@ func (s *Store) create() error {
 	return nil
 }
 
-// WarnOfForeignFiles reports the files whose names are not the format's. Hidden
+// WarnOfForeignFiles reports the files whose names are not a result's. Hidden
 // files are passed over: they may be results that other processes are writing.
 func (s *Store) WarnOfForeignFiles() error {
 	entries, err := os.ReadDir(s.Dir)
@@ -160,7 +198,7 @@ func (s *Store) WarnOfForeignFiles() error {
 	}
 	var foreign []string
 	for _, entry := range entries {
-		if name := entry.Name(); !s.Files.MatchString(name) && name[0] != '.' {
+		if name := entry.Name(); !resultFile.MatchString(name) && name[0] != '.' {
 			foreign = append(foreign, name)
 		}
 	}

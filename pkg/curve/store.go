@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -36,7 +35,7 @@ type Store struct {
 // The version changes with the layout of a file, and with anything that would
 // give a stored definition other numbers: the random streams, the samplers, or
 // the meaning of a kernel's name.
-var trialFormat = jobs.Format{Owner: "curve", Noun: "trial", Version: 1, Files: regexp.MustCompile(`^[0-9a-f]{20}-\d+-\d+\.json$`)}
+var trialFormat = jobs.Format{Owner: "curve", Noun: "trial", Version: 1}
 
 // open returns the store in the runner's form. The first call reports foreign files.
 func (s *Store) open() (store *jobs.Store, err error) {

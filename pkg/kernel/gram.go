@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/bits"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -23,7 +24,7 @@ var (
 )
 
 // An Option adjusts how a matrix is computed. None changes a bit of the result,
-// unless the kernel is a [Batch], whose rounding may follow its threads.
+// unless the kernel is a [Batch], whose rounding may follow its threads and tiles.
 type Option func(*settings)
 
 type settings = option.Settings
@@ -60,7 +61,8 @@ func Cross(ctx context.Context, k Kernel, x, y mat.Matrix, opts ...Option) (*mat
 }
 
 // CrossBlocks hands visit the matrix of [Cross] in blocks of rows, each with the number of
-// its first row, so that x may have any number of them. A block takes about 64 MB.
+// its first row, so that x may have any number of them. A block takes at most 64 MB, or
+// has 128 rows.
 func CrossBlocks(ctx context.Context, k Kernel, x, y mat.Matrix, visit func(top int, block *mat.Dense), opts ...Option) error {
 	const blockValues, leastRows = 8 << 20, 128
 	if x == nil || y == nil {
@@ -71,27 +73,45 @@ func CrossBlocks(ctx context.Context, k Kernel, x, y mat.Matrix, visit func(top 
 	if rows == 0 || cols == 0 {
 		return errEmptyInputs
 	}
+	s := option.Apply(opts)
+	if s.Sharded() {
+		_, err := matrix(ctx, k, x, y, allEntries, s)
+		return err
+	}
 	dx, err := dense("x", x)
 	if err != nil {
 		return err
 	}
-	s := option.Apply(opts)
-	report, height := s.Progress, max(leastRows, blockValues/cols)
-	for top := 0; top < rows; top += height {
-		end := min(top+height, rows)
-		s.Progress = func(done, total int) { report(top+int(float64(end-top)*float64(done)/float64(total)), rows) }
-		block, err := matrix(ctx, k, dx.Slice(top, end, 0, dim), y, allEntries, s)
-		if err != nil && top > 0 {
-			return fmt.Errorf("%w (counting from row %d of x)", err, top+1)
-		} else if err != nil {
+	// The blocks are the same with a store, and are cut from strips of whole tiles. So both
+	// heights are powers of two.
+	height := 1 << (bits.Len(uint(max(leastRows, blockValues/cols))) - 1)
+	report, strip := s.Progress, height
+	if s.Store != nil {
+		if k, err = Resolve(k, dim); err != nil {
 			return err
 		}
-		visit(top, block)
+		side, err := tileSide(k, dim)
+		if err != nil {
+			return err
+		}
+		strip = max(height, side)
+	}
+	for top := 0; top < rows; top += strip {
+		end := min(top+strip, rows)
+		s.Top = top
+		s.Progress = func(done, total int) { report(top+int(float64(end-top)*float64(done)/float64(total)), rows) }
+		m, err := matrix(ctx, k, dx.Slice(top, end, 0, dim), y, allEntries, s)
+		if err != nil {
+			return err
+		}
+		for i := top; i < end; i += height {
+			visit(i, m.Slice(i-top, min(i+height, end)-top, 0, cols).(*mat.Dense))
+		}
 	}
 	return nil
 }
 
-// Diagonal returns k(xᵢ, xᵢ) for each row xᵢ of x.
+// Diagonal returns k(xᵢ, xᵢ) for each row xᵢ of x. It takes no notice of a [Store] or a [Shard].
 func Diagonal(ctx context.Context, k Kernel, x mat.Matrix, opts ...Option) ([]float64, error) {
 	m, err := matrix(ctx, k, x, x, diagonalOnly, option.Apply(opts))
 	if err != nil {
@@ -126,14 +146,20 @@ func matrix(ctx context.Context, k Kernel, x, y mat.Matrix, part part, s setting
 		return nil, err
 	}
 	if part == diagonalOnly {
-		rows = 1
+		rows, s.Store, s.Shard, s.Shards = 1, nil, 0, 0
+	}
+	if err := checkShard(s); err != nil {
+		return nil, err
 	}
 	g, err := newGrid(k, dim, rows, cols, part, s.Workers)
 	if err != nil {
 		return nil, err
 	}
-	if err := memory.Check(fmt.Sprintf("kernel: a %d×%d matrix", rows, cols), g.bytes()); err != nil {
-		return nil, err
+	g.top, g.left = s.Top, s.Left
+	if !s.Sharded() {
+		if err := memory.Check(fmt.Sprintf("kernel: a %d×%d matrix", rows, cols), g.bytes()); err != nil {
+			return nil, err
+		}
 	}
 
 	dx, err := dense("x", x)
@@ -146,6 +172,9 @@ func matrix(ctx context.Context, k Kernel, x, y mat.Matrix, part part, s setting
 			return nil, err
 		}
 	}
+	if s.Store != nil {
+		return tiledMatrix(ctx, k, dx, dy, part, s)
+	}
 	if b, ok := k.(Batch); ok {
 		ctx = parallel.WithWorkers(ctx, s.Workers)
 		if part == diagonalOnly {
@@ -154,6 +183,8 @@ func matrix(ctx context.Context, k Kernel, x, y mat.Matrix, part part, s setting
 		m, err := batchMatrix(ctx, b, dx, dy)
 		if err == nil {
 			s.Progress(1, 1)
+		} else if s.Top+s.Left > 0 {
+			err = fmt.Errorf("%w (counting from rows %d and %d)", err, s.Top+1, s.Left+1)
 		}
 		return m, err
 	}

@@ -19,6 +19,7 @@ import (
 type grid struct {
 	part         part
 	rows, cols   int
+	top, left    int // its place in a larger matrix, for messages
 	band, height int // the columns and rows of a block
 	workers      int
 	workerBytes  float64
@@ -157,7 +158,7 @@ func (w *work) fillBlock(ctx context.Context, by worker, b block) (err error) {
 			if w.part == diagonalOnly {
 				i = j
 			}
-			return fmt.Errorf("kernel: its value on rows %d and %d is %v; if the inputs are very large, rescale them", i+1, j+1, row[j])
+			return fmt.Errorf("kernel: its value on rows %d and %d is %v; if the inputs are very large, rescale them", w.top+i+1, w.left+j+1, row[j])
 		}
 	}
 	return nil

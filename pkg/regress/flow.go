@@ -32,6 +32,9 @@ func FitFlow(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float6
 	if err := checkData(x, y, ridge); err != nil {
 		return nil, err
 	}
+	if err := doShard(ctx, k, x, opts); err != nil {
+		return nil, err
+	}
 	points, _ := x.Dims()
 	what := fmt.Sprintf("gradient flow on %d points", points)
 	if err := memory.Check(what, 5*8*float64(points)*float64(points)); err != nil {

@@ -88,6 +88,9 @@ func FitLeaveOneOut(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, opts 
 	if err := checkData(x, y, 0); err != nil {
 		return nil, err
 	}
+	if err := doShard(ctx, k, x, opts); err != nil {
+		return nil, err
+	}
 	points, _ := x.Dims()
 	what := fmt.Sprintf("choosing the ridge for %d points", points)
 	if err := memory.Check(what, 4*8*float64(points)*float64(points)); err != nil {

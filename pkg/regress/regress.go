@@ -85,6 +85,9 @@ func Fit(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float64, o
 	if err := checkData(x, y, ridge); err != nil {
 		return nil, err
 	}
+	if err := doShard(ctx, k, x, opts); err != nil {
+		return nil, err
+	}
 	if err := checkFit(x.Dims()); err != nil {
 		return nil, err
 	}

@@ -18,7 +18,8 @@ import (
 const (
 	// Up to this many points, a Gram matrix is one square.
 	mostInSquare = 2048
-	// stripRows is enough for products at the full rate of the BLAS.
+	// stripRows is enough for products at the full rate of the BLAS. It is a multiple of the
+	// side of every tile, so the strips have the tiles of the whole matrix.
 	stripRows = 1024
 )
 
@@ -46,6 +47,15 @@ func checkFit(points, dim int) error {
 	return fmt.Errorf("%w; about %.0f rows would fit", err, fewer)
 }
 
+// doShard does the share of the Gram matrix that a [kernel.Shard] asks for, and returns
+// [kernel.ErrShardDone]. That takes none of a fit's memory. With no shard it does nothing.
+func doShard(ctx context.Context, k kernel.Kernel, x mat.Matrix, opts []kernel.Option) (err error) {
+	if option.Apply(opts).Sharded() {
+		_, err = kernel.Gram(ctx, k, x, opts...)
+	}
+	return err
+}
+
 // gramTriangle returns the Gram matrix of x in half the memory of [kernel.Gram], with the same values.
 func gramTriangle(ctx context.Context, k kernel.Kernel, x *mat.Dense, opts []kernel.Option) (*linalg.Triangle, error) {
 	points, dim := x.Dims()
@@ -57,10 +67,11 @@ func gramTriangle(ctx context.Context, k kernel.Kernel, x *mat.Dense, opts []ker
 	}
 	t, report := new(linalg.Triangle), option.Apply(opts).Progress
 	finished, total := 0, points*(points+1)/2
-	next := func(entries int) []kernel.Option {
+	next := func(top, left, entries int) []kernel.Option {
 		before := finished
 		finished += entries
-		return append(slices.Clip(opts), kernel.Progress(func(done, of int) {
+		place := func(s *option.Settings) { s.Top, s.Left = top, left }
+		return append(slices.Clip(opts), place, kernel.Progress(func(done, of int) {
 			report(before+int(float64(entries)*(float64(done)/float64(of))), total)
 		}))
 	}
@@ -68,16 +79,14 @@ func gramTriangle(ctx context.Context, k kernel.Kernel, x *mat.Dense, opts []ker
 		memory.Reclaim(points)
 		end := min(top+stripRows, points)
 		own := x.Slice(top, end, 0, dim)
-		diagonal, err := kernel.Gram(ctx, k, own, next((end-top)*(end-top+1)/2)...)
-		if err != nil && top > 0 {
-			return nil, fmt.Errorf("%w (counting from row %d)", err, top+1)
-		} else if err != nil {
+		diagonal, err := kernel.Gram(ctx, k, own, next(top, top, (end-top)*(end-top+1)/2)...)
+		if err != nil {
 			return nil, err
 		}
 		var rest *mat.Dense
 		if end < points {
-			if rest, err = kernel.Cross(ctx, k, own, x.Slice(end, points, 0, dim), next((end-top)*(points-end))...); err != nil {
-				return nil, fmt.Errorf("%w (counting from rows %d and %d)", err, top+1, end+1)
+			if rest, err = kernel.Cross(ctx, k, own, x.Slice(end, points, 0, dim), next(top, end, (end-top)*(points-end))...); err != nil {
+				return nil, err
 			}
 		}
 		t.Append(diagonal, rest)

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -17,6 +16,7 @@ type gramCommand struct {
 	Kernel string     `required:"" placeholder:"SPEC" help:"The kernel, such as conv:s=3,sigma=3 or 'ntk[conv(3) relu gap dense]'."`
 	Rows   rowRange   `placeholder:"N|FROM-TO" help:"Use only these examples of each file, counted from 1."`
 	Output []string   `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv, .json or .npy file, not standard output."`
+	Tiles  tileFlags  `embed:"" group:"Long runs"`
 	Input  inputFlags `embed:"" group:"Reading files"`
 }
 
@@ -27,7 +27,11 @@ func (*gramCommand) Help() string {
     convspectra gram --kernel cntk:depth=3,head=gap --rows 100 digits -o K.npy`
 }
 
-func (g *gramCommand) run(ctx context.Context, c *console) error {
+func (g *gramCommand) run(ctx context.Context, c *console) (err error) {
+	if err := g.Tiles.check(c); err != nil {
+		return err
+	}
+	defer func() { g.Tiles.advise(c, err) }()
 	if err := g.Input.checkSpecs("--kernel", g.Kernel); err != nil {
 		return err
 	}
@@ -41,13 +45,14 @@ func (g *gramCommand) run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	var y *dataset.Set
+	var others *mat.Dense
 	if g.Y != "" {
 		o.Like = x
-		if y, err = c.read(g.Y, o, ""); err != nil {
+		y, err := c.read(g.Y, o, "")
+		if err != nil {
 			return err
 		}
-		if x.Shape == (kernel.Shape{}) {
+		if others = y.X; x.Shape == (kernel.Shape{}) {
 			x.Shape = y.Shape
 		}
 	}
@@ -59,16 +64,12 @@ func (g *gramCommand) run(ctx context.Context, c *console) error {
 		return err
 	}
 
-	update, finish := c.progress("kernel matrix")
-	var m mat.Matrix
-	if y == nil {
-		m, err = kernel.Gram(ctx, k, x.X, kernel.Workers(c.Threads), kernel.Progress(update))
-	} else {
-		m, err = kernel.Cross(ctx, k, x.X, y.X, kernel.Workers(c.Threads), kernel.Progress(update))
-	}
-	finish()
+	m, err := g.Tiles.matrix(ctx, c, "kernel matrix", k, x.X, others)
 	if err != nil {
 		return fmt.Errorf("%s: %w", g.X, err)
+	}
+	if g.Tiles.Shard != "" {
+		return nil
 	}
 	rows, columns := m.Dims()
 	c.logf("%d×%d matrix of %v on %d inputs", rows, columns, k, x.X.RawMatrix().Cols)

@@ -1,0 +1,41 @@
+package kernel
+
+// tileSide returns the rows, and the columns, of a resolved kernel's tiles: the largest power of
+// two at which a tile is at most about half a minute's work. Shards must agree on it, so
+// it comes from a count of operations and from nothing about the machine.
+//
+// Every side divides the largest, so a matrix that is cut at multiples of that has the tiles of the whole.
+func tileSide(k Kernel, dim int) (int, error) {
+	const smallest, largest, mostTerms = 8, 1024, 1 << 33
+	terms, err := termsOfPair(k, dim)
+	side := largest
+	for side > smallest && float64(side*side)*terms > mostTerms {
+		side /= 2
+	}
+	return side, err
+}
+
+// termsOfPair estimates the work of one entry, in terms of a few nanoseconds each.
+func termsOfPair(k Kernel, dim int) (float64, error) {
+	// The price of a value in a register tile, and in an Eval of which nothing is known.
+	const wideValue, scalarValue = 1.0 / 32, 32
+	if _, ok := k.(Batch); ok {
+		return 0, nil // It has its own reasons to want large matrices.
+	}
+	switch wide, err := newWidePlan(k, dim); {
+	case err != nil:
+		return 0, err
+	case wide != nil:
+		return wide.pairs() * (1 + wideValue*float64(wide.length)), nil
+	}
+	p, err := newPlan(k, dim)
+	switch p := p.(type) {
+	case networkPlan:
+		return p.Terms(), nil
+	case *sumPlan:
+		return p.pairs() * float64(p.down.stride*p.across.stride*p.channels), nil
+	case *scalarPlan:
+		return p.pairs() * scalarValue * float64(p.patchLen()), nil
+	}
+	return 0, err
+}
