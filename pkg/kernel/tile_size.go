@@ -6,7 +6,7 @@ package kernel
 //
 // Every side divides the largest, so a matrix that is cut at multiples of that has the tiles of the whole.
 func tileSide(k Kernel, dim int) (int, error) {
-	const smallest, largest, mostTerms = 8, 1024, 1 << 33
+	const smallest, largest, mostTerms = 8, 1024, 1 << 35
 	terms, err := termsOfPair(k, dim)
 	side := largest
 	for side > smallest && float64(side*side)*terms > mostTerms {
@@ -15,10 +15,10 @@ func tileSide(k Kernel, dim int) (int, error) {
 	return side, err
 }
 
-// termsOfPair estimates the work of one entry, in terms of a few nanoseconds each.
+// termsOfPair estimates the work of one entry, in terms of about a nanosecond each.
 func termsOfPair(k Kernel, dim int) (float64, error) {
 	// The price of a value in a register tile, and in an Eval of which nothing is known.
-	const wideValue, scalarValue = 1.0 / 32, 32
+	const wideValue, scalarValue = 1.0 / 32, 128
 	if _, ok := k.(Batch); ok {
 		return 0, nil // It has its own reasons to want large matrices.
 	}

@@ -54,12 +54,8 @@ func TestAPartOfAMatrixHasItsBits(t *testing.T) {
 	}
 	specimens(100, check)
 	shape := Shape{Height: 3, Width: 3, Channels: 2}
-	for _, spec := range []string{"ntk[conv(3) tanh gap dense]", "ntk[dense tanh dense gelu dense]", "ntk[conv(3) erf flatten dense]"} {
-		k := ok(Parse(spec)).(Network)
-		if strings.Contains(spec, "conv") {
-			k.Shape = shape
-		}
-		check(rand.New(rand.NewPCG(1, 1)), specimen{k, shape})
+	for _, spec := range []string{"ntk[conv(3) tanh gap dense]", "ntk[flatten dense tanh dense gelu dense]", "ntk[conv(3) erf flatten dense]"} {
+		check(rand.New(rand.NewPCG(1, 1)), specimen{ok(Parse(spec, shape)), shape})
 	}
 }
 
@@ -252,7 +248,7 @@ func TestTileSides(t *testing.T) {
 		{Laplace{}, 1024},
 		{NTK{Depth: 3}, 1024},
 		{Local{Constituent: Laplace{}, Filter: 3, Shape: cifar}, 1024},
-		{Conv{Constituent: Laplace{}, Filter: 3, Shape: cifar}, 32},
+		{Conv{Constituent: Laplace{}, Filter: 3, Shape: cifar}, 64},
 		{CNTK{Depth: 5, Filter: 3, First: 3, Head: Trace, Pad: ZeroPad, Shape: cifar}, 1024},
 		{CNTK{Depth: 5, Filter: 3, First: 3, Head: GAP, Pad: ZeroPad, Shape: cifar}, 32},
 	} {

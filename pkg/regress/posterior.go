@@ -47,6 +47,9 @@ func (m *Model) Posterior(ctx context.Context, opts ...kernel.Option) (*Posterio
 
 // posterior leaves m as it is. The targets, which may be nil, serve only the warnings.
 func (m *Model) posterior(ctx context.Context, y mat.Matrix, ridge float64, opts []kernel.Option) (*Posterior, error) {
+	if err := doShard(ctx, m.kernel, m.x, opts); err != nil {
+		return nil, err
+	}
 	if err := checkFit(m.x.Dims()); err != nil {
 		return nil, err
 	}

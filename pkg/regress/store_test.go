@@ -34,7 +34,8 @@ func TestAShardOfAFitNeedsNoRoomForIt(t *testing.T) {
 	_, fit := Fit(t.Context(), k, x, x, 0, opts...)
 	_, loo := FitLeaveOneOut(t.Context(), k, x, x, opts...)
 	_, flow := FitFlow(t.Context(), k, x, x, 0, opts...)
-	for _, err := range []error{fit, loo, flow} {
+	_, posterior := FitPosterior(t.Context(), k, x, x, 0, opts...)
+	for _, err := range []error{fit, loo, flow, posterior} {
 		if files, _ := os.ReadDir(dir); !errors.Is(err, kernel.ErrShardDone) || len(files) != 1 {
 			t.Errorf("%d tiles, and %v", len(files), err)
 		}

@@ -35,6 +35,7 @@ type fitCommand struct {
 	TestTargets  string     `placeholder:"FILE" help:"The test targets, likewise."`
 	TestDiagonal string     `placeholder:"FILE" help:"With --kernel precomputed and --variance: the kernel between each test example and itself."`
 	Output       []string   `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv, .json or .npy file, not standard output."`
+	Tiles        tileFlags  `embed:"" group:"Long runs"`
 	Input        inputFlags `embed:"" group:"Reading files"`
 }
 
@@ -62,7 +63,14 @@ func (r *ridgeFlag) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (f *fitCommand) run(ctx context.Context, c *console) error {
+func (f *fitCommand) run(ctx context.Context, c *console) (err error) {
+	if err := f.Tiles.check(c); err != nil {
+		return err
+	}
+	defer func() { f.Tiles.advise(c, err) }()
+	if f.Kernel == precomputed && f.Tiles.Store != "" {
+		return usagef("--kernel precomputed reads its matrices, so there is nothing for --store to keep")
+	}
 	if err := f.Input.checkSpecs("--kernel", f.Kernel); err != nil {
 		return err
 	}
@@ -95,6 +103,12 @@ func (f *fitCommand) run(ctx context.Context, c *console) error {
 	if err := c.startBackend(); err != nil {
 		return err
 	}
+	if f.Tiles.Shard != "" {
+		if _, err := f.Tiles.matrix(ctx, c, "training tiles", k, train.X, nil); err != nil {
+			return fmt.Errorf("%s: %w", f.Train, err)
+		}
+		return f.Tiles.shareOfPredictions(ctx, c, p, k, train.X, test, f.Test)
+	}
 
 	if f.Center {
 		if y, p.TargetMean, err = center(y); err != nil {
@@ -118,7 +132,7 @@ func (f *fitCommand) run(ctx context.Context, c *console) error {
 	if test == nil {
 		return unsaved
 	}
-	r, err := c.predict(ctx, p, posterior, test, f.Test)
+	r, err := c.predict(ctx, &f.Tiles, p, posterior, test, f.Test)
 	if err == nil {
 		err = out.write(ctx, r)
 	}
@@ -163,7 +177,7 @@ func (f *fitCommand) load(c *console, p *model.Predictor) (k kernel.Kernel, trai
 func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, train *dataset.Set, y *mat.Dense) (m *regress.Model, posterior *regress.Posterior, err error) {
 	update, finish := c.progress("fitting")
 	defer finish()
-	options := []kernel.Option{kernel.Workers(c.Threads), kernel.Progress(update)}
+	options := f.Tiles.options(c, update)
 	x, how := train.X, ""
 	switch {
 	case f.Ridge.leaveOneOut:

@@ -45,7 +45,7 @@ func (g *gramCommand) run(ctx context.Context, c *console) (err error) {
 	if err != nil {
 		return err
 	}
-	var others *mat.Dense
+	var others mat.Matrix
 	if g.Y != "" {
 		o.Like = x
 		y, err := c.read(g.Y, o, "")

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ type predictCommand struct {
 	Targets  string     `placeholder:"FILE" help:"Their targets, if they have a file of their own."`
 	Variance bool       `help:"Add a column with the Gaussian-process posterior's variance. It takes the time and memory of the fit again."`
 	Output   []string   `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv, .json or .npy file, not standard output."`
+	Tiles    tileFlags  `embed:"" group:"Long runs"`
 	Input    inputFlags `embed:"" group:"Reading files"`
 }
 
@@ -32,10 +34,11 @@ its kernel, scaling and labels, and the --target and --ignore that it was fitted
     convspectra predict model.npz digits --rows 1001-`
 }
 
-func (f *predictCommand) run(ctx context.Context, c *console) error {
-	if err := cmp.Or(f.Input.checkSpecs(""), f.Input.checkTargets(f.Targets)); err != nil {
+func (f *predictCommand) run(ctx context.Context, c *console) (err error) {
+	if err := cmp.Or(f.Input.checkSpecs(""), f.Input.checkTargets(f.Targets), f.Tiles.check(c)); err != nil {
 		return err
 	}
+	defer func() { f.Tiles.advise(c, err) }()
 	out, err := c.output(f.Output, tableFormats)
 	if err != nil {
 		return err
@@ -62,13 +65,16 @@ func (f *predictCommand) run(ctx context.Context, c *console) error {
 	var posterior *regress.Posterior
 	if f.Variance {
 		update, finish := c.progress("factorising")
-		posterior, err = p.Fit.Posterior(ctx, kernel.Workers(c.Threads), kernel.Progress(update))
+		posterior, err = p.Fit.Posterior(ctx, f.Tiles.options(c, update)...)
 		finish()
-		if err != nil {
+		if err != nil && !errors.Is(err, kernel.ErrShardDone) {
 			return fmt.Errorf("%s: %w", f.Model, err)
 		}
 	}
-	r, err := c.predict(ctx, p, posterior, test, f.Examples)
+	if f.Tiles.Shard != "" {
+		return f.Tiles.shareOfPredictions(ctx, c, p, p.Fit.Kernel(), p.Fit.Points(), test, f.Examples)
+	}
+	r, err := c.predict(ctx, &f.Tiles, p, posterior, test, f.Examples)
 	if err != nil {
 		return err
 	}
@@ -126,9 +132,9 @@ func (all outputs) checkLabels(classes []string) error {
 
 // predict returns the table of fit and of predict for the test examples, which were read from
 // path, and reports their error. With a posterior, the table has its variance.
-func (c *console) predict(ctx context.Context, p *model.Predictor, posterior *regress.Posterior, test *dataset.Set, path string) (r result, err error) {
+func (c *console) predict(ctx context.Context, tiles *tileFlags, p *model.Predictor, posterior *regress.Posterior, test *dataset.Set, path string) (r result, err error) {
 	update, finish := c.progress("predicting")
-	outputs, err := p.Predict(ctx, test.X, kernel.Workers(c.Threads), kernel.Progress(update))
+	outputs, err := p.Predict(ctx, test.X, tiles.options(c, update)...)
 	finish()
 	if err != nil {
 		return r, fmt.Errorf("%s: %w", path, err)
@@ -149,7 +155,7 @@ func (c *console) predict(ctx context.Context, p *model.Predictor, posterior *re
 		return r, fmt.Errorf("%s: %w", path, err)
 	}
 	update, finish = c.progress("variance")
-	variance, err := posterior.Variance(ctx, x, kernel.Workers(c.Threads), kernel.Progress(update))
+	variance, err := posterior.Variance(ctx, x, tiles.options(c, update)...)
 	finish()
 	if err != nil {
 		return r, fmt.Errorf("%s: %w", path, err)

@@ -3,11 +3,14 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/curve"
+	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/model"
 )
 
 // tileFlags say where the tiles of a kernel's matrices are kept, and which of them to compute.
@@ -41,7 +44,7 @@ func (t *tileFlags) options(c *console, progress func(done, total int)) []kernel
 
 // matrix returns the matrix of k between x and y, or on x if y is nil. A shard gets neither
 // a matrix nor an error.
-func (t *tileFlags) matrix(ctx context.Context, c *console, label string, k kernel.Kernel, x, y *mat.Dense) (m mat.Matrix, err error) {
+func (t *tileFlags) matrix(ctx context.Context, c *console, label string, k kernel.Kernel, x, y mat.Matrix) (m mat.Matrix, err error) {
 	update, finish := c.progress(label)
 	defer finish()
 	if y == nil {
@@ -53,6 +56,22 @@ func (t *tileFlags) matrix(ctx context.Context, c *console, label string, k kern
 		return nil, nil
 	}
 	return m, err
+}
+
+// shareOfPredictions does a shard's part of the matrix that p reads for the test examples, if there
+// are any. They were read from path. p need not be fitted yet.
+func (t *tileFlags) shareOfPredictions(ctx context.Context, c *console, p *model.Predictor, k kernel.Kernel, train mat.Matrix, test *dataset.Set, path string) error {
+	if test == nil {
+		return nil
+	}
+	x := test.X
+	if p.Scaler != nil {
+		x = p.Scaler.Apply(x)
+	}
+	if _, err := t.matrix(ctx, c, "test tiles", k, x, train); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
 }
 
 // advise says what to run next, after a subcommand has ended with err.
