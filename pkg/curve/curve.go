@@ -41,6 +41,9 @@ type Curve struct {
 	// correlation is that of the estimates at different sizes, which share
 	// their points. If it is nil they count as independent.
 	correlation *mat.SymDense
+
+	// sample is what [Measure] knows of the examples behind the curve, or nil.
+	sample *sample
 }
 
 // ErrRounding is wrapped by the error of [Curve.Fit] over sizes that are unresolved.

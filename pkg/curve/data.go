@@ -89,7 +89,8 @@ func (d Data) measure(ctx context.Context, student kernel.Kernel, times []float6
 	}
 	s := &subsets{Data: d, student: student, times: times}
 	o.Progress = s.shareGram(ctx, o)
-	curves, err := run(ctx, o, measurement{count: len(times), define: s.define, bytes: s.bytes, measure: s.measure})
+	s.shareCross(ctx, o)
+	curves, err := run(ctx, o, measurement{count: len(times), define: s.define, bytes: s.bytes, measure: s.measure, describe: s.describe(o)})
 	if curves == nil {
 		return nil, err
 	}
@@ -165,6 +166,8 @@ type subsets struct {
 	// whole gives the Gram matrix of all the examples. It is nil if each trial
 	// is to compute its own entries.
 	whole func() (*mat.SymDense, error)
+	// wholeCross does the same for the kernel between X and TestX.
+	wholeCross func() (*mat.Dense, error)
 }
 
 // shareGram arranges for the trials to read their entries from one Gram matrix, if
@@ -201,11 +204,35 @@ func (s *subsets) shareGram(ctx context.Context, o Options) func(done, total int
 	return report(half)
 }
 
+// shareCross does for the matrix between X and TestX what shareGram does for the Gram matrix.
+func (s *subsets) shareCross(ctx context.Context, o Options) {
+	if s.TestX == nil {
+		return
+	}
+	entries, separate := float64(rowsOf(s.X))*float64(rowsOf(s.TestX)), 0.0
+	for _, stage := range o.Stages {
+		separate += float64(stage.Trials) * float64(min(stage.MaxSize, o.Sizes[len(o.Sizes)-1])) * float64(stage.TestPoints)
+	}
+	if entries < separate && entries <= maxSharedGram*maxSharedGram && memory.Check("the test matrix", 3*8*entries) == nil {
+		s.wholeCross = sync.OnceValues(func() (*mat.Dense, error) {
+			return kernel.Cross(ctx, s.student, s.X, s.TestX, kernel.Workers(o.Workers))
+		})
+	}
+}
+
 func (s *subsets) define(curve int) (map[string]string, error) {
 	student, err := kernel.Name(s.student)
+	return withTime(map[string]string{
+		"student": student, "data": digest(s.X, s.Y, s.TestX, s.TestY),
+		"in order": strconv.FormatBool(s.InOrder), "error rate": strconv.FormatBool(s.ErrorRate),
+	}, s.times[curve]), err
+}
+
+// digest names the content of the matrices before the first that is nil.
+func digest(matrices ...*mat.Dense) string {
 	hash := sha256.New()
 	var buf []byte
-	for _, m := range []*mat.Dense{s.X, s.Y, s.TestX, s.TestY} {
+	for _, m := range matrices {
 		if m == nil {
 			break
 		}
@@ -217,10 +244,7 @@ func (s *subsets) define(curve int) (map[string]string, error) {
 			hash.Write(buf)
 		}
 	}
-	return withTime(map[string]string{
-		"student": student, "data": fmt.Sprintf("sha256:%x", hash.Sum(nil)),
-		"in order": strconv.FormatBool(s.InOrder), "error rate": strconv.FormatBool(s.ErrorRate),
-	}, s.times[curve]), err
+	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
 }
 
 func (s *subsets) bytes(t trial) float64 {
@@ -289,29 +313,37 @@ func (s *subsets) measure(ctx context.Context, t trial, wanted []int, emit func(
 
 // matrices returns the kernel among the training rows, and between them and the test rows.
 func (s *subsets) matrices(ctx context.Context, train, test []int, workers int) (gram gramFunc, cross *mat.Dense, err error) {
-	if s.whole == nil || s.TestX != nil {
-		x := pickRows(s.X, train)
-		gram = func() (*mat.SymDense, error) { return kernel.Gram(ctx, s.student, x, kernel.Workers(workers)) }
-		cross, err = kernel.Cross(ctx, s.student, x, pickRows(cmp.Or(s.TestX, s.X), test), kernel.Workers(workers))
+	gram = func() (*mat.SymDense, error) {
+		return kernel.Gram(ctx, s.student, pickRows(s.X, train), kernel.Workers(workers))
 	}
-	if s.whole == nil || err != nil {
+	var shared mat.Matrix // has the entries of cross
+	if s.whole != nil {
+		whole, err := s.whole()
+		if err != nil {
+			return nil, nil, err
+		}
+		gram = func() (*mat.SymDense, error) {
+			k := new(mat.SymDense)
+			k.SubsetSym(whole, train)
+			return k, nil
+		}
+		if s.TestX == nil {
+			shared = whole
+		}
+	}
+	if s.wholeCross != nil {
+		if shared, err = s.wholeCross(); err != nil {
+			return nil, nil, err
+		}
+	}
+	if shared == nil {
+		cross, err = kernel.Cross(ctx, s.student, pickRows(s.X, train), pickRows(cmp.Or(s.TestX, s.X), test), kernel.Workers(workers))
 		return gram, cross, err
 	}
-	whole, err := s.whole()
-	if err != nil {
-		return nil, nil, err
-	}
-	gram = func() (*mat.SymDense, error) {
-		k := new(mat.SymDense)
-		k.SubsetSym(whole, train)
-		return k, nil
-	}
-	if cross == nil {
-		cross = mat.NewDense(len(train), len(test), nil)
-		for i, row := range train {
-			for j, column := range test {
-				cross.Set(i, j, whole.At(row, column))
-			}
+	cross = mat.NewDense(len(train), len(test), nil)
+	for i, row := range train {
+		for j, column := range test {
+			cross.Set(i, j, shared.At(row, column))
 		}
 	}
 	return gram, cross, nil

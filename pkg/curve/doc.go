@@ -48,6 +48,12 @@
 // always against the clean target. [SimulateOverTime] and [MeasureOverTime] measure many
 // times for little more than the cost of one.
 //
+// # Data
+//
+// [Measure] measures a curve on a data set, and a [Forecast] predicts it from one Gram
+// matrix. [Compare] gives the paired difference of two students. [Curve.Extrapolate]
+// goes on past the data, with a range for the error or for the examples needed.
+//
 // # Long runs
 //
 // Time grows as P² and then as P³, and memory as P². A [Stage] spends many

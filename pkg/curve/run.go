@@ -24,6 +24,9 @@ type measurement struct {
 	// measure calls emit once for each of the wanted curves, as soon as its
 	// result is known. Several trials may be measured at once.
 	measure func(ctx context.Context, t trial, wanted []int, emit func(i int, r result) error) error
+
+	// describe, if not nil, tells of the examples behind curve i.
+	describe func(trials []finished, i int) *sample
 }
 
 // run measures the curves, with a job for each trial. For a shard it returns none.
@@ -61,7 +64,9 @@ func run(ctx context.Context, o Options, m measurement) ([]*Curve, error) {
 	}
 	curves := make([]*Curve, m.count)
 	for i := range curves {
-		curves[i] = summarise(o.Sizes, trials, i)
+		if curves[i] = summarise(o.Sizes, trials, i); m.describe != nil {
+			curves[i].sample = m.describe(trials, i)
+		}
 	}
 	return curves, nil
 }

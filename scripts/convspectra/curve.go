@@ -48,13 +48,14 @@ type curveCommand struct {
 }
 
 func (*curveCommand) Help() string {
-	return `Prints P,error,stderr, and the fitted exponent β of error ∝ P^-β on standard error. With --predict there is a column "predicted", with --ridge best a column "ridge", with --time a column "time", and with several students a column "student".
+	return `Prints P,error,stderr, and the fitted exponent β of error ∝ P^-β on standard error. With --predict there is a column "predicted", with --ridge best a column "ridge", with --time a column "time", and with several students a column "student". On data, --extrapolate adds "predicted,low,high", --goal "goal,fewest,most", and --paired "difference,difference_stderr".
 
 Examples:
 
   convspectra curve --teacher conv:s=3,sigma=3 --student conv:s=3,sigma=3 --domain cube --dim 9 --sizes 128,256,512
   convspectra curve --teacher fc --student fc --domain sphere --dim 3 --noise 0.1 --ridge best --predict-only --sizes 1e3,1e6,1e9
-  convspectra curve --data digits --classify --student local:s=3,sigma=48 --student cntk:depth=3,head=trace --predict -o curves.png`
+  convspectra curve --data digits --classify --student local:s=3,sigma=48 --student cntk:depth=3,head=trace --predict -o curves.png
+  convspectra curve --data digits --rows 500 --classify --student fc:sigma=128 --extrapolate 2000,10000 --goal 0.08`
 }
 
 // A curveProblem is what the students are to learn.
@@ -117,6 +118,9 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 		if report.of(i)[0].predicted != nil {
 			problem.checkPrediction(i, report.of(i))
 		}
+	}
+	if f.FromData.Data != "" && !f.PredictOnly {
+		report.outlook = f.FromData.outlook(c, report)
 	}
 	return out.write(ctx, report.result())
 }

@@ -22,15 +22,18 @@ const maxSpectrumRows = 4096
 
 // dataFlags are the flags of the curve command for a curve on data.
 type dataFlags struct {
-	Data         string     `placeholder:"FILE" help:"Examples to learn, in place of a teacher: a file or folder as for fit, or \"digits\". The target is the last column, unless --target names others."`
-	Targets      string     `placeholder:"FILE" help:"The targets, if they have a file of their own."`
-	Rows         rowRange   `placeholder:"N|FROM-TO" help:"Use only these examples, counted from 1 among the chosen classes."`
-	Classify     bool       `help:"The target is a class label: regress on one-hot vectors."`
-	ErrorRate    bool       `help:"With --classify, measure the share of mistakes, not the squared error."`
-	Standardize  bool       `help:"Give the inputs mean 0 and variance 1 over all the examples."`
-	Center       bool       `help:"Take the mean over all the examples off the targets. Without it the fits have no intercept."`
-	SpectrumRows *int       `placeholder:"N" help:"The examples whose Gram matrix --predict diagonalises (default: four times the largest size, at most 4096)."`
-	Input        inputFlags `embed:""`
+	Data         string       `placeholder:"FILE" help:"Examples to learn, in place of a teacher: a file or folder as for fit, or \"digits\". The target is the last column, unless --target names others."`
+	Targets      string       `placeholder:"FILE" help:"The targets, if they have a file of their own."`
+	Rows         rowRange     `placeholder:"N|FROM-TO" help:"Use only these examples, counted from 1 among the chosen classes."`
+	Classify     bool         `help:"The target is a class label: regress on one-hot vectors."`
+	ErrorRate    bool         `help:"With --classify, measure the share of mistakes, not the squared error."`
+	Standardize  bool         `help:"Give the inputs mean 0 and variance 1 over all the examples."`
+	Center       bool         `help:"Take the mean over all the examples off the targets. Without it the fits have no intercept."`
+	SpectrumRows *int         `placeholder:"N" help:"The examples whose Gram matrix --predict diagonalises (default: four times the largest size, at most 4096)."`
+	Extrapolate  []sampleSize `placeholder:"P" help:"Add rows for these larger sizes, with the predicted error and a range, low to high, that should hold it nine times in ten."`
+	Goal         *float64     `placeholder:"ERROR" help:"Add a row for the number of examples that this error needs, with a range, fewest to most."`
+	Paired       bool         `help:"Add each student's error less the first's, trial by trial, with its standard error."`
+	Input        inputFlags   `embed:""`
 }
 
 // problem returns what the students are to learn. For data it fills in the
@@ -63,11 +66,16 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 	}
 	n := p.set.Len()
 	if len(f.Sizes) == 0 {
-		o.Sizes = sizesFor(n)
+		if o.Sizes = sizesFor(n); d.extrapolates() {
+			o.Sizes = pilotSizes(n)
+		}
 	}
 	largest := o.Sizes[len(o.Sizes)-1]
 	if largest >= n {
 		return curveProblem{}, fmt.Errorf("%s: too few examples to train on %d and test on others: it has %d", d.Data, largest, n)
+	}
+	if err := f.checkOutlook(*o); err != nil {
+		return curveProblem{}, err
 	}
 	p.spectrumRows = min(n, cmp.Or(spectrumRows, min(4*max(largest, 128), maxSpectrumRows)))
 	if largest >= p.spectrumRows && (f.bestRidge() || f.PredictOnly) {

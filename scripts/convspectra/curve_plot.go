@@ -21,7 +21,7 @@ func (r curveReport) plot(w io.Writer, format string) error {
 		return writeFigure(w, r.againstTime(axis), format)
 	}
 	p := figure.LogLog(r.title, "training points P", axis)
-	for _, s := range r.series {
+	for i, s := range r.series {
 		t := trace{label: s.label}
 		if s.measured != nil {
 			if exponent := exponentText(s.measured, 0); exponent != "" {
@@ -31,7 +31,10 @@ func (r curveReport) plot(w io.Writer, format string) error {
 		for j, size := range r.sizes {
 			t.add(float64(size), s, j, r.predicts)
 		}
-		t.draw(p)
+		r.outlook.draw(p, i, s.measured, t.draw(p))
+	}
+	if r.outlook.goal > 0 {
+		p.HLine("goal", r.outlook.goal)
 	}
 	return writeFigure(w, p, format)
 }

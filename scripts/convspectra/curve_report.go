@@ -19,6 +19,8 @@ type curveReport struct {
 
 	// The optional columns.
 	measures, predicts, bestRidge, timed, compares bool
+
+	outlook outlook
 }
 
 // A curveSeries is one student's curve at one time. What is not known is nil.
@@ -178,5 +180,5 @@ func (r curveReport) result() result {
 	column(r.bestRidge, "ridge", func(s curveSeries, j int) any { return s.ridges[j] })
 	column(r.timed, "time", func(s curveSeries, _ int) any { return s.time })
 	column(r.compares, "student", func(s curveSeries, _ int) any { return s.student })
-	return table
+	return r.outlook.extend(table, len(r.sizes))
 }

@@ -1,0 +1,48 @@
+package curve
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A sample is what a curve on data keeps of its trials, beyond their mean.
+type sample struct {
+	// design is equal for curves whose trials had the same targets in the same subsets.
+	design string
+	sizes  []int
+	// trials has the error of each trial at the sizes that it reached, and weights its test points.
+	trials  [][]float64
+	weights []float64
+	// luck is, at each size, the standard deviation of the error that comes of having
+	// tested on these examples and not on others. More trials do not remove it.
+	luck []float64
+	// errorRate says that the errors are shares of mistakes.
+	errorRate bool
+}
+
+// describe returns the function that makes the sample of a curve measured with the resolved options o.
+func (d Data) describe(o Options) func(trials []finished, i int) *sample {
+	design := fmt.Sprint(digest(d.Y, d.TestY), d.InOrder, d.ErrorRate, o.Seed, o.Sizes, o.Stages)
+	pool := float64(rowsOf(cmp.Or(d.TestX, d.X)))
+	return func(trials []finished, i int) *sample {
+		s := &sample{design: design, sizes: slices.Clone(o.Sizes), errorRate: d.ErrorRate}
+		for _, t := range trials {
+			s.trials, s.weights = append(s.trials, t.results[i].Error), append(s.weights, float64(t.testPoints))
+		}
+		for j := range o.Sizes {
+			variance, points, missed := 0.0, 0.0, 1.0
+			for k, t := range trials {
+				if r := t.results[i]; j < len(r.Error) {
+					variance += s.weights[k] * r.Variance[j]
+					points += s.weights[k]
+					missed *= 1 - s.weights[k]/pool
+				}
+			}
+			tested := pool * (1 - missed) // the expected number of different examples
+			s.luck = append(s.luck, math.Sqrt(variance/points/tested))
+		}
+		return s
+	}
+}
