@@ -27,7 +27,7 @@ var (
 // unless the kernel is a [Batch], whose rounding may follow its threads and tiles.
 type Option func(*settings)
 
-type settings = option.Settings
+type settings option.Fields
 
 // Workers sets the number of goroutines. The default, and the meaning of n < 1,
 // is GOMAXPROCS.
@@ -129,7 +129,7 @@ const (
 	diagonalOnly
 )
 
-func matrix(ctx context.Context, k Kernel, x, y mat.Matrix, part part, s settings) (*mat.Dense, error) {
+func matrix(ctx context.Context, k Kernel, x, y mat.Matrix, part part, s option.Settings) (*mat.Dense, error) {
 	if x == nil || y == nil {
 		return nil, errNilInputs
 	}

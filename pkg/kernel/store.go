@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/convspectra/convspectra/internal/jobs"
+	"github.com/convspectra/convspectra/internal/option"
 )
 
 // ErrShardDone comes in place of a matrix, or of what is made from one, once a [Shard]
@@ -43,7 +44,7 @@ func Shard(index, count int) Option {
 	return func(s *settings) { s.Shard, s.Shards = index, count }
 }
 
-func checkShard(s settings) error {
+func checkShard(s option.Settings) error {
 	switch {
 	case !s.Sharded():
 		return nil

@@ -16,12 +16,13 @@ import (
 
 	"github.com/convspectra/convspectra/internal/jobs"
 	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/option"
 )
 
 // tiles cuts a matrix into squares, each of which is a job that a store keeps. Those at the
 // bottom and the right may be smaller. A tile's blob is its wanted entries, row after row.
 type tiles struct {
-	settings
+	option.Settings
 	kernel Kernel // resolved
 	name   string
 	part   part
@@ -32,7 +33,7 @@ type tiles struct {
 }
 
 // tiledMatrix is [matrix] through a store.
-func tiledMatrix(ctx context.Context, k Kernel, x, y *mat.Dense, part part, s settings) (*mat.Dense, error) {
+func tiledMatrix(ctx context.Context, k Kernel, x, y *mat.Dense, part part, s option.Settings) (*mat.Dense, error) {
 	t, err := newTiles(ctx, k, x, y, part, s)
 	if err != nil {
 		return nil, err
@@ -84,9 +85,9 @@ func tiledMatrix(ctx context.Context, k Kernel, x, y *mat.Dense, part part, s se
 	return dst, nil
 }
 
-func newTiles(ctx context.Context, k Kernel, x, y *mat.Dense, part part, s settings) (t *tiles, err error) {
+func newTiles(ctx context.Context, k Kernel, x, y *mat.Dense, part part, s option.Settings) (t *tiles, err error) {
 	_, dim := x.Dims()
-	t = &tiles{settings: s, kernel: k, part: part, x: x, y: y}
+	t = &tiles{Settings: s, kernel: k, part: part, x: x, y: y}
 	if t.name, err = Name(concrete(k, dim)); err != nil {
 		return nil, err
 	}
@@ -207,7 +208,7 @@ func (t *tiles) compute(ctx context.Context, n, workers int, _ []int, emit func(
 	if b.part == allEntries {
 		y = t.y.Slice(b.left, b.right, 0, dim)
 	}
-	m, err := matrix(ctx, t.kernel, x, y, b.part, settings{
+	m, err := matrix(ctx, t.kernel, x, y, b.part, option.Settings{
 		Workers: workers, Progress: func(int, int) {}, Top: t.Top + b.top, Left: t.Left + b.left,
 	})
 	if err != nil {

@@ -9,8 +9,8 @@ var inExponents = []mutant{
 	},
 	{
 		"ridge-without-p", "pkg/regress/factorization.go", "locality/06-decaying-ridge",
-		`shift := float64(points) * ridge`,
-		`shift := ridge`,
+		`t.Shift(float64(t.SymmetricDim()) * ridge)`,
+		`t.Shift(ridge)`,
 	},
 	{
 		"ridge-decay", "pkg/curve/ridge.go", "locality/06-decaying-ridge",
@@ -29,8 +29,8 @@ var inExponents = []mutant{
 	},
 	{
 		"replica-without-derivative", "pkg/curve/replica.go", "locality/06-decaying-ridge",
-		`pred.Error = bias * pred.Derivative`,
-		`pred.Error = bias`,
+		`pred.Error = source * pred.Derivative`,
+		`pred.Error = source`,
 	},
 	{
 		"local-spectrum-without-stride", "pkg/spectrum/windows.go", "locality/05-exponents",

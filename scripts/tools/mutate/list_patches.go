@@ -29,8 +29,8 @@ var inPatches = []mutant{
 	},
 	{
 		"replica-variance", "pkg/curve/replica.go", "locality/01-ridge-regression",
-		`pred.Error = bias * pred.Derivative`,
-		`pred.Error = bias`,
+		`pred.Error = source * pred.Derivative`,
+		`pred.Error = source`,
 	},
 	{
 		"replica-bias", "pkg/curve/replica.go", "locality/01-ridge-regression",
