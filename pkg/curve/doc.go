@@ -54,6 +54,12 @@
 // matrix. [Compare] gives the paired difference of two students. [Curve.Extrapolate]
 // goes on past the data, with a range for the error or for the examples needed.
 //
+// # Patterns and functions
+//
+// The teacher kernel.Harmonic is one pattern, and kernel.Target one fixed function.
+// [Theory.Learnt] predicts the fraction of each mode that is learnt, and
+// [SimulateLearnt] measures it.
+//
 // # Long runs
 //
 // Time grows as P² and then as P³, and memory as P². A [Stage] spends many

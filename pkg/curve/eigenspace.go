@@ -28,9 +28,10 @@ const maxDegree = 100_000
 
 // newEigenspace takes a student that is resolved on the domain.
 func newEigenspace(student kernel.Kernel, domain dataset.Sampler, index spectrum.Index) (s eigenspace, err error) {
+	var periodic bool
 	switch d := domain.(type) {
 	case dataset.Torus, dataset.Cube:
-		s.zeta = 1
+		s.zeta, periodic = 1, true
 	case dataset.Sphere:
 		s.zeta = d.Dim
 	case dataset.Multisphere:
@@ -39,6 +40,9 @@ func newEigenspace(student kernel.Kernel, domain dataset.Sampler, index spectrum
 		}
 	default:
 		return s, fmt.Errorf("%w on a domain of type %T", spectrum.ErrUnknown, domain)
+	}
+	if s.zeta < 2 && !periodic {
+		return s, fmt.Errorf("%w on %v, whose spheres are two points", spectrum.ErrUnknown, domain)
 	}
 	entries, err := index.Entries(domain.Dims() / s.zeta)
 	if err != nil {
