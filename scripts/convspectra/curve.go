@@ -16,6 +16,7 @@ import (
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
 type curveCommand struct {
@@ -37,6 +38,7 @@ type curveCommand struct {
 	Estimator   string       `enum:"averaged,sampled" default:"averaged" help:"Average over teachers in closed form (averaged), or draw one in each trial (sampled)."`
 	Predict     bool         `help:"Add the replica formula's prediction, where the spectrum is known."`
 	PredictOnly bool         `help:"Print the prediction and simulate nothing. Sizes may then be as large as 1e12, where the spectrum allows."`
+	Modes       string       `placeholder:"FILE" help:"Write the leading modes to a .csv, .tsv or .json table: each one's index, eigenvalue, power and learnt fraction at each P, predicted and measured."`
 
 	Store  string   `placeholder:"DIR" help:"Keep finished trials in this folder, and reuse those already there."`
 	Shard  string   `placeholder:"I/N" help:"Do share I of N (0 ≤ I < N), and write only to the store."`
@@ -54,6 +56,7 @@ Examples:
 
   convspectra curve --teacher conv:s=3,sigma=3 --student conv:s=3,sigma=3 --domain cube --dim 9 --sizes 128,256,512
   convspectra curve --teacher fc --student fc --domain sphere --dim 3 --noise 0.1 --ridge best --predict-only --sizes 1e3,1e6,1e9
+  convspectra curve --teacher harmonic:k=1:0:1 --student cntk:depth=2,head=trace --domain multisphere --dim 6 --sizes 128,256 --modes modes.csv
   convspectra curve --data digits --classify --student local:s=3,sigma=48 --student cntk:depth=3,head=trace --predict -o curves.png
   convspectra curve --data digits --rows 500 --classify --student fc:sigma=128 --extrapolate 2000,10000 --goal 0.08`
 }
@@ -67,6 +70,9 @@ type curveProblem struct {
 	shared bool
 	// predictor returns student i's spectrum.
 	predictor func(ctx context.Context, i int, o curve.Options) (predictor, error)
+	// learnt measures some modes of student i, on inputs whose indices are laid out in image. It is nil for data.
+	learnt func(ctx context.Context, i int, indices []spectrum.Index, o curve.Options) ([]curve.Fraction, error)
+	image  kernel.Shape
 	// checkPrediction says how far the predictions in student i's series can be trusted.
 	checkPrediction func(i int, series []curveSeries)
 }
@@ -84,6 +90,10 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 	if out.npy() != "" && len(f.Student) > 1 {
 		return usagef("-o %s: an .npy file cannot name several students: write a .csv or .tsv file", out.npy())
 	}
+	modesOut, err := f.modesOutput(c, out)
+	if err != nil {
+		return err
+	}
 	problem, err := f.problem(c, &o)
 	if err != nil {
 		return err
@@ -93,7 +103,7 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 	}
 
 	report := f.newReport(problem.title, o.Sizes)
-	if report.predicts && f.Shard == "" || f.bestRidge() {
+	if report.predicts && f.Shard == "" || f.bestRidge() || f.Modes != "" {
 		for i := range f.Student {
 			if err := f.predict(ctx, c, problem, i, report.of(i), o); err != nil {
 				return err
@@ -101,7 +111,9 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 		}
 	}
 	if !f.PredictOnly {
-		err = f.measure(ctx, c, problem, report, o)
+		if err = f.measure(ctx, c, problem, report, o); err == nil && f.Modes != "" {
+			err = measureModes(ctx, c, problem, report, o)
+		}
 	}
 	switch {
 	case errors.Is(err, context.Canceled) && f.Store != "":
@@ -122,7 +134,7 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 	if f.FromData.Data != "" && !f.PredictOnly {
 		report.outlook = f.FromData.outlook(c, report)
 	}
-	return out.write(ctx, report.result())
+	return errors.Join(out.write(ctx, report.result()), modesOut.write(ctx, report.modesResult(problem.image)))
 }
 
 // measure fills in the report's measured curves, unless this is a shard.
@@ -244,6 +256,10 @@ func (f *curveCommand) teacherProblem(c *console) (curveProblem, error) {
 			return curveProblem{}, err
 		}
 	}
+	image := shape
+	if f.Domain != "multisphere" && (shape.Channels > 1 || f.Domain == "sphere") {
+		image = kernel.Shape{} // an entry of an index is then not a pixel
+	}
 	return curveProblem{
 		title:  fmt.Sprintf("Teacher %s on the %s, d = %d", f.Teacher, cmp.Or(f.Domain, "cube"), f.Dim),
 		shared: true,
@@ -254,6 +270,10 @@ func (f *curveCommand) teacherProblem(c *console) (curveProblem, error) {
 		predictor: func(ctx context.Context, i int, o curve.Options) (predictor, error) {
 			return curve.NewTheory(ctx, teacher, pairs[i].Student, domain, o)
 		},
+		learnt: func(ctx context.Context, i int, indices []spectrum.Index, o curve.Options) ([]curve.Fraction, error) {
+			return curve.SimulateLearnt(ctx, pairs[i].Student, domain, indices, o)
+		},
+		image:           image,
 		checkPrediction: func(_ int, series []curveSeries) { c.predictionsHold(series, 1, math.MaxInt) },
 	}, nil
 }

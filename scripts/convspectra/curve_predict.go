@@ -27,6 +27,8 @@ func (f *curveCommand) predict(ctx context.Context, c *console, problem curvePro
 		return err
 	case f.bestRidge():
 		return fmt.Errorf("--ridge best needs the spectrum of %s: %w", f.Student[i], err)
+	case f.Modes != "":
+		return fmt.Errorf("--modes needs the spectrum of %s: %w", f.Student[i], err)
 	case f.PredictOnly && errors.Is(err, spectrum.ErrTooCostly):
 		return fmt.Errorf("%s: %w; smaller sizes, a ridge or an earlier time need fewer modes", f.Student[i], err)
 	case f.PredictOnly:
@@ -57,6 +59,11 @@ func (f *curveCommand) predictSeries(ctx context.Context, problem curveProblem, 
 			return err
 		}
 		s.doubts = theory.Warnings(o)
+		if known, ok := theory.(*curve.Theory); ok && f.Modes != "" {
+			if s.modes, err = predictModes(ctx, known, o); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

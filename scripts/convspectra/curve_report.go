@@ -31,6 +31,7 @@ type curveSeries struct {
 	measured  *curve.Curve
 	predicted []float64
 	ridges    []float64
+	modes     []modeSeries      // for --modes
 	doubts    []regress.Warning // about the prediction
 }
 
