@@ -58,7 +58,7 @@ Examples:
   convspectra curve --teacher fc --student fc --domain sphere --dim 3 --noise 0.1 --ridge best --predict-only --sizes 1e3,1e6,1e9
   convspectra curve --teacher harmonic:k=1:0:1 --student cntk:depth=2,head=trace --domain multisphere --dim 6 --sizes 128,256 --modes modes.csv
   convspectra curve --data digits --classify --student local:s=3,sigma=48 --student cntk:depth=3,head=trace --predict -o curves.png
-  convspectra curve --data digits --rows 500 --classify --student fc:sigma=128 --extrapolate 2000,10000 --goal 0.08`
+  convspectra curve --data digits --classify --student fc:sigma=128 --extrapolate 5000,20000 --goal 0.05`
 }
 
 // A curveProblem is what the students are to learn.
