@@ -75,6 +75,7 @@ func (m *Model) Warnings() []Warning {
 
 // Fit regresses the targets y on the points x with the kernel k and the ridge
 // λ ≥ 0. The options go to [kernel.Gram]. The model keeps a copy of x.
+// With a [kernel.Shard] it does only that share of the matrix, and returns [kernel.ErrShardDone].
 //
 // It keeps one triangle of the Gram matrix and factorises that in place, so P points take
 // about 4P² bytes. From 2049 points on, the progress runs from 0 a second time, for the factor.
