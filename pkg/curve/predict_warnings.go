@@ -7,6 +7,7 @@ import (
 
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/regress"
+	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
 // Warnings names the sizes of o at which the replica formula is known to be poor, with
@@ -17,7 +18,8 @@ import (
 // is right if many modes lie near the threshold and their eigenfunctions act as Gaussian
 // variables. So it warns
 //   - if D − 1 exceeds P/10: there are few such modes, as at the interpolation peak;
-//   - if D exceeds 1.3 + (d − 1)²/6 in d dimensions: close pairs of points and wide gaps then matter;
+//   - if D − 1 exceeds 0.3 + (d − 1)²/6 in d dimensions, where close pairs of points and wide
+//     gaps matter, or half that for a target so smooth that its error lies in the learnt modes;
 //   - if the threshold is lost in the rounding of the spectrum.
 //
 // The first two limits are empirical, and mark errors of about 10%. A fit that stops
@@ -49,6 +51,10 @@ func (t *Theory) doubt(p float64, c Conditions) string {
 	m, d := t.Modes, float64(t.Dimension)
 	pred, err := ridgeReplica(m, p, c.likeRidge(), c.Noise)
 	rounding := traceRounding * m.Trace()
+	allowed := 0.3 + (d-1)*(d-1)/6
+	if saturated(m, pred) {
+		allowed /= 2
+	}
 	switch few := pred.Derivative-1 > p/10; {
 	case err != nil, pred.Error == 0 && ends(m): // the second is exact
 		return ""
@@ -56,12 +62,24 @@ func (t *Theory) doubt(p float64, c Conditions) string {
 		return "the eigenvalues that decide it are lost in rounding; use a ridge"
 	case few && ends(m) && p > m.Count()/2:
 		return fmt.Sprintf("it is near the interpolation peak at P = %.0f, the student's rank, where rare training sets decide the mean error; a ridge removes the peak", m.Count())
-	case d > 0 && pred.Derivative > 1.3+(d-1)*(d-1)/6:
-		return fmt.Sprintf("on points of dimension %d this student needs more ridge for the formula to hold, and it can be several times too low", t.Dimension)
 	case few:
 		return "only a few modes lie near the threshold of learning, and the formula needs many"
+	case d > 0 && pred.Derivative-1 > allowed:
+		return fmt.Sprintf("on points of dimension %d this student needs more ridge for the formula to hold, and it can be several times too low", t.Dimension)
 	}
 	return ""
+}
+
+// saturated reports whether most of the error is what remains of modes above the threshold.
+func saturated(m spectrum.Modes, pred Prediction) bool {
+	var bias float64
+	for _, mode := range m.List {
+		if mode.Eigenvalue > pred.Threshold {
+			missed := pred.Threshold / (mode.Eigenvalue + pred.Threshold)
+			bias += mode.Multiplicity * mode.Power * missed * missed
+		}
+	}
+	return bias*pred.Derivative > pred.Error/2
 }
 
 // dimension returns that of a domain's manifold.
