@@ -21,7 +21,7 @@ type Conditions struct {
 	Time float64
 }
 
-// Conditions returns those at o.Sizes[i].
+// Conditions returns the ridge, noise and time of the fit at o.Sizes[i].
 func (o Options) Conditions(i int) Conditions {
 	c := Conditions{Ridge: o.Ridge.At(float64(o.Sizes[i])), Noise: o.Noise, Time: o.Time}
 	if i < len(o.Ridges) {

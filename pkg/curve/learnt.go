@@ -39,6 +39,7 @@ func (t *Theory) Learnt(ctx context.Context, o Options) ([][]float64, error) {
 
 // A Fraction is the measured part of one mode that is learnt, at each size.
 type Fraction struct {
+	// Mean has a value for each of Options.Sizes: 0 if nothing is learnt, and 1 if all is.
 	Mean []float64
 	// StdErr is the standard error of Mean. It is nil after a single trial.
 	StdErr []float64

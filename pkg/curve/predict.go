@@ -39,6 +39,7 @@ func Predict(ctx context.Context, teacher, student kernel.Kernel, domain dataset
 // A Theory predicts the curves of one teacher and student, under any ridge, noise and
 // time. It holds their spectrum, which is the costly part of [Predict].
 type Theory struct {
+	// Modes is the student's spectrum, with the teacher's power in it.
 	Modes spectrum.Modes
 
 	// Dimension is that of the points' manifold, for [Theory.Warnings]; 0 means that it is high.
@@ -59,7 +60,7 @@ func NewTheory(ctx context.Context, teacher, student kernel.Kernel, domain datas
 	return &Theory{Modes: modes, Dimension: dimension(domain)}, nil
 }
 
-// Errors returns what [Predict] does.
+// Errors returns the predicted error at each of o.Sizes, as [Predict] does.
 func (t *Theory) Errors(ctx context.Context, o Options) ([]float64, error) {
 	return eachSize(ctx, o, func(p float64, c Conditions) (float64, error) {
 		pred, err := ReplicaUnder(t.Modes, p, c)

@@ -1,5 +1,6 @@
 // Package kernel defines the kernels of Geifman et al. (2022) and Favero et al.
-// (2021), and computes their matrices.
+// (2021), and those of networks described by their layers. It computes their
+// matrices.
 //
 // # Inputs
 //
@@ -56,8 +57,8 @@
 //	Symmetric          the rearrangements of pixels that it ignores
 //	DotProduct, MultiDotProduct, Product
 //	                   it is a function of dot products
-//	SphereSpectrum, FourierSeries, Exponential, ArcCosine
-//	                   a formula gives its eigenvalues
+//	SphereSpectrum, FourierSeries, Exponential, ArcCosine, Layered
+//	                   a formula or a special solver gives its eigenvalues
 //	OneFrequency, OneFunction
 //	                   it is one pattern, or one fixed function
 //
@@ -84,9 +85,14 @@
 // # Matrices
 //
 // Use [Gram], [Cross] and [Diagonal] rather than loops over Eval. They work in
-// blocks on all cores, with a few megabytes a core (up to 200 for Hermite series) whatever the number of inputs,
-// and on AVX2 where the processor has it. The purego build tag selects plain Go,
-// which agrees to 1e-13. The number of workers never changes a result.
+// blocks on all cores, with a few megabytes a core (up to 200 for Hermite series)
+// whatever the number of inputs, and on AVX2 where the processor has it. The purego
+// build tag selects plain Go, which agrees to 1e-13. The number of workers never
+// changes a result.
+//
+// [CrossBlocks] gives a matrix that is too large to hold. The option [Store] keeps a
+// matrix's tiles on disk, so that a run can be resumed, and [Shard] divides them among
+// machines. [Precomputed] makes a kernel of a matrix that was computed elsewhere.
 //
 // # Accuracy
 //

@@ -33,7 +33,7 @@ type Product interface {
 // A OneFrequency kernel is a product of Gegenbauer polynomials, as [Harmonic] is.
 type OneFrequency interface {
 	Shaped
-	// Frequency returns the degree of each pixel of a resolved kernel, up to some last one.
+	// Frequency returns the degrees of the first pixels of a resolved kernel. The rest have degree 0.
 	Frequency() []int
 }
 
@@ -46,10 +46,11 @@ type OneFunction interface {
 	Reads() []int
 }
 
-// A Layered kernel may be a [Hierarchical] one on its first pixels.
+// A Layered kernel can say whether it equals a [Hierarchical] kernel of its first pixels.
+// Package spectrum solves such a kernel as a tree, if its stride is its filter.
 type Layered interface {
 	MultiDotProduct
-	// Hierarchy returns that kernel, if there is one.
+	// Hierarchy returns the equal Hierarchical kernel, and whether there is one.
 	Hierarchy() (h Hierarchical, ok bool)
 }
 
@@ -83,9 +84,11 @@ func (k Chordal) Decay() (sigma, alpha float64, r Distance) {
 // Decay returns σ, 1 and [AllImages].
 func (k Periodic) Decay() (sigma, alpha float64, r Distance) { return cmp.Or(k.Sigma, 1), 1, AllImages }
 
-// An ArcCosine kernel is that of an infinitely wide ReLU network.
+// An ArcCosine kernel is that of an infinitely wide ReLU network with the form of [GPK], [NTK],
+// [CGPK], [CNTK] or [BiasNTK]. A [Network] is not one, whatever its layers.
 type ArcCosine interface {
 	Kernel
+	// Layers returns the depth and the form of the network.
 	Layers() Layers
 }
 

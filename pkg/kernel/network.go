@@ -13,9 +13,14 @@ import (
 //
 // A kernel is that of one channel of the last layer. The tangent kernel is over the
 // weights and biases of all the layers.
+//
+// An activation with no closed form is expanded in Hermite polynomials. A layer then errs by
+// about 1e-11 of the kernel if the activation is smooth, and by up to 2e-3 of an NTK if it is
+// very steep or has a kink. If the series would miss over 5% of the slope's mean square, the
+// network is refused.
 type Network struct {
 	Layers  layer.Stack
-	Tangent bool
+	Tangent bool  // the kernel is the NTK, and not the covariance
 	Shape   Shape // if no layer is spatial, only AsMultiDot reads it
 }
 

@@ -37,9 +37,9 @@ func Store(dir string, warn func(error)) Option {
 	return func(s *settings) { s.Store = open }
 }
 
-// Shard has [Gram], [Cross] and [CrossBlocks] compute only one share in count of the tiles,
-// with 0 ≤ index < count. They write it to the [Store], take no memory for the matrix, and
-// return [ErrShardDone]. Shard(0, 0) means the whole matrix.
+// Shard divides the tiles into count shares, and has [Gram], [Cross] and [CrossBlocks] compute
+// only the share index, with 0 ≤ index < count. They write it to the [Store], take no memory for
+// the matrix, and return [ErrShardDone]. Shard(0, 0) means the whole matrix.
 func Shard(index, count int) Option {
 	return func(s *settings) { s.Shard, s.Shards = index, count }
 }

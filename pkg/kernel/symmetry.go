@@ -21,6 +21,7 @@ const (
 // Its symmetry under shifts is told by [Windowed].
 type Symmetric interface {
 	Kernel
+	// Symmetry returns rearrangements that the kernel ignores. It may ignore more.
 	Symmetry() Symmetry
 }
 

@@ -12,6 +12,7 @@ import (
 // Hermite polynomials; kernel.Network says how accurately.
 type Activation interface {
 	Layer
+	// At returns the function's value at z.
 	At(z float64) float64
 	// Slope returns the derivative of At. Its value at a kink does not matter.
 	Slope(z float64) float64

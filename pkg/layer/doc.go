@@ -22,5 +22,6 @@
 //
 //	2*[conv(3,w=1.4) relu] pool(2) res[relu conv(3)] gap dense
 //
-// Each type's comment gives its spec. Arguments go by position or by name.
+// An activation's spec is its name in lower case, and each other type's comment gives
+// its own. Arguments go by position or by name.
 package layer

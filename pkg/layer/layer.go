@@ -36,7 +36,7 @@ type Local Conv
 
 // Pool takes the mean over each window, in which any zero padding counts. Its spec is pool(q,stride,pad).
 type Pool struct {
-	Filter int
+	Filter int     // q, the side of a window
 	Stride int     // 0 means Filter
 	Pad    Padding // 0 means NoPad
 }

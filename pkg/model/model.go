@@ -1,5 +1,6 @@
-// Package model is a fitted regression with all that turns raw inputs into predictions, and
-// the file that keeps it.
+// Package model keeps a fitted regression together with all that turns raw inputs into
+// predictions: the kernel, the scaling and the class labels. [Predictor.Save] writes it to
+// a file, and [Load] reads it back.
 //
 // # The file
 //
@@ -34,7 +35,7 @@ type Predictor struct {
 	Scaler *dataset.Scaler
 	// TargetMean was taken off the targets: a value for each output.
 	TargetMean []float64
-	// Time is when gradient flow was stopped, if it was.
+	// Time is when gradient flow was stopped, or nil for a fit that ran to the end.
 	Time *float64
 	// Classes has the label of each output, if the targets were one-hot.
 	Classes []string
@@ -52,8 +53,8 @@ type Layout struct {
 	Unlabelled     bool
 }
 
-// Options returns those with which [dataset.Read] reads test examples that are laid out as the
-// training examples were. Their targets may be missing, and named columns may come in any order.
+// Options returns the options with which [dataset.Read] reads test examples that are laid out as
+// the training examples were. Their targets may be missing, and named columns may come in any order.
 func (p *Predictor) Options() dataset.Options {
 	l := p.Layout
 	like := &dataset.Set{X: p.Fit.Points(), Y: p.Fit.Weights, Shape: l.Shape, Inputs: l.Inputs, Targets: l.Targets}
@@ -77,7 +78,8 @@ func (p *Predictor) Predict(ctx context.Context, x mat.Matrix, opts ...kernel.Op
 	return outputs, nil
 }
 
-// Scale returns the rows of x as Fit takes them, and so as its [regress.Posterior] does.
+// Scale applies p.Scaler to the rows of x, for a direct call of p.Fit or of its
+// [regress.Posterior]. It leaves x unchanged, and returns x itself if there is no scaler.
 func (p *Predictor) Scale(x mat.Matrix) (mat.Matrix, error) {
 	if err := p.check(); err != nil {
 		return nil, fmt.Errorf("model: %w", err)

@@ -11,7 +11,7 @@ import (
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
-// A Cause is a reason why a fit can be right and of no use.
+// A Cause is the kind of a [Warning].
 type Cause int
 
 const (
@@ -31,7 +31,7 @@ const (
 	Approximate
 )
 
-// A Warning tells of a fit that is computed rightly, and is unlikely to be what was meant.
+// A Warning tells of a fit or a prediction that is computed rightly, and is unlikely to be of use.
 type Warning struct {
 	Cause Cause
 	// Text says what was seen, and what to do.

@@ -32,7 +32,7 @@
 //	f(x) = k(x)ᵀ A⁻¹ (I − exp(−tA/P)) y,   where A = K + PλI.
 //
 // [FitFlow] returns that fit at every time, and its variance over the initial weights of
-// a wide network. Stopping at t damps much what the ridge λ = 1/t does.
+// a wide network. Stopping at t has much the effect of the ridge λ = 1/t.
 //
 // # Variance
 //

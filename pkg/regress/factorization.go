@@ -19,7 +19,7 @@ import (
 //
 // It holds A's Cholesky factor or, if A is singular, its eigenvectors. A counts as
 // singular if it has no factor, or if its least eigenvalue is within what the
-// rounding errors of a kernel's values can make: ε·trace·max(1, 16/√P).
+// rounding errors of a kernel's values can make: 2⁻⁵²·trace·max(1, 16/√P).
 type Factorization struct {
 	points int
 	factor *linalg.Factor // U, with A = UᵀU; nil if A is singular
