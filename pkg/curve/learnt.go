@@ -21,7 +21,7 @@ import (
 // Learnt returns the fraction of each of t.Modes.List that is learnt at each of o.Sizes,
 // by mode and then by size, as the function [Learnt] predicts it.
 func (t *Theory) Learnt(ctx context.Context, o Options) ([][]float64, error) {
-	if _, err := t.Errors(ctx, o); err != nil { // it refuses the sizes that the list cannot serve
+	if _, err := t.Predict(ctx, o); err != nil { // it refuses the sizes that the list cannot serve
 		return nil, err
 	}
 	fractions := make([][]float64, len(t.Modes.List))

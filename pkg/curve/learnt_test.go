@@ -104,10 +104,10 @@ func TestUnresolvedPowerLimitsThePrediction(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := theory.Errors(t.Context(), Options{Sizes: []int{100}}); err != nil {
+	if _, err := theory.Predict(t.Context(), Options{Sizes: []int{100}}); err != nil {
 		t.Error(err)
 	}
-	if _, err := theory.Errors(t.Context(), Options{Sizes: []int{1e6}}); !errors.Is(err, spectrum.ErrTooCostly) || !strings.Contains(err.Error(), "unresolved") {
+	if _, err := theory.Predict(t.Context(), Options{Sizes: []int{1e6}}); !errors.Is(err, spectrum.ErrTooCostly) || !strings.Contains(err.Error(), "unresolved") {
 		t.Errorf("with %+v, a million samples give %v", theory.Modes.Unresolved, err)
 	}
 }

@@ -47,7 +47,7 @@ func TestNoiseAndTimeMeetTheReference(t *testing.T) {
 		}
 		for _, row := range c.Rows {
 			o.Ridge.Lambda, o.Time = row.Ridge, row.Time
-			predicted, err := theory.Errors(t.Context(), o)
+			predicted, err := theory.Predict(t.Context(), o)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -33,7 +33,7 @@ func Predict(ctx context.Context, teacher, student kernel.Kernel, domain dataset
 	if err != nil {
 		return nil, err
 	}
-	return theory.Errors(ctx, o)
+	return theory.Predict(ctx, o)
 }
 
 // A Theory predicts the curves of one teacher and student, under any ridge, noise and
@@ -60,8 +60,8 @@ func NewTheory(ctx context.Context, teacher, student kernel.Kernel, domain datas
 	return &Theory{Modes: modes, Dimension: dimension(domain)}, nil
 }
 
-// Errors returns the predicted error at each of o.Sizes, as [Predict] does.
-func (t *Theory) Errors(ctx context.Context, o Options) ([]float64, error) {
+// Predict returns the predicted error at each of o.Sizes, as the function [Predict] does.
+func (t *Theory) Predict(ctx context.Context, o Options) ([]float64, error) {
 	return eachSize(ctx, o, func(p float64, c Conditions) (float64, error) {
 		pred, err := ReplicaUnder(t.Modes, p, c)
 		if err == nil && !resolves(t.Modes, pred.Threshold) {

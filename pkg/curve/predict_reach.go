@@ -17,6 +17,11 @@ func modesFor(o Options, list func(samples int) (spectrum.Modes, error)) (spectr
 	const first, growth = 64, 64
 	last := len(o.Sizes) - 1
 	modes, tooCostly := list(o.Sizes[last])
+	if tooCostly == nil && fallsJustShort(withoutRounding(modes), o, last) {
+		if longer, err := list(4 * min(o.Sizes[last], math.MaxInt/4)); err == nil {
+			modes = longer
+		}
+	}
 	if !errors.Is(tooCostly, spectrum.ErrTooCostly) || o.Conditions(last).likeRidge() == 0 {
 		return withoutRounding(modes), tooCostly
 	}
@@ -39,6 +44,13 @@ func modesFor(o Options, list func(samples int) (spectrum.Modes, error)) (spectr
 		samples = math.Ceil(min(1.25*needed, growth*samples))
 	}
 	return spectrum.Modes{}, tooCostly
+}
+
+// fallsJustShort reports whether a list that reaches well below the threshold still leaves
+// out too much to serve size i, as one of few dimensions can.
+func fallsJustShort(m spectrum.Modes, o Options, i int) bool {
+	theta, _, err := threshold(m, float64(o.Sizes[i]), o.Conditions(i).likeRidge())
+	return err == nil && !resolves(m, theta) && learntCount(m, theta) <= m.Count()/2
 }
 
 // traceRounding is the error of a trace less the eigenvalues listed, relative to the trace.

@@ -146,3 +146,12 @@ func TestPredictRefusals(t *testing.T) {
 		}
 	}
 }
+
+// On the circle the eigenvalues are far below the threshold while their sum is not yet.
+func TestPredictOnTheCircle(t *testing.T) {
+	k := kernel.GPK{Depth: 2}
+	errs, err := Predict(t.Context(), k, k, dataset.Sphere{Dim: 2}, Options{Sizes: []int{64, 128}})
+	if err != nil || math.Abs(math.Log2(errs[0]/errs[1])-3) > 0.1 {
+		t.Errorf("%v, %v; want errors that fall as P^-3", errs, err)
+	}
+}

@@ -12,7 +12,7 @@ import (
 
 // Warnings names the sizes of o at which the replica formula is known to be poor, with
 // one warning for each reason. It measures nothing, so silence is no proof. Options
-// that [Theory.Errors] would refuse give no warning.
+// that [Theory.Predict] would refuse give no warning.
 //
 // The formula describes the luck of the training set by the one factor D = ∂θ/∂λ, which
 // is right if many modes lie near the threshold and their eigenfunctions act as Gaussian

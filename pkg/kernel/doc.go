@@ -57,7 +57,7 @@
 //	Symmetric          the rearrangements of pixels that it ignores
 //	DotProduct, MultiDotProduct, Product
 //	                   it is a function of dot products
-//	SphereSpectrum, FourierSeries, Exponential, ArcCosine, Layered
+//	SphereSpectrum, FourierSeries, Exponential, ArcCosine, MaybeHierarchical
 //	                   a formula or a special solver gives its eigenvalues
 //	OneFrequency, OneFunction
 //	                   it is one pattern, or one fixed function

@@ -46,9 +46,9 @@ type OneFunction interface {
 	Reads() []int
 }
 
-// A Layered kernel can say whether it equals a [Hierarchical] kernel of its first pixels.
+// A MaybeHierarchical kernel can say whether it equals a [Hierarchical] kernel of its first pixels.
 // Package spectrum solves such a kernel as a tree, if its stride is its filter.
-type Layered interface {
+type MaybeHierarchical interface {
 	MultiDotProduct
 	// Hierarchy returns the equal Hierarchical kernel, and whether there is one.
 	Hierarchy() (h Hierarchical, ok bool)
@@ -88,12 +88,12 @@ func (k Periodic) Decay() (sigma, alpha float64, r Distance) { return cmp.Or(k.S
 // [CGPK], [CNTK] or [BiasNTK]. A [Network] is not one, whatever its layers.
 type ArcCosine interface {
 	Kernel
-	// Layers returns the depth and the form of the network.
-	Layers() Layers
+	// Architecture returns the depth and the form of the network.
+	Architecture() Architecture
 }
 
-// Layers sum up the network of an [ArcCosine] kernel.
-type Layers struct {
+// An Architecture sums up the network of an [ArcCosine] kernel.
+type Architecture struct {
 	Depth   int
 	Tangent bool // the kernel is the NTK, and not the covariance
 	Bias    bool // the input has a constant added, as in [BiasNTK]
@@ -104,22 +104,22 @@ type Layers struct {
 	Pad   Padding
 }
 
-// Layers sums up the network.
-func (BiasNTK) Layers() Layers { return Layers{Depth: 1, Tangent: true, Bias: true} }
+// Architecture sums up the network.
+func (BiasNTK) Architecture() Architecture { return Architecture{Depth: 1, Tangent: true, Bias: true} }
 
-// Layers sums up the network.
-func (k GPK) Layers() Layers { return Layers{Depth: k.Depth} }
+// Architecture sums up the network.
+func (k GPK) Architecture() Architecture { return Architecture{Depth: k.Depth} }
 
-// Layers sums up the network.
-func (k NTK) Layers() Layers { return Layers{Depth: k.Depth, Tangent: true} }
+// Architecture sums up the network.
+func (k NTK) Architecture() Architecture { return Architecture{Depth: k.Depth, Tangent: true} }
 
-// Layers sums up the network.
-func (k CGPK) Layers() Layers { return k.layers(false) }
+// Architecture sums up the network.
+func (k CGPK) Architecture() Architecture { return k.architecture(false) }
 
-// Layers sums up the network.
-func (k CNTK) Layers() Layers { return CGPK(k).layers(true) }
+// Architecture sums up the network.
+func (k CNTK) Architecture() Architecture { return CGPK(k).architecture(true) }
 
-func (k CGPK) layers(tangent bool) Layers {
+func (k CGPK) architecture(tangent bool) Architecture {
 	k, _ = k.resolve(anyDim)
-	return Layers{Depth: k.Depth, Tangent: tangent, Reach: k.reach(), Head: k.Head, Pad: k.Pad}
+	return Architecture{Depth: k.Depth, Tangent: tangent, Reach: k.reach(), Head: k.Head, Pad: k.Pad}
 }

@@ -222,7 +222,7 @@ func (k widened) check(dim int) error         { return checkPixels(k.pixels, dim
 func (k widened) Eval(x, y []float64) float64 { return evalPixels(k, x, y) }
 
 func (k widened) Hierarchy() (Hierarchical, bool) {
-	if layered, ok := capability.Of[Layered](k.inner); ok {
+	if layered, ok := capability.Of[MaybeHierarchical](k.inner); ok {
 		return layered.Hierarchy()
 	}
 	return Hierarchical{}, false

@@ -53,9 +53,9 @@ type Layout struct {
 	Unlabelled     bool
 }
 
-// Options returns the options with which [dataset.Read] reads test examples that are laid out as
+// ReadOptions returns the options with which [dataset.Read] reads test examples that are laid out as
 // the training examples were. Their targets may be missing, and named columns may come in any order.
-func (p *Predictor) Options() dataset.Options {
+func (p *Predictor) ReadOptions() dataset.Options {
 	l := p.Layout
 	like := &dataset.Set{X: p.Fit.Points(), Y: p.Fit.Weights, Shape: l.Shape, Inputs: l.Inputs, Targets: l.Targets}
 	return dataset.Options{Like: like, Split: dataset.Test, Classify: p.Classes != nil, Target: l.Target, Ignore: l.Ignore, Unlabelled: l.Unlabelled}

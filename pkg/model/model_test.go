@@ -105,7 +105,7 @@ func TestVersionOneStillOpens(t *testing.T) {
 	if err := os.WriteFile(test, []byte("kind,t\ndog,18\ncat,10\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	outputs := must(p.Predict(t.Context(), must(dataset.Read(test, p.Options())).X))
+	outputs := must(p.Predict(t.Context(), must(dataset.Read(test, p.ReadOptions())).X))
 	learnt := 0.5 * -math.Expm1(-1.5*(1-1/math.E))
 	want := mat.NewDense(2, 2, []float64{0.5 - learnt/math.E, 0.5 + learnt/math.E, 0.5 + learnt, 0.5 - learnt})
 	if labels := p.Labels(outputs); !mat.EqualApprox(outputs, want, 1e-14) || strings.Join(labels, " ") != "dog cat" || *p.Time != 3 {

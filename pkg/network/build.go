@@ -156,8 +156,8 @@ func (b *builder) finish(at int, layers layer.Stack, seed uint64) layout {
 }
 
 // draw gives the layout its weights, with a stream for each layer of them.
-func (l layout) draw() *Model {
-	m := &Model{layout: l, theta: make([]float64, int(l.parameters))}
+func (l layout) draw() *Instance {
+	m := &Instance{layout: l, theta: make([]float64, int(l.parameters))}
 	rest := m.theta
 	for i, n := range l.nodes {
 		if a, ok := n.operation.(*affine); ok {

@@ -32,7 +32,7 @@
 //
 // # Outputs and gradients
 //
-// [Finite.Build] draws the weights once. The [Model] that it returns has one vector of
+// [Finite.Build] draws the weights once. The [Instance] that it returns has one vector of
 // parameters, a forward pass, and the gradient of any weighted sum of its outputs.
 //
 // # Training
@@ -59,6 +59,6 @@
 //
 // Deep and Finite hold all their weights: H² for each pixel of a hidden layer's
 // window, and that at each position of a local layer. A kernel matrix also holds
-// every layer's windows for all its points, where a Model takes a batch at a time.
+// every layer's windows for all its points, where an Instance takes a batch at a time.
 // A job that would not fit in memory is refused before the weights are drawn.
 package network

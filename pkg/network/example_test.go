@@ -65,7 +65,7 @@ func ExampleFinite() {
 }
 
 // The NTK is the inner product of two gradients.
-func ExampleModel_Gradient() {
+func ExampleInstance_Gradient() {
 	net := network.Finite{Width: 32, Seed: 1, Layers: layer.Stack{layer.Dense{B: 1}, layer.Tanh{}, layer.Dense{}}, Tangent: true}
 	model, err := net.Build(2)
 	if err != nil {

@@ -34,7 +34,7 @@ type Finite struct {
 }
 
 // Build draws the weights of the network for inputs of dim values.
-func (n Finite) Build(dim int) (*Model, error) {
+func (n Finite) Build(dim int) (*Instance, error) {
 	if err := checkWidth(n.Width); err != nil {
 		return nil, err
 	}

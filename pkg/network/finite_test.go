@@ -23,7 +23,7 @@ func parse(t testing.TB, spec string) layer.Stack {
 	return layers
 }
 
-func build(t testing.TB, net Finite, dim int) *Model {
+func build(t testing.TB, net Finite, dim int) *Instance {
 	t.Helper()
 	m, err := net.Build(dim)
 	if err != nil {
@@ -32,7 +32,7 @@ func build(t testing.TB, net Finite, dim int) *Model {
 	return m
 }
 
-func forward(t testing.TB, m *Model, x *mat.Dense) []float64 {
+func forward(t testing.TB, m *Instance, x *mat.Dense) []float64 {
 	t.Helper()
 	f, err := m.Forward(t.Context(), x)
 	if err != nil {

@@ -42,7 +42,7 @@ type Descent struct {
 // A Training is a network on its way down the loss. It is not safe for concurrent use.
 type Training struct {
 	descent        Descent
-	model, initial *Model
+	model, initial *Instance
 	x              *mat.Dense
 	targets        []float64 // for the model's own output
 
@@ -189,9 +189,9 @@ func (t *Training) Step() float64 { return t.descent.Step }
 // Loss returns the loss of [Descent] at the present time.
 func (t *Training) Loss() float64 { return t.loss }
 
-// Model returns the network as it stands, with nothing taken off its output. Later steps
+// Instance returns the network as it stands, with nothing taken off its output. Later steps
 // change it, and nothing else may.
-func (t *Training) Model() *Model { return t.model }
+func (t *Training) Instance() *Instance { return t.model }
 
 // Predict returns the trained function at each row of x.
 func (t *Training) Predict(ctx context.Context, x *mat.Dense) ([]float64, error) {

@@ -96,7 +96,7 @@ func corner(k kernel.Kernel, windows kernel.Windows) Warning {
 	if !ok {
 		return Warning{}
 	}
-	layers := net.Layers()
+	layers := net.Architecture()
 	side := layers.Reach
 	if layers.Pad == kernel.ZeroPad {
 		side = side/2 + 1

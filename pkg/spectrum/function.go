@@ -22,7 +22,7 @@ func symmetryOf(k kernel.Kernel) kernel.Symmetry {
 // profileOf returns k as a function of the angle, if a formula for it is known.
 func profileOf(k kernel.Kernel) (profile, bool) {
 	if net, ok := capability.Of[kernel.ArcCosine](k); ok {
-		l := net.Layers()
+		l := net.Architecture()
 		return relu{depth: l.Depth, tangent: l.Tangent, bias: l.Bias}, l.Reach == 0
 	}
 	return laplaceOf(k)

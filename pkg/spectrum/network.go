@@ -49,7 +49,7 @@ func oneWindowOf(k kernel.Kernel, zeta, pixels int) kernel.Kernel {
 
 // newPresetSolver is for a CGPK or CNTK, which it reads on pixels of zeta channels.
 func newPresetSolver(ctx context.Context, k kernel.ArcCosine, zeta, pixels int) (windowSolver, error) {
-	layers, symmetry := k.Layers(), symmetryOf(k)
+	layers, symmetry := k.Architecture(), symmetryOf(k)
 	if layers.Head == kernel.GAP {
 		return windowSolver{}, fmt.Errorf("%w for the gap head with zero padding, which no shift leaves unchanged; %s", ErrUnknown, useForecast)
 	}

@@ -18,7 +18,7 @@ const (
 
 // withHierarchy returns s for k, with its tree if it has one.
 func (s windowSolver) withHierarchy(k kernel.Kernel, zeta int) windowSolver {
-	if layered, ok := capability.Of[kernel.Layered](k); ok {
+	if layered, ok := capability.Of[kernel.MaybeHierarchical](k); ok {
 		if h, ok := layered.Hierarchy(); ok {
 			return s.withTree(tree.FromHierarchy(h, zeta), zeta, func(solve solveFunc) solveFunc { return solve })
 		}

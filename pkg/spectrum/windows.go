@@ -56,7 +56,7 @@ func newMultiKernel(ctx context.Context, k kernel.Kernel, zeta, pixels int) (*mu
 	grid.Channels = 1
 	m := &multiKernel{Grid: grid, zeta: zeta, spare: defaultSpare, known: map[string]estimate{}}
 	_, deep := capability.Of[kernel.ArcCosine](k)
-	if net, ok := capability.Of[kernel.ArcCosine](constituent); deep && ok && net.Layers().Reach > 0 {
+	if net, ok := capability.Of[kernel.ArcCosine](constituent); deep && ok && net.Architecture().Reach > 0 {
 		m.windowSolver, err = newPresetSolver(ctx, net, zeta, m.Size())
 	} else {
 		m.windowSolver, err = newWindowSolver(constituent, zeta, m.Size())

@@ -158,8 +158,8 @@ func (p *dataProblem) predictor(ctx context.Context, i int, o curve.Options) (_ 
 
 type dataPredictor struct{ *curve.Forecast }
 
-// Errors gives NaN at the sizes that the spectrum does not reach.
-func (f dataPredictor) Errors(_ context.Context, o curve.Options) (_ []float64, err error) {
+// Predict gives NaN at the sizes that the spectrum does not reach.
+func (f dataPredictor) Predict(_ context.Context, o curve.Options) (_ []float64, err error) {
 	predicted := make([]float64, len(o.Sizes))
 	for j, size := range o.Sizes {
 		if predicted[j] = math.NaN(); size < f.Examples {

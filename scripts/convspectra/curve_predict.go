@@ -12,8 +12,8 @@ import (
 
 // A predictor is one student's spectrum, as a [curve.Theory] is.
 type predictor interface {
-	// Errors may give NaN at the last sizes.
-	Errors(ctx context.Context, o curve.Options) ([]float64, error)
+	// Predict may give NaN at the last sizes.
+	Predict(ctx context.Context, o curve.Options) ([]float64, error)
 	BestRidges(ctx context.Context, o curve.Options) ([]float64, error)
 	Warnings(o curve.Options) []regress.Warning
 }
@@ -55,7 +55,7 @@ func (f *curveCommand) predictSeries(ctx context.Context, problem curveProblem, 
 	for j := range series {
 		s := &series[j]
 		o.Time, s.ridges = s.time, o.Ridges
-		if s.predicted, err = theory.Errors(ctx, o); err != nil {
+		if s.predicted, err = theory.Predict(ctx, o); err != nil {
 			return err
 		}
 		s.doubts = theory.Warnings(o)

@@ -83,7 +83,7 @@ func (f *predictCommand) run(ctx context.Context, c *console) (err error) {
 
 // read reads examples that are laid out as the training examples were, or hold the inputs alone.
 func (f *predictCommand) read(c *console, p *model.Predictor) (*dataset.Set, error) {
-	o, saved := f.Input.options(f.Rows), p.Options()
+	o, saved := f.Input.options(f.Rows), p.ReadOptions()
 	o.Like, o.Split, o.Classify, o.Unlabelled, o.TargetFile = saved.Like, saved.Split, saved.Classify, saved.Unlabelled, f.Targets
 	bare := o
 	bare.Unlabelled = true

@@ -132,7 +132,7 @@ func (s *spectrumCommand) eigenvalues(ctx context.Context, k kernel.Kernel, r sp
 func reachOf(k kernel.Kernel) int {
 	switch k := k.(type) {
 	case kernel.ArcCosine:
-		return k.Layers().Reach
+		return k.Architecture().Reach
 	case kernel.Network:
 		return k.Reach()
 	}

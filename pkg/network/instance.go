@@ -11,9 +11,9 @@ import (
 	"github.com/convspectra/convspectra/internal/memory"
 )
 
-// A Model is a network with its weights drawn, as [Finite.Build] returns it. It is safe for
+// An Instance is a network with its weights drawn, as [Finite.Build] returns it. It is safe for
 // concurrent use while its parameters do not change.
-type Model struct {
+type Instance struct {
 	layout
 	theta   []float64
 	trained []trained // in the order of their weights in theta
@@ -30,10 +30,10 @@ type trained struct {
 // They are in the order of the layers. Within a layer they go by position if it is local, and
 // then by output channel. A channel has a weight for each row, column and channel of its
 // window, and then its bias unless B is 0.
-func (m *Model) Parameters() []float64 { return slices.Clip(m.theta) }
+func (m *Instance) Parameters() []float64 { return slices.Clip(m.theta) }
 
 // Forward returns the output f at each row of x.
-func (m *Model) Forward(ctx context.Context, x *mat.Dense) ([]float64, error) {
+func (m *Instance) Forward(ctx context.Context, x *mat.Dense) ([]float64, error) {
 	var all []float64
 	err := m.inBatches(ctx, x, func(f []float64, _ [][]float64) error {
 		all = append(all, f...)
@@ -47,7 +47,7 @@ func (m *Model) Forward(ctx context.Context, x *mat.Dense) ([]float64, error) {
 
 // Gradient returns the gradient of Σ cᵢ·f(xᵢ) in the parameters, over the rows xᵢ of x. If cᵢ
 // is the derivative of a loss in f(xᵢ), that is the gradient of the loss.
-func (m *Model) Gradient(ctx context.Context, x *mat.Dense, c []float64) ([]float64, error) {
+func (m *Instance) Gradient(ctx context.Context, x *mat.Dense, c []float64) ([]float64, error) {
 	if x != nil && len(c) != x.RawMatrix().Rows {
 		return nil, fmt.Errorf("network: x has %d rows, and c has %d values", x.RawMatrix().Rows, len(c))
 	}
@@ -65,7 +65,7 @@ func (m *Model) Gradient(ctx context.Context, x *mat.Dense, c []float64) ([]floa
 }
 
 // addGradient adds that of Σ cᵢ·f(xᵢ), where cᵢ may depend on the output f(xᵢ).
-func (m *Model) addGradient(ctx context.Context, gradient []float64, x *mat.Dense, coefficient func(i int, f float64) float64) error {
+func (m *Instance) addGradient(ctx context.Context, gradient []float64, x *mat.Dense, coefficient func(i int, f float64) float64) error {
 	top := 0
 	err := m.inBatches(ctx, x, func(f []float64, kept [][]float64) error {
 		c := make([]float64, len(f))
@@ -97,7 +97,7 @@ func (m *Model) addGradient(ctx context.Context, gradient []float64, x *mat.Dens
 const batchValues = 4 << 20
 
 // inBatches runs the rows of x forward, a batch at a time and in order.
-func (m *Model) inBatches(ctx context.Context, x *mat.Dense, visit func(f []float64, kept [][]float64) error) error {
+func (m *Instance) inBatches(ctx context.Context, x *mat.Dense, visit func(f []float64, kept [][]float64) error) error {
 	in, err := newInputs(ctx, m.width, x, x)
 	if err != nil {
 		return err
