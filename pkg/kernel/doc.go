@@ -96,7 +96,8 @@
 //
 // # Accuracy
 //
-// Distances are summed from differences, so near points lose nothing.
+// The distance of near points is summed from differences, so they lose nothing. Wide
+// inputs otherwise use |x|² + |y|² − 2x·y, where that cancels at most six bits.
 //
 // κ0 has an infinite slope at a cosine of ±1, which would cost [NTK], [CNTK] and
 // [BiasNTK] half their digits there. Patches that are parallel or opposite to rounding

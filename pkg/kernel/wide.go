@@ -11,14 +11,14 @@ import (
 // A widePlan is for kernels whose time goes into long sums: the squared distances or the
 // dot products of whole inputs, or of large patches that overlap little. It forms them for a
 // block of the matrix at once, as a matrix product is formed, and then applies the constituent.
-//
-// Distances are still summed from differences, term by term, so near points lose nothing.
 type widePlan struct {
 	tiling
 	length int // of a patch, as it is summed
 
 	laplace Laplace
 	chordal bool
+	// expand takes |x−y|² as |x|² + |y|² − 2x·y, in half the operations, unless that cancels.
+	expand bool
 
 	// A fully connected network runs from the dot products, and if need be from the patches.
 	fromProducts *planes.Program
@@ -29,6 +29,8 @@ type widePlan struct {
 func newWidePlan(k Kernel, dim int) (p *widePlan, err error) {
 	// Overlapping patches share their terms in a sumPlan, where a term costs about so many of ours.
 	const leastLength, advantage = 16, 5
+	// From this length on, the expansion saves more than its pass over the pairs costs.
+	const leastExpanded = 256
 	patches, allPairs := asPatches(k, dim)
 	p = &widePlan{tiling: newTiling(patches, allPairs)}
 	p.length = p.patchLen()
@@ -38,7 +40,7 @@ func newWidePlan(k Kernel, dim int) (p *widePlan, err error) {
 	c := concrete(patches.Constituent, p.length)
 	switch known := c.(type) {
 	case Laplace:
-		p.laplace = known
+		p.laplace, p.expand = known, p.length >= leastExpanded
 		return p, nil
 	case Chordal:
 		p.laplace, p.chordal, p.length = Laplace(known), true, 2*p.length
@@ -54,6 +56,9 @@ func newWidePlan(k Kernel, dim int) (p *widePlan, err error) {
 	p.fromPatches, err = newNetworkPlan(g, tangent)
 	return p, err
 }
+
+// differences reports whether the sums are of squared differences, and not of products.
+func (p *widePlan) differences() bool { return p.fromProducts == nil && !p.expand }
 
 // lanes returns the number of sums that the constituent is applied to at a time.
 func (p *widePlan) lanes() int {

@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -52,5 +53,25 @@ func TestWideInputsKeepNearPointsExact(t *testing.T) {
 	x.Set(1, 500, x.At(0, 500)+0x1p-30)
 	if got := ok(Gram(t.Context(), Laplace{Sigma: 0x1p-30}, x)).At(0, 1); !(math.Abs(got-1/math.E) <= 1e-15) {
 		t.Errorf("at the distance σ the kernel is %v", got)
+	}
+}
+
+// An offset moves the pairs from one way of forming a distance to the other, and a huge
+// constant feature overflows the norms. The inputs stay exact, so neither changes the kernel.
+func TestWideDistancesIgnoreAnOffset(t *testing.T) {
+	const dim = 784
+	x, k := uniform(rand.New(rand.NewPCG(23, 0)), 40, dim), Laplace{Sigma: 11}
+	x.Apply(func(_, _ int, v float64) float64 { return math.Round(v*0x1p32) * 0x1p-32 }, x)
+	x.SetCol(0, make([]float64, 40))
+	want := entrywise(k.Eval, x, x)
+	for _, offset := range []float64{0, 1, 1.5, 1.75, 2, 3, 4, 5, 1 << 20} {
+		for _, constant := range []float64{0, 1e200} {
+			var moved mat.Dense
+			moved.Apply(func(_, _ int, v float64) float64 { return v + offset }, x)
+			moved.SetCol(0, slices.Repeat([]float64{constant}, 40))
+			if d := gap(ok(Cross(t.Context(), k, &moved, &moved)), want); !(d <= 64*math.Sqrt(dim)*0x1p-52) {
+				t.Errorf("offset %v, constant %g: off by %.1e", offset, constant, d)
+			}
+		}
 	}
 }

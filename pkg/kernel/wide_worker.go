@@ -31,6 +31,7 @@ type wideWorker struct {
 type packed struct {
 	lanes, room, count int
 	values             []float64
+	squares            []float64 // of the norms, where sums of products need them
 	// ready holds the panels of a network, of the worker's width.
 	ready []float64
 }
@@ -49,7 +50,7 @@ func (p *widePlan) newWorker(w *work) *wideWorker {
 }
 
 func (w *wideWorker) newPacked(lanes, room int) packed {
-	p := packed{lanes: lanes, room: room, values: make([]float64, w.patches()*room*w.length)}
+	p := packed{lanes: lanes, room: room, values: make([]float64, w.patches()*room*w.length), squares: make([]float64, w.patches()*room)}
 	if w.fromProducts != nil {
 		p.ready = make([]float64, w.patches()*ceilDiv(room, w.width)*w.width*w.fromProducts.Panel)
 	}
@@ -99,15 +100,15 @@ func (w *wideWorker) pack(p *packed, m *mat.Dense, first, end int) error {
 				to[0], to[1], to[2], to[3] = v0, v[1][c], v[2][c], v[3][c]
 			}
 		}
-		if w.network == nil {
+		if w.differences() {
 			continue
 		}
-		squares := w.sums
+		squares := p.squares[patch*p.room:]
 		for i := 0; i < p.count; i += p.lanes {
 			panel := flat(w.panel(p, patch, i))
 			vector.Dot(flat(squares[i:]), panel, panel, vector.Size{Rows: 1, Width: p.lanes}, w.length, p.lanes)
 		}
-		for i := 0; i < p.count; i += w.width {
+		for i := 0; i < p.count && w.network != nil; i += w.width {
 			if err := w.network.PackSquares(w.prepared(p, patch, i), squares[i:min(i+w.width, p.count)]); err != nil {
 				return packError(err)
 			}
@@ -169,8 +170,32 @@ func (w *wideWorker) sum(b block, p, q int) {
 			y := w.panel(&w.columns, q, j)[c*vector.ColumnLanes:]
 			for i := 0; i < w.rows.count && w.start(b, b.top+i) < b.left+j+vector.ColumnLanes; i += vector.RowLanes {
 				vector.AllPairs(vector.View{Data: w.sums[i*w.band+j:], Pitch: w.band},
-					w.panel(&w.rows, p, i)[c*vector.RowLanes:], y, min(wideTerms, w.length-c), w.network == nil)
+					w.panel(&w.rows, p, i)[c*vector.RowLanes:], y, min(wideTerms, w.length-c), w.differences())
+				if w.expand && c+wideTerms >= w.length {
+					w.toDistances(p, q, i, j)
+				}
 			}
+		}
+	}
+}
+
+// toDistances turns the products between two panels into squared distances. Near points,
+// for which that would lose more than six bits, have theirs summed from differences.
+func (w *wideWorker) toDistances(p, q, i, j int) {
+	const near, columns = 0x1p-6, vector.ColumnLanes
+	var summed []float64
+	ys := (*[columns]float64)(w.columns.squares[q*w.columns.room+j:])
+	for r, x := range w.rows.squares[p*w.rows.room+i:][:vector.RowLanes] {
+		row := (*[columns]float64)(w.sums[(i+r)*w.band+j:])
+		for c, y := range ys {
+			if row[c] = x + y - 2*row[c]; row[c] > near*(x+y) {
+				continue
+			}
+			if summed == nil {
+				summed = make([]float64, vector.RowLanes*columns)
+				vector.AllPairs(vector.View{Data: summed, Pitch: columns}, w.panel(&w.rows, p, i), w.panel(&w.columns, q, j), w.length, true)
+			}
+			row[c] = summed[r*columns+c]
 		}
 	}
 }
