@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -75,7 +75,7 @@ func TestFalseHeaders(t *testing.T) {
 func TestWrite(t *testing.T) {
 	want := mat.NewDense(2, 3, []float64{1, -2.5, 1e-300, 0, math.Pi, math.MaxFloat64})
 	var file bytes.Buffer
-	if err := Write(&file, 2, 3, func(i, j int) (float64, error) { return want.At(i, j), nil }); err != nil {
+	if err := Write(&file, want); err != nil {
 		t.Fatal(err)
 	}
 	if header := file.Len() - 6*8; header%64 != 0 {
@@ -88,9 +88,19 @@ func TestWrite(t *testing.T) {
 	if got, err := a.Matrix([]int{0, 1}, []int{0, 1, 2}); err != nil || !mat.Equal(got, want) {
 		t.Errorf("read back %v and the error %v, want %v", got, err, want)
 	}
+}
 
-	refused := errors.New("refused")
-	if err := Write(io.Discard, 1, 1, func(int, int) (float64, error) { return 0, refused }); !errors.Is(err, refused) {
-		t.Errorf("got the error %v, want that of the element", err)
+func TestWriteFillsBothTriangles(t *testing.T) {
+	values := make([]float64, 50*50)
+	floats.Span(values, 1, 2)
+	for _, n := range []int{1, 16, 17, 45} {
+		sym := mat.NewSymDense(50, values).SliceSym(3, 3+n)
+		var got, want bytes.Buffer
+		if err := errors.Join(Write(&got, sym), Write(&want, mat.DenseCopyOf(sym))); err != nil {
+			t.Fatal(err)
+		}
+		if !bytes.Equal(got.Bytes(), want.Bytes()) {
+			t.Errorf("order %d: the file differs from that of the dense matrix", n)
+		}
 	}
 }

@@ -6,29 +6,53 @@ import (
 	"io"
 	"math"
 	"strings"
+
+	"gonum.org/v1/gonum/mat"
 )
 
-// Write writes a matrix of float64 in version 1.0 of NumPy's format, a row at a
-// time. It stops at the first error from at, which gives the elements.
-func Write(w io.Writer, rows, columns int, at func(i, j int) (float64, error)) error {
-	buf := header("<f8", fmt.Sprintf("%d, %d", rows, columns))
-	if _, err := w.Write(buf); err != nil {
+// Write writes a matrix as float64, in version 1.0 of NumPy's format, a few rows at a time.
+func Write(w io.Writer, m mat.Matrix) error {
+	const band = 16
+	rows, columns := m.Dims()
+	if _, err := w.Write(header("<f8", fmt.Sprintf("%d, %d", rows, columns))); err != nil {
 		return err
 	}
-	for i := range rows {
-		buf = buf[:0]
-		for j := range columns {
-			v, err := at(i, j)
-			if err != nil {
-				return err
-			}
-			buf = binary.LittleEndian.AppendUint64(buf, math.Float64bits(v))
+	values := make([]float64, min(band, rows)*columns)
+	buf := make([]byte, 8*len(values))
+	for top := 0; top < rows; top += band {
+		part := values[:min(band, rows-top)*columns]
+		copyRows(part, m, top, min(top+band, rows))
+		for k, v := range part {
+			binary.LittleEndian.PutUint64(buf[8*k:], math.Float64bits(v))
 		}
-		if _, err := w.Write(buf); err != nil {
+		if _, err := w.Write(buf[:8*len(part)]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// copyRows copies the rows of m from top up to end. A symmetric matrix holds the start of
+// a row as a column, so it is read across all these rows at once.
+func copyRows(dst []float64, m mat.Matrix, top, end int) {
+	_, n := m.Dims()
+	sym, ok := m.(*mat.SymDense)
+	if !ok {
+		for i := top; i < end; i++ {
+			mat.Row(dst[(i-top)*n:][:n], i, m)
+		}
+		return
+	}
+	upper := sym.RawSymmetric()
+	for j := range end {
+		row := upper.Data[j*upper.Stride:][:n]
+		if j >= top {
+			copy(dst[(j-top)*n+j:], row[j:])
+		}
+		for i := max(top, j+1); i < end; i++ {
+			dst[(i-top)*n+j] = row[i]
+		}
+	}
 }
 
 // WriteText writes an array of one string of bytes, which must not be empty.

@@ -17,7 +17,7 @@ func npyOf(t *testing.T, columns int, values ...float64) string {
 	t.Helper()
 	m := mat.NewDense(len(values)/columns, columns, values)
 	var b strings.Builder
-	if err := npy.Write(&b, len(values)/columns, columns, func(i, j int) (float64, error) { return m.At(i, j), nil }); err != nil {
+	if err := npy.Write(&b, m); err != nil {
 		t.Fatal(err)
 	}
 	return b.String()

@@ -58,10 +58,7 @@ func (p *Predictor) Save(path string) error {
 }
 
 func matrixWriter(m *mat.Dense) func(io.Writer) error {
-	rows, columns := m.Dims()
-	return func(w io.Writer) error {
-		return npy.Write(w, rows, columns, func(i, j int) (float64, error) { return m.At(i, j), nil })
-	}
+	return func(w io.Writer) error { return npy.Write(w, m) }
 }
 
 // Load reads a file that [Predictor.Save] wrote. On the same machine and back end, the result

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/atomicfile"
@@ -53,11 +54,26 @@ func (r result) cell(i, j int) any {
 	return r.rows[i][j]
 }
 
+// numbers returns the result as a matrix, which may have no rows.
+func (r result) numbers() (mat.Matrix, error) {
+	if r.matrix != nil {
+		return r.matrix, nil
+	}
+	rows, columns := r.dims()
+	data := make([]float64, rows*columns)
+	for k := range data {
+		var err error
+		if data[k], err = r.number(k/columns, k%columns); err != nil {
+			return nil, err
+		}
+	}
+	var m mat.Dense
+	m.SetRawMatrix(blas64.General{Rows: rows, Cols: columns, Stride: columns, Data: data})
+	return &m, nil
+}
+
 // number returns a cell for an .npy file, where an empty one is NaN.
 func (r result) number(i, j int) (float64, error) {
-	if r.matrix != nil {
-		return r.matrix.At(i, j), nil
-	}
 	if r.rows[i][j] == nil {
 		return math.NaN(), nil
 	}
@@ -148,8 +164,11 @@ func (o output) write(ctx context.Context, r result) error {
 		case "json":
 			return writeJSON(w, r, o.console.origin)
 		case "npy":
-			rows, columns := r.dims()
-			return npy.Write(w, rows, columns, r.number)
+			m, err := r.numbers()
+			if err != nil {
+				return err
+			}
+			return npy.Write(w, m)
 		}
 		return r.plot(w, o.format)
 	}
