@@ -65,6 +65,21 @@ func measure(j job) result {
 	return output(cmd)
 }
 
+// inTurns measures the jobs in turn, several times, and returns the fastest run of each.
+// A machine whose speed drifts then favours none.
+func inTurns(jobs ...job) []result {
+	const rounds = 5
+	best := make([]result, len(jobs))
+	for round := range rounds {
+		for i, j := range jobs {
+			if r := measure(j); round == 0 || r.Seconds < best[i].Seconds {
+				best[i] = r
+			}
+		}
+	}
+	return best
+}
+
 // output runs a command that prints a result.
 func output(cmd *exec.Cmd) (r result) {
 	cmd.Stderr = os.Stderr

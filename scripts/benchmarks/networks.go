@@ -21,9 +21,9 @@ func networkTable() {
 		{"ntk[4*[conv(3) tanh] flatten dense]", 32, 4 * pixels},
 	} {
 		const n = 1024
-		unit := measure(job{Kind: "cross", Spec: conv, Shape: signal, N: n, Repeats: 3, Threads: 1}).Seconds / (n * n * 81)
-		j := job{Kind: "cross", Spec: c.spec, Shape: image, N: c.n, Repeats: 3, Threads: 1}
-		ours := measure(j)
+		j := job{Kind: "cross", Spec: c.spec, Shape: image, N: c.n, Repeats: 2, Threads: 1}
+		r := inTurns(j, job{Kind: "cross", Spec: conv, Shape: signal, N: n, Repeats: 2, Threads: 1})
+		ours, unit := r[0], r[1].Seconds/(n*n*81)
 		j.Plain, j.Repeats = true, 1
 		each := ours.Seconds / float64(c.n*c.n*c.pairs)
 		row("`"+c.spec+"`", 1e9*each, each/unit, measure(j).Seconds/ours.Seconds, ours.Bytes/1e6)

@@ -63,14 +63,11 @@ func gramTable(python string) {
 	}
 
 	table(fmt.Sprintf("Cross matrix of the same kernel, %d×%[1]d", n), "threads", "ns a patch pair", "speed-up")
-	// The two take turns, so that a machine whose speed drifts favours neither.
-	cross := func(threads int) float64 {
-		return measure(job{Kind: "cross", Spec: conv, Shape: signal, N: n, Repeats: 2, Threads: threads}).Seconds
+	cross := func(threads int) job {
+		return job{Kind: "cross", Spec: conv, Shape: signal, N: n, Repeats: 2, Threads: threads}
 	}
-	one, all := cross(1), cross(cores)
-	for range 4 {
-		one, all = min(one, cross(1)), min(all, cross(cores))
-	}
+	r := inTurns(cross(1), cross(cores))
+	one, all := r[0].Seconds, r[1].Seconds
 	row(1, 1e9*one/(n*n*81), 1)
 	row(cores, 1e9*all/(n*n*81), one/all)
 }
