@@ -45,8 +45,8 @@ func (t *Table) Row(values ...any) {
 		switch v := v.(type) {
 		case float64:
 			row[i] = tableCell{number(v, 6), styleNumber}
-		case string:
-			row[i] = tableCell{v, styleText}
+		case string, error:
+			row[i] = tableCell{fmt.Sprint(v), styleText}
 		default:
 			row[i] = tableCell{fmt.Sprint(v), styleNumber}
 		}
