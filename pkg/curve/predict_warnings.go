@@ -65,7 +65,7 @@ func (t *Theory) doubt(p float64, c Conditions) string {
 	case few:
 		return "only a few modes lie near the threshold of learning, and the formula needs many"
 	case d > 0 && pred.Derivative-1 > allowed:
-		return fmt.Sprintf("on points of dimension %d this student needs more ridge for the formula to hold, and it can be several times too low", t.Dimension)
+		return fmt.Sprintf("on points of dimension %d this student needs more ridge for the formula to hold, and it can be off by a factor of several", t.Dimension)
 	}
 	return ""
 }
