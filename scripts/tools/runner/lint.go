@@ -74,9 +74,6 @@ func committable(n *ipynb.Notebook, root string) []error {
 	if spec, _ := n.Metadata["kernelspec"].(map[string]any); spec["name"] != "gonb" || spec["display_name"] == nil {
 		faults = append(faults, errors.New("its kernelspec is not GoNB's"))
 	}
-	if language, _ := n.Metadata["language_info"].(map[string]any); language["pygments_lexer"] != "go" {
-		faults = append(faults, errors.New(`its pygments_lexer is not "go"; --update sets it`))
-	}
 	ids := map[string]bool{}
 	for _, cell := range n.Cells {
 		if cell.Type != "code" && cell.Type != "markdown" && cell.Type != "raw" {

@@ -44,7 +44,6 @@ func TestCommittable(t *testing.T) {
 	for want, spoil := range map[string]func(*ipynb.Notebook){
 		"<nil>":        func(*ipynb.Notebook) {},
 		"kernelspec":   func(n *ipynb.Notebook) { delete(n.Metadata, "kernelspec") },
-		"lexer":        func(n *ipynb.Notebook) { delete(n.Metadata, "language_info") },
 		"unknown type": func(n *ipynb.Notebook) { n.Cells[0].Type = "prose" },
 		`id "title"`:   func(n *ipynb.Notebook) { n.Cells[1].ID = "title" },
 		`id ""`:        func(n *ipynb.Notebook) { n.Cells[1].ID = "" },
@@ -55,7 +54,7 @@ func TestCommittable(t *testing.T) {
 	} {
 		n := newNotebook("!true")
 		n.Cells[1].Count = new(1)
-		n.Metadata["language_info"] = map[string]any{"pygments_lexer": "go"}
+		n.Metadata["language_info"] = map[string]any{"name": "go"} // as Jupyter saves it, with no lexer
 		spoil(n)
 		contains(t, fmt.Sprint(errors.Join(committable(n, "/srv")...)), want)
 	}
