@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"math"
 	"os"
 	"os/exec"
@@ -10,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -167,12 +165,11 @@ func TestCurveResumesAfterAKill(t *testing.T) {
 		invoke(t, smallCurve("--trials 50000", "--store", store)...) // until it is killed
 		return
 	}
+	skipUnderEmulator(t)
 	store := t.TempDir()
 	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
 	child.Env = append(os.Environ(), variable+"="+store)
-	if err := child.Start(); errors.Is(err, syscall.ENOEXEC) {
-		t.Skip("under an emulator, the test cannot start itself")
-	} else if err != nil {
+	if err := child.Start(); err != nil {
 		t.Fatal(err)
 	}
 	for deadline := time.Now().Add(2 * time.Minute); len(trialFiles(t, store)) < 5; time.Sleep(time.Millisecond) {

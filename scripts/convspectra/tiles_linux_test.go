@@ -20,6 +20,7 @@ type longGram struct {
 
 func newLongGram(t *testing.T, kernel string, rows int) longGram {
 	t.Helper()
+	skipUnderEmulator(t)
 	dir := t.TempDir()
 	g := longGram{store: filepath.Join(dir, "store"), output: filepath.Join(dir, "K.npy")}
 	plain := "gram --threads 1 --kernel " + kernel + " " + randomTable(t, rows) + " -o " + g.output
