@@ -75,3 +75,20 @@ func TestWideDistancesIgnoreAnOffset(t *testing.T) {
 		}
 	}
 }
+
+func TestExpandedDistancesPairTheRightPatches(t *testing.T) {
+	shape := Shape{Height: 12, Width: 12, Channels: 8}
+	const dim = 12 * 12 * 8
+	x := uniform(rand.New(rand.NewPCG(24, 0)), 29, dim)
+	// One input is another moved by half its height, so that different patches are equal.
+	x.SetRow(20, slices.Concat(x.RawRowView(0)[dim/2:], x.RawRowView(0)[:dim/2]))
+	for _, spec := range []string{"local:s=6,stride=6,sigma=7", "conv:s=6,stride=6,sigma=7"} {
+		k := ok(Parse(spec, shape))
+		if p := ok(newWidePlan(ok(Resolve(k, dim)), dim)); p == nil || !p.expand {
+			t.Fatalf("%v does not expand its distances", k)
+		}
+		if d := gap(ok(Gram(t.Context(), k, x)), entrywise(k.Eval, x, x)); !(d <= 1e-14) {
+			t.Errorf("%v: off by %.1e", k, d)
+		}
+	}
+}
