@@ -108,7 +108,10 @@ func (w *wideWorker) pack(p *packed, m *mat.Dense, first, end int) error {
 			panel := flat(w.panel(p, patch, i))
 			vector.Dot(flat(squares[i:]), panel, panel, vector.Size{Rows: 1, Width: p.lanes}, w.length, p.lanes)
 		}
-		for i := 0; i < p.count && w.network != nil; i += w.width {
+		if w.network == nil {
+			continue
+		}
+		for i := 0; i < p.count; i += w.width {
 			if err := w.network.PackSquares(w.prepared(p, patch, i), squares[i:min(i+w.width, p.count)]); err != nil {
 				return packError(err)
 			}
