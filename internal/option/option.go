@@ -8,10 +8,7 @@ import (
 )
 
 // Settings say how a matrix is computed.
-type Settings Fields
-
-// Fields lets package kernel have a type of its own for the settings, which its released Option names.
-type Fields = struct {
+type Settings struct {
 	Workers  int
 	Progress func(done, total int)
 
@@ -26,12 +23,11 @@ type Fields = struct {
 func (s Settings) Sharded() bool { return s.Shard != 0 || s.Shards != 0 }
 
 // Apply returns the settings that the options make, with their defaults filled in.
-func Apply[Option ~func(*Own), Own ~Fields](options []Option) Settings {
-	var own Own
+func Apply[Option ~func(*Settings)](options []Option) Settings {
+	var s Settings
 	for _, o := range options {
-		o(&own)
+		o(&s)
 	}
-	s := Settings(own)
 	if s.Workers < 1 {
 		s.Workers = runtime.GOMAXPROCS(0)
 	}
@@ -39,13 +35,4 @@ func Apply[Option ~func(*Own), Own ~Fields](options []Option) Settings {
 		s.Progress = func(int, int) {}
 	}
 	return s
-}
-
-// Place returns the option that sets Top and Left.
-func Place[Option ~func(*Own), Own ~Fields](top, left int) Option {
-	return func(own *Own) {
-		s := Fields(*own)
-		s.Top, s.Left = top, left
-		*own = s
-	}
 }

@@ -25,18 +25,16 @@ var (
 
 // An Option adjusts how a matrix is computed. None changes a bit of the result,
 // unless the kernel is a [Batch], whose rounding may follow its threads and tiles.
-type Option func(*settings)
-
-type settings option.Fields
+type Option func(*option.Settings)
 
 // Workers sets the number of goroutines. The default, and the meaning of n < 1,
 // is GOMAXPROCS.
-func Workers(n int) Option { return func(s *settings) { s.Workers = n } }
+func Workers(n int) Option { return func(s *option.Settings) { s.Workers = n } }
 
 // Progress has report called as the work advances, by one goroutine at a time.
 // The last call has done == total.
 func Progress(report func(done, total int)) Option {
-	return func(s *settings) { s.Progress = report }
+	return func(s *option.Settings) { s.Progress = report }
 }
 
 // Gram returns the matrix of k between the rows of x. It computes one triangle.

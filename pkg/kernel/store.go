@@ -28,20 +28,20 @@ var tileFormat = jobs.Format{Owner: "kernel", Noun: "tile", Version: 1}
 // again. If warn is nil, a damaged tile is an error, and other files are ignored.
 func Store(dir string, warn func(error)) Option {
 	if dir == "" {
-		return func(s *settings) { s.Store = nil }
+		return func(s *option.Settings) { s.Store = nil }
 	}
 	open := sync.OnceValues(func() (*jobs.Store, error) {
 		store := &jobs.Store{Format: tileFormat, Dir: dir, Warn: warn}
 		return store, store.WarnOfForeignFiles()
 	})
-	return func(s *settings) { s.Store = open }
+	return func(s *option.Settings) { s.Store = open }
 }
 
 // Shard divides the tiles into count shares, and has [Gram], [Cross] and [CrossBlocks] compute
 // only the share index, with 0 ≤ index < count. They write it to the [Store], take no memory for
 // the matrix, and return [ErrShardDone]. Shard(0, 0) means the whole matrix.
 func Shard(index, count int) Option {
-	return func(s *settings) { s.Shard, s.Shards = index, count }
+	return func(s *option.Settings) { s.Shard, s.Shards = index, count }
 }
 
 func checkShard(s option.Settings) error {

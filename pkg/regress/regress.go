@@ -62,16 +62,11 @@ type Model struct {
 
 	kernel   kernel.Kernel
 	x        *mat.Dense
-	warnings *[]Warning // behind a pointer, so that models stay comparable
+	warnings []Warning
 }
 
 // Warnings returns what [Diagnose] found wrong with the fit.
-func (m *Model) Warnings() []Warning {
-	if m.warnings == nil {
-		return nil
-	}
-	return slices.Clone(*m.warnings)
-}
+func (m *Model) Warnings() []Warning { return slices.Clone(m.warnings) }
 
 // Fit regresses the targets y on the points x with the kernel k and the ridge
 // λ ≥ 0. The options go to [kernel.Gram]. The model keeps a copy of x.
@@ -114,12 +109,12 @@ func (m *Model) fit(ctx context.Context, gram func() (*linalg.Triangle, error), 
 	return m, nil
 }
 
-// factorize also fills in the warnings, while there is a Gram matrix to look at.
+// factorize also fills in the warnings, while there is a Gram matrix to look at, unless y is nil.
 func (m *Model) factorize(ctx context.Context, gram func() (*linalg.Triangle, error), y mat.Matrix, ridge float64, opts []kernel.Option) (*Factorization, error) {
 	return factorize(ctx, func() (*linalg.Triangle, error) {
 		k, err := gram()
-		if err == nil && m.warnings == nil {
-			m.warnings = new(Diagnose(m.kernel, m.x, k, y, ridge))
+		if err == nil && y != nil {
+			m.warnings = Diagnose(m.kernel, m.x, k, y, ridge)
 		}
 		return k, err
 	}, ridge, option.Apply(opts).Progress)

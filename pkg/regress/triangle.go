@@ -70,7 +70,7 @@ func gramTriangle(ctx context.Context, k kernel.Kernel, x *mat.Dense, opts []ker
 	next := func(top, left, entries int) []kernel.Option {
 		before := finished
 		finished += entries
-		place := option.Place[kernel.Option](top, left)
+		place := func(s *option.Settings) { s.Top, s.Left = top, left }
 		return append(slices.Clip(opts), place, kernel.Progress(func(done, of int) {
 			report(before+int(float64(entries)*(float64(done)/float64(of))), total)
 		}))
