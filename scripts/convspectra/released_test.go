@@ -4,17 +4,21 @@ import (
 	"encoding/csv"
 	"math"
 	"os"
-	"regexp"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/convspectra/convspectra/pkg/paper"
 )
 
-// release is a folder of files that the release of that name wrote.
-const release = "testdata/a472dc8/"
+// These folders hold files that the release of that name wrote.
+const (
+	release       = "testdata/a472dc8/"
+	secondRelease = "testdata/2994a38/"
+)
 
 func readText(t *testing.T, path string) string {
 	t.Helper()
@@ -65,26 +69,87 @@ func improves(got, released []string, value, bound int) bool {
 	return math.Abs(number(got[value])-number(released[value])) <= limit && number(got[bound]) <= limit
 }
 
-// Each line of commands.txt is a name and a command, whose output is NAME.csv.
-func TestReleasedCommandsPrintTheSame(t *testing.T) {
-	t.Chdir(release)
+// A recorded command is a line of a release's commands.txt: a name, and the arguments that wrote
+// NAME.csv. They give every flag and key that the numbers depend on, so that a default may change.
+type recorded struct{ name, arguments string }
+
+// enterRelease moves to a copy of what a release wrote, and returns its commands.
+func enterRelease(t *testing.T, folder string) (commands []recorded) {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(folder)); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
 	for line := range strings.Lines(readText(t, "commands.txt")) {
-		words := strings.Fields(line)
-		t.Run(words[0], func(t *testing.T) {
-			sameTable(t, invoke(t, words[1:]...).expect(exitOK).stdout, readText(t, words[0]+".csv"))
+		name, arguments, _ := strings.Cut(strings.TrimSpace(line), " ")
+		commands = append(commands, recorded{name, arguments})
+	}
+	return commands
+}
+
+func (c recorded) check(t *testing.T) {
+	t.Helper()
+	sameTable(t, invokef(t, "%s", c.arguments).expect(exitOK).stdout, readText(t, c.name+".csv"))
+}
+
+// The commands include predict on the release's models.
+func TestReleasedCommandsPrintTheSame(t *testing.T) {
+	for _, folder := range []string{release, secondRelease} {
+		t.Run(filepath.Base(folder), func(t *testing.T) {
+			commands := enterRelease(t, folder)
+			if err := os.RemoveAll("store"); err != nil {
+				t.Fatal(err)
+			}
+			for _, c := range commands {
+				t.Run(c.name, c.check)
+			}
 		})
 	}
 }
 
-// Each line of flags.txt is a subcommand and its flags, with the defaults that its help shows.
-func TestReleasedFlagsRemain(t *testing.T) {
-	for line := range strings.Lines(readText(t, release+"flags.txt")) {
-		words := strings.Fields(line)
-		help := invoke(t, words[0], "--help").expect(exitOK).stdout
-		for _, flag := range words[1:] {
-			if !regexp.MustCompile(`(?m)^ {2,6}(-\w, )?` + regexp.QuoteMeta(flag) + `[=, ]`).MatchString(help) {
-				t.Errorf("%s has lost %s", words[0], flag)
-			}
+func TestReleasedTrialsAndTilesAreReused(t *testing.T) {
+	commands := enterRelease(t, secondRelease)
+	stored, _ := filepath.Glob("store/*")
+	if len(stored) == 0 {
+		t.Fatal("the store is empty")
+	}
+	longAgo := time.Unix(1e9, 0)
+	for _, path := range stored {
+		if err := os.Chtimes(path, longAgo, longAgo); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, c := range commands {
+		if strings.Contains(c.arguments, "--store") {
+			t.Run(c.name, c.check)
+		}
+	}
+	stored, _ = filepath.Glob("store/*")
+	for _, path := range stored {
+		if info, err := os.Stat(path); err != nil || !info.ModTime().Equal(longAgo) {
+			t.Errorf("%s was computed, and not taken from the release's store:\n%.400q", path, readText(t, path))
+		}
+	}
+}
+
+// A program that reads the release's JSON table finds all the same in today's.
+func TestReleasedJSONTableKeepsItsFields(t *testing.T) {
+	enterRelease(t, secondRelease)
+	want := decodeTable(t, readText(t, "table.json"))
+	invoke(t, want.Command[1:]...).expect(exitOK) // writes table.json again
+	got := decodeTable(t, readText(t, "table.json"))
+	if !slices.Equal(got.Command, want.Command) || got.Seed != want.Seed || !slices.Equal(got.Columns, want.Columns) || len(got.Rows) != len(want.Rows) {
+		t.Fatalf("got %+v, and the release wrote %+v", got, want)
+	}
+	sameCell := func(got, want any) bool {
+		g, gotNumber := got.(float64)
+		w, wantNumber := want.(float64)
+		return got == want || gotNumber && wantNumber && math.Abs(g-w) <= 1e-9*math.Abs(w)
+	}
+	for i, row := range want.Rows {
+		if !slices.EqualFunc(got.Rows[i], row, sameCell) {
+			t.Errorf("row %d is %v, and the release wrote %v", i+1, got.Rows[i], row)
 		}
 	}
 }

@@ -169,13 +169,6 @@ need_linter() {
 	PATH=$tools/linter/bin:$PATH
 }
 
-# need_apidiff puts apidiff on the PATH. It has a module to itself, as the linter does.
-need_apidiff() {
-	once apidiff "$(pinned scripts/tools/apidiff golang.org/x/exp)" go_install apidiff scripts/tools/apidiff tool ||
-		die "could not build apidiff"
-	PATH=$tools/apidiff:$PATH
-}
-
 # need_program NAME builds scripts/tools/NAME, and sets $program to the result.
 # Its folder is named after the sources, so that checkouts can share $tools.
 need_program() {
