@@ -3,6 +3,7 @@ package atomicfile
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -49,14 +50,46 @@ func Check(path string) error {
 	return err
 }
 
+// Target returns the name that [Write] gives its file: path, with symbolic links followed
+// even to a file that does not exist yet.
+func Target(path string) string {
+	const mostLinks = 40 // as in Linux; more are a loop
+	for range mostLinks {
+		// filepath.Dir and Join would cancel a ".." against a link before it.
+		dir, name := filepath.Split(path)
+		dir, err := filepath.EvalSymlinks(cmp.Or(dir, "."))
+		if err != nil {
+			break
+		}
+		path = filepath.Join(dir, name)
+		link, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if path = link; !filepath.IsAbs(link) {
+			path = dir + string(filepath.Separator) + link
+		}
+	}
+	return path
+}
+
+// Same reports whether two paths are one file, or would be once it is written.
+func Same(a, b string) bool {
+	a, b = Target(a), Target(b)
+	return identical(a, b) || filepath.Base(a) == filepath.Base(b) && identical(filepath.Dir(a), filepath.Dir(b))
+}
+
+func identical(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 // begin opens the hidden file, and returns it with the name it is to take.
 func begin(path string) (f *os.File, target string, err error) {
-	target = path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved
-	}
+	target = Target(path)
 	mode := fs.FileMode(0o666)
-	if info, err := os.Stat(target); err == nil {
+	if info, err := os.Stat(path); err == nil {
 		if !info.Mode().IsRegular() {
 			return nil, "", fmt.Errorf("cannot write %s: it exists and is not a regular file", path)
 		}

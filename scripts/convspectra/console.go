@@ -24,6 +24,7 @@ type globalFlags struct {
 type console struct {
 	globalFlags
 	stdout, stderr io.Writer
+	files          *files
 	started        bool // the back end is chosen
 
 	mu     sync.Mutex // guards stderr, bar and origin

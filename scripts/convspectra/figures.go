@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -13,6 +14,8 @@ import (
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/paper"
 )
+
+var pictureEndings = []string{".png", ".svg", ".pdf"}
 
 type figuresCommand struct {
 	Names   []string `arg:"" optional:"" name:"figure" help:"Any of 1, S1, S2, S3, S4, S5, S6 (default: all of those), and hierarchies."`
@@ -58,10 +61,7 @@ func (f *figuresCommand) run(ctx context.Context, c *console) error {
 	case f.Output == "":
 		return usagef("give the folder for the figures with -o DIR")
 	default:
-		if err := os.MkdirAll(f.Output, 0o777); err != nil {
-			return err
-		}
-		if err := atomicfile.Check(f.path(figures[0], ".csv")); err != nil {
+		if err := f.checkOutputs(c, figures); err != nil {
 			return err
 		}
 	}
@@ -87,6 +87,26 @@ func (f *figuresCommand) run(ctx context.Context, c *console) error {
 				return err
 			}
 			c.statusf("%s.csv: differences between exponents, with 95%% intervals", path)
+		}
+	}
+	return nil
+}
+
+// checkOutputs makes the folder, and sees that every file can be written, before any work is done.
+func (f *figuresCommand) checkOutputs(c *console, figures []*paper.Figure) error {
+	if err := os.MkdirAll(f.Output, 0o777); err != nil {
+		return err
+	}
+	for _, fig := range figures {
+		endings := append([]string{".csv", ".json"}, pictureEndings...)
+		if f.onSubsets(fig) {
+			endings = append(endings, "-differences.csv", "-differences.json")
+		}
+		for _, ending := range endings {
+			path := f.path(fig, ending)
+			if err := cmp.Or(c.files.addOutput(namedFile{"--output", path}), atomicfile.Check(path)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -132,7 +152,7 @@ func (f *figuresCommand) save(ctx context.Context, c *console, fig *paper.Figure
 		return err
 	}
 	picture := fig.Draw(nil)
-	for _, extension := range []string{".png", ".svg", ".pdf"} {
+	for _, extension := range pictureEndings {
 		if err := picture.Save(f.path(fig, extension)); err != nil {
 			return err
 		}

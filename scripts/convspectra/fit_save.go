@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -27,16 +26,6 @@ func (f *fitCommand) checkResults() error {
 		return usagef("--save needs a kernel with a spec: a precomputed one cannot be evaluated on new examples")
 	case !strings.EqualFold(filepath.Ext(f.Save), ".npz"):
 		return usagef("--save %s: a model is an .npz file", f.Save)
-	}
-	if saved, err := os.Stat(f.Save); err == nil {
-		for _, input := range []string{f.Train, f.Test, f.TrainTargets, f.TestTargets} {
-			if i := strings.LastIndex(strings.ToLower(input), ".npz:"); i >= 0 {
-				input = input[:i+len(".npz")]
-			}
-			if info, err := os.Stat(input); err == nil && os.SameFile(saved, info) {
-				return usagef("--save %s would overwrite the examples", f.Save)
-			}
-		}
 	}
 	return atomicfile.Check(f.Save)
 }

@@ -10,8 +10,8 @@ import (
 )
 
 type gramCommand struct {
-	X string `arg:"" help:"The examples, one for each row of the matrix."`
-	Y string `arg:"" optional:"" help:"The examples for its columns (default: the same)."`
+	X string `arg:"" placeholder:"FILE" help:"The examples, one for each row of the matrix."`
+	Y string `arg:"" placeholder:"FILE" optional:"" help:"The examples for its columns (default: the same)."`
 
 	Kernel string     `required:"" placeholder:"SPEC" help:"The kernel, such as conv:s=3,sigma=3 or 'ntk[conv(3) relu gap dense]'."`
 	Rows   rowRange   `placeholder:"N|FROM-TO" help:"Use only these examples of each file, counted from 1."`

@@ -72,6 +72,7 @@ func execute(ctx context.Context, c *console, args []string) (err error) {
 		return err
 	}
 	defer restore()
+	defer c.files.keepPrivate()()
 	return cmd.run(ctx, c)
 }
 

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -39,6 +41,7 @@ func parse(c *console, args []string) (command, error) {
 		kong.Exit(func(int) { printedHelp = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.WithHyphenPrefixedParameters(true), // so that "--ridge -1" is parsed as a value
+		kong.KindMapper(reflect.String, kong.MapperFunc(decodeBytes)),
 		kong.PostBuild(recordFlags),
 	)
 	if err != nil {
@@ -66,6 +69,9 @@ func parse(c *console, args []string) (command, error) {
 		if err := c.checkRepeats(parsed.Flags()); err != nil {
 			return nil, err
 		}
+		if c.files, err = filesOf(parsed.Selected()); err != nil {
+			return nil, err
+		}
 		return parsed.Selected().Target.Addr().Interface().(command), nil
 	case parsed == nil || parsed.Selected() == nil:
 		if err == nil || strings.HasPrefix(err.Error(), "expected one of") {
@@ -84,4 +90,14 @@ func parse(c *console, args []string) (command, error) {
 	slices.Sort(flags)
 	name := parsed.Selected().Name
 	return nil, usagef("%w\nThe flags of %s are %s. See convspectra %s --help.", err, name, strings.Join(flags, ", "), name)
+}
+
+// decodeBytes keeps a string as it was typed. kong's own decoder replaces the bytes that are
+// not UTF-8, which a file's name may have.
+func decodeBytes(ctx *kong.DecodeContext, target reflect.Value) error {
+	token, err := ctx.Scan.PopValue("string")
+	if err == nil {
+		target.SetString(fmt.Sprint(token.Value))
+	}
+	return err
 }

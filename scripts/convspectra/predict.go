@@ -17,8 +17,8 @@ import (
 )
 
 type predictCommand struct {
-	Model    string     `arg:"" help:"A file that fit --save wrote."`
-	Examples string     `arg:"" help:"The examples to predict, with or without their targets."`
+	Model    string     `arg:"" placeholder:"FILE" help:"A file that fit --save wrote."`
+	Examples string     `arg:"" placeholder:"FILE" help:"The examples to predict, with or without their targets."`
 	Rows     rowRange   `placeholder:"N|FROM-TO" help:"Use only these examples, counted from 1 among the chosen classes."`
 	Targets  string     `placeholder:"FILE" help:"Their targets, if they have a file of their own."`
 	Variance bool       `help:"Add a column with the Gaussian-process posterior's variance. It takes the time and memory of the fit again."`

@@ -74,7 +74,7 @@ func TestFitVariance(t *testing.T) {
 func TestSaveIsCheckedFirst(t *testing.T) {
 	missing, data := filepath.Join(t.TempDir(), "missing", "m.npz"), tempFile(t, "data.npz", "examples")
 	invokeLine(t, "fit --kernel fc --train absent.csv --save _", missing).expect(exitFailure, "cannot write "+missing)
-	invokeLine(t, "fit --kernel fc --train _ --save _", data+":x", data).expect(exitUsage, "overwrite the examples")
+	invokeLine(t, "fit --kernel fc --train _ --save _", data+":x", data).expect(exitUsage, "overwrite the input")
 	invokeLine(t, "predict _ digits", data).expect(exitFailure, data, "not a model")
 	for flags, phrase := range map[string]string{
 		"--kernel fc":                              "--save=FILE",
