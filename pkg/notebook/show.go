@@ -88,6 +88,14 @@ func Must2[T, U any](v T, w U, err error) (T, U) {
 	return v, w
 }
 
+// Require ends the cell unless ok. It refuses a value of a parameter that the cell
+// cannot use, or that would cost too much; the message says what is allowed.
+func Require(ok bool, format string, args ...any) {
+	if !ok {
+		current.fatalf("out of range: "+format, args...)
+	}
+}
+
 // MustOK ends the cell if err is not nil.
 func MustOK(err error) {
 	if err != nil {

@@ -17,6 +17,10 @@ import (
 func update(root string, jobs []*job, list claims.List) error {
 	for _, j := range jobs {
 		if j.failures == nil {
+			// With counts, a notebook that has just been opened looks as if its kernel had run it.
+			for _, cell := range j.notebook.Cells {
+				cell.Count = nil
+			}
 			if err := j.notebook.Write(j.path); err != nil {
 				return err
 			}

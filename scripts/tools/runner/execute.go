@@ -48,30 +48,35 @@ func (j *job) execute(ctx context.Context, o options, env []string, progress fun
 		}
 	}
 
-	code := j.notebook.Code()
+	code, carried := j.notebook.Code(), ""
 	for i, cell := range code {
+		if j.skip != nil && j.skip[i] {
+			// Its declarations go with the next cell that runs, which saves compiling them.
+			carried += declarationsOf(string(cell.Source)) + "\n"
+			continue
+		}
 		progress(i+1, len(code))
 		start := time.Now()
-		kernelErr := executeCell(ctx, k, cell, o.Timeout)
-		cell.Count = new(i + 1)
+		kernelErr := executeCell(ctx, k, carried, cell, o.Timeout)
+		cell.Count, carried = new(i+1), ""
 		if took := time.Since(start); took > j.slowest {
 			j.slowest, j.slowestCell = took, i+1
 		}
 		if cause := failure(cell); cause != "" {
 			j.failures = append(j.failures, fmt.Errorf("cell %d: %s", i+1, cause))
-			if kernelErr != nil || !o.KeepGoing {
+			if kernelErr != nil || !o.KeepGoing || j.refused {
 				return
 			}
 		}
 	}
 }
 
-// executeCell fills in a cell's outputs. It returns an error, which is also the
-// last output, if the kernel can run no more.
-func executeCell(ctx context.Context, k *gonb.Kernel, cell *ipynb.Cell, timeout time.Duration) error {
+// executeCell runs a cell after some declarations, and fills in its outputs. It
+// returns an error, which is also the last output, if the kernel can run no more.
+func executeCell(ctx context.Context, k *gonb.Kernel, declarations string, cell *ipynb.Cell, timeout time.Duration) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("timed out after %v; --timeout allows more", timeout))
 	defer cancel()
-	outputs, err := k.Execute(ctx, string(cell.Source))
+	outputs, err := k.Execute(ctx, declarations+string(cell.Source))
 	cell.Outputs = slices.DeleteFunc(outputs, func(o *ipynb.Output) bool {
 		r, err := claims.RecordOf(o)
 		return err == nil && r.Progress

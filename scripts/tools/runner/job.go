@@ -17,6 +17,10 @@ type job struct {
 	copy     string // Of the executed copy, from the output folder.
 	notebook *ipynb.Notebook
 
+	// For a try:
+	skip    []bool // The code cells whose statements the edit cannot affect.
+	refused bool   // The notebook must refuse the edit.
+
 	timing
 	tally    claims.Tally
 	failures []error

@@ -23,6 +23,9 @@ func (j *job) lint(root string, list claims.List) []error {
 		if line := firstDifference(string(cell.Source), formatCell(string(cell.Source))); line > 0 {
 			faults = append(faults, fmt.Errorf("cell %d: line %d is not gofmt-clean; --format mends it", i+1, line))
 		}
+		for _, err := range lintTypes(string(cell.Source)) {
+			faults = append(faults, fmt.Errorf("cell %d: %w", i+1, err))
+		}
 		if path := pathIn(cell, root); path != "" && failure(cell) == "" {
 			faults = append(faults, fmt.Errorf("cell %d: the output names a path of this machine, %s", i+1, path))
 		}
@@ -68,7 +71,7 @@ func pathIn(cell *ipynb.Cell, root string) string {
 var cellID = regexp.MustCompile(`^[\w-]{1,64}$`)
 
 // committable returns what keeps a stored notebook from being valid, and from
-// being the record of one clean run from the top.
+// holding the outputs of a clean run, and no execution counts.
 func committable(n *ipynb.Notebook, root string) []error {
 	var faults []error
 	if spec, _ := n.Metadata["kernelspec"].(map[string]any); spec["name"] != "gonb" || spec["display_name"] == nil {
@@ -86,7 +89,10 @@ func committable(n *ipynb.Notebook, root string) []error {
 		ids[cell.ID] = true
 	}
 	for i, cell := range n.Code() {
-		if cell.Count == nil || *cell.Count != i+1 || failure(cell) != "" {
+		if cell.Count != nil {
+			return append(faults, fmt.Errorf("cell %d has an execution count, and so looks as if it had been run; --update removes it", i+1))
+		}
+		if len(cell.Outputs) == 0 && mainLine.MatchString(string(cell.Source)) || failure(cell) != "" {
 			return append(faults, fmt.Errorf("cell %d lacks the outputs of a clean run; --update stores them", i+1))
 		}
 		if path := pathIn(cell, root); path != "" {

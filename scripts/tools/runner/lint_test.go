@@ -48,14 +48,29 @@ func TestCommittable(t *testing.T) {
 		`id "title"`:   func(n *ipynb.Notebook) { n.Cells[1].ID = "title" },
 		`id ""`:        func(n *ipynb.Notebook) { n.Cells[1].ID = "" },
 		"nbformat 4.4": func(n *ipynb.Notebook) { n.Minor = 4 },
-		"cell 1 lacks": func(n *ipynb.Notebook) { n.Cells[1].Count = new(7) },
+		"cell 1 lacks": func(n *ipynb.Notebook) { n.Cells[1].Source = "%%\nnb.Start()" },
+		"has an exec":  func(n *ipynb.Notebook) { n.Cells[1].Count = new(1) },
 		"a clean run":  func(n *ipynb.Notebook) { n.Cells[1].Outputs = []*ipynb.Output{{Type: "error"}} },
 		"/home/me":     func(n *ipynb.Notebook) { n.Cells[1].Outputs = []*ipynb.Output{{Type: "stream", Text: "/home/me"}} },
 	} {
 		n := newNotebook("!true")
-		n.Cells[1].Count = new(1)
 		n.Metadata["language_info"] = map[string]any{"name": "go"} // as Jupyter saves it, with no lexer
 		spoil(n)
 		contains(t, fmt.Sprint(errors.Join(committable(n, "/srv")...)), want)
+	}
+}
+
+func TestRealParametersAreTyped(t *testing.T) {
+	for source, want := range map[string]string{
+		"const noise = 0.1":                      "line 1: noise",
+		"!true\n%%\nconst n, ridge = 3, -1e-3":   "line 3: ridge",
+		"var (\n\ta = 1\n\tb = 1.0 / 3\n)":       "line 3: b",
+		"func f() { scale := 2.5; g(scale) }":    "line 1: scale",
+		"const noise float64 = 0.1":              "<nil>",
+		"var k = kernel.Laplace{Sigma: 0.1}":     "<nil>",
+		"%%\nsum, product, y := 0.0, 1.0, 0.5*x": "<nil>",
+		"%%writefile f.go\nconst noise = 0.1":    "<nil>",
+	} {
+		contains(t, fmt.Sprint(errors.Join(lintTypes(source)...)), want)
 	}
 }

@@ -17,7 +17,7 @@ type options struct {
 	Check     bool          `xor:"mode" help:"Also fail on a warning, if docs/claims.md is out of date, or if a committed notebook lacks its outputs."`
 	Format    bool          `xor:"mode" help:"Run nothing; gofmt the cells of the notebooks in place."`
 	Stored    bool          `xor:"mode" help:"Run nothing; report on the outputs that the notebooks hold."`
-	Tries     bool          `xor:"mode" help:"Run each notebook once for each edit that it invites, with that edit made."`
+	Tries     bool          `xor:"mode" help:"Run each notebook once for each of its tries, with that edit made. Only the cells that it can affect are run."`
 	KeepGoing bool          `help:"Go on to the next cell after one that fails."`
 	Jobs      int           `short:"j" placeholder:"N" help:"Notebooks to run at a time (one for each core, up to 4)."`
 	Timeout   time.Duration `default:"5m" placeholder:"TIME" help:"Time allowed for each cell (${default})."`

@@ -130,6 +130,9 @@ func (j *job) evaluate(o options, list claims.List) {
 			j.failures = append(j.failures, errors.New(count(tally.Failed, "failed check")))
 		}
 	}
+	if j.refused {
+		j.failures = expectRefusal(j.failures)
+	}
 	if !o.Tries {
 		j.warnings = j.lint(o.Root, list)
 	}

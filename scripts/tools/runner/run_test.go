@@ -4,6 +4,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -42,7 +43,7 @@ func TestLifeOfANotebook(t *testing.T) {
 	source := p.read("notebooks/part/good.ipynb")
 
 	p.Check = true
-	p.fails("cell 1 lacks the outputs", "docs/claims.md is out of date",
+	p.fails("cell 2 lacks the outputs", "docs/claims.md is out of date",
 		"2 claims (holds: 1, corrected: 1); 5 checks, 0 failed", "slowest: cell", "Linear algebra: ")
 	if p.read("notebooks/part/good.ipynb") != source {
 		t.Error("a run without --update changed the notebook")
@@ -61,17 +62,17 @@ func TestLifeOfANotebook(t *testing.T) {
 
 	p.Check, p.Update = false, true
 	p.passes()
-	stored := p.read("notebooks/part/good.ipynb")
+	stored, executed := p.read("notebooks/part/good.ipynb"), p.read("out/part/good.ipynb")
 	contains(t, stored, `"image/png": "iVBOR`, `"file_extension": ".go"`, "fails, as it should")
-	if strings.Contains(stored, "<progress") || stored != p.read("out/part/good.ipynb") {
-		t.Errorf("the stored notebook has a progress bar, or is not the executed one:\n%s", stored)
+	if strings.Contains(stored, "<progress") || stored != regexp.MustCompile(`_count": \d+`).ReplaceAllString(executed, `_count": null`) {
+		t.Errorf("the stored notebook has a progress bar, or is not the executed one without its counts:\n%s", stored)
 	}
 	page := p.read("docs/claims.md")
 	contains(t, page, `| x/2 | A subject | corrected | exact | It is $\vert{}x\vert{}$. | [good](../notebooks/part/good.ipynb) |`)
 
 	p.Check, p.Update = true, false
 	p.passes()
-	if p.read("out/part/good.ipynb") != stored {
+	if p.read("out/part/good.ipynb") != executed {
 		t.Error("a second run gave other outputs")
 	}
 
@@ -122,6 +123,32 @@ func TestWorkspaceAroundTheCheckout(t *testing.T) {
 	p.write("toy/toy.go", "package toy\n\nfunc Play() {}\n")
 	p.notebook("a", setUp, "import \"project/toy\"\n\n%%\ntoy.Play()")
 	p.passes("1 notebook")
+}
+
+// Run All, a typo in a definition, and Run All again, all in one kernel.
+func TestATypoLeavesNoOldDefinition(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.KeepGoing = true
+	const first, check = "%reset\n" + firstCell + "\n" + importLine + "%%\nnb.Start()", "%%\nnb.Check().Equal(`a`, size, 1)"
+	p.notebook("twice", first, "const size = 1", check, first, "const size = 2 +", check)
+	p.fails("cell 5: ", "cell 6: compile error", "undefined: size", "1 check, 0 failed", "2 failures")
+}
+
+func TestStoredNotebooksBeginByForgetting(t *testing.T) {
+	root, err := filepath.Abs("../../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	stored, err := find(root, nil)
+	if err != nil || len(stored) == 0 {
+		t.Fatalf("got %d notebooks, %v", len(stored), err)
+	}
+	for _, j := range stored {
+		if !strings.HasPrefix(string(j.notebook.Code()[0].Source), "%reset\n") {
+			t.Errorf("the first cell of %s does not begin with %%reset", j.name)
+		}
+	}
 }
 
 func TestNotebookOutsideTheCheckout(t *testing.T) {

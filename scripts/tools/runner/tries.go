@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,11 +11,14 @@ import (
 	"github.com/convspectra/convspectra/scripts/tools/internal/ipynb"
 )
 
-// A try is an edit that a notebook's text invites. A code cell lists its own in its
-// metadata, as {"tries": [{"from": "nu = 2", "to": "nu = 4"}]}.
+// A try is an edit that a reader may make. A code cell lists its own in its
+// metadata, as {"tries": [{"from": "depth = 2", "to": "depth = 4"}]}.
 type try struct {
 	From string `json:"from"`
 	To   string `json:"to"`
+
+	Uninvited bool `json:"uninvited"` // The text does not suggest it.
+	Refused   bool `json:"refused"`   // The notebook must stop at a notebook.Require.
 }
 
 func triesOf(cell *ipynb.Cell) (tries []try, err error) {
@@ -51,6 +55,11 @@ func tried(root string, jobs []*job) (edited []*job, err error) {
 				e.name = fmt.Sprintf("%s, try %d (%s)", j.name, number, strings.Join(strings.Fields(t.To), " "))
 				e.copy = fmt.Sprintf("%s-%d.ipynb", strings.TrimSuffix(j.copy, ".ipynb"), number)
 				e.notebook.Code()[i].Source = ipynb.Text(strings.Replace(string(cell.Source), t.From, t.To, 1))
+				var sources []string
+				for _, c := range e.notebook.Code() {
+					sources = append(sources, string(c.Source))
+				}
+				e.skip, e.refused = unaffected(sources, i, string(cell.Source)), t.Refused
 				edited = append(edited, e)
 			}
 		}
@@ -58,11 +67,25 @@ func tried(root string, jobs []*job) (edited []*job, err error) {
 	return edited, nil
 }
 
+// refusal begins the message of notebook.Require.
+const refusal = "out of range: "
+
+// expectRefusal returns the failures of a try that must be refused.
+func expectRefusal(failures []error) []error {
+	if failures == nil {
+		return []error{errors.New("the edit was meant to be refused")}
+	}
+	if strings.Contains(failures[0].Error(), ": "+refusal) {
+		return nil
+	}
+	return failures
+}
+
 // invitation matches a paragraph that asks the reader to edit a cell.
 var invitation = regexp.MustCompile(`\*\*(Try|Change)\b`)
 
 // lintTries returns where a notebook's invitations and its tries disagree. Each
-// must quote the other's new text.
+// must quote the other's new text, unless the try is uninvited.
 func lintTries(n *ipynb.Notebook) (faults []error) {
 	var invitations, edits []string
 	for _, cell := range n.Cells {
@@ -78,6 +101,9 @@ func lintTries(n *ipynb.Notebook) (faults []error) {
 			faults = append(faults, fmt.Errorf("cell %d: %w", i+1, err))
 		}
 		for _, t := range tries {
+			if t.Uninvited {
+				continue
+			}
 			quoted := "`" + t.To + "`"
 			if edits = append(edits, quoted); !slices.ContainsFunc(invitations, func(p string) bool { return strings.Contains(p, quoted) }) {
 				faults = append(faults, fmt.Errorf("cell %d: no paragraph with **Try** or **Change** quotes %s", i+1, quoted))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,4 +56,51 @@ func TestInvitationsAndTriesAgree(t *testing.T) {
 			t.Errorf("%q: got %s, want %s", c.n.Cells[1].Source, got, c.fault)
 		}
 	}
+}
+
+func TestOnlyAffectedCellsRun(t *testing.T) {
+	cells := []string{
+		"!true\n%%\nnb.Start()",
+		"const a = 1\nconst b = 2\n\ntype T struct{}\n\nfunc (T) f() int { return a }\n\n%%\nconst c = 3",
+		"func g() int { return T{}.f() }",
+		"%%\nnb.Claim(`x/1`).Equal(``, 1, 1)",
+		"%%\nnb.Claim(`x/1`).Equal(``, g(), 1)",
+		"%%\nnb.Claim(`x/2`).Equal(``, b, 2)",
+	}
+	for edit, want := range map[[2]string]string{
+		{"a = 1", "a = 5"}:              "[0 1 3 4]",
+		{"b = 2", "b = 5"}:              "[0 1 5]",
+		{"c = 3", "c = 5"}:              "[0 1]",
+		{"return a", "return b"}:        "[0 1 3 4]",
+		{"const b = 2", ""}:             "[0 1 5]",
+		{"const b = 2", "var _ = h()"}:  "[0 1 2 3 4 5]",
+		{"const b = 2", "const b = 2+"}: "[0 1 2 3 4 5]",
+	} {
+		sources := slices.Clone(cells)
+		sources[1] = strings.Replace(cells[1], edit[0], edit[1], 1)
+		var run []int
+		for i, skipped := range unaffected(sources, 1, cells[1]) {
+			if !skipped {
+				run = append(run, i)
+			}
+		}
+		if got := fmt.Sprint(run); got != want {
+			t.Errorf("%q: the cells %s run, want %s", edit, got, want)
+		}
+	}
+}
+
+func TestTriesInTheKernel(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	n := newNotebook(firstCell+"\n"+importLine, "const a = 1", "func twice() int { return 2 * a }\n\n%%\npanic(`needless`)",
+		"%%\nnb.Require(a < 5, `a must be below 5`)\nnb.Check().AtMost(`twice a`, float64(twice()), 4)")
+	n.Code()[1].Metadata = map[string]any{"tries": []try{
+		{From: "1", To: "2"}, {From: "1", To: "3", Refused: true}, {From: "1", To: "9", Refused: true}, {From: "1", To: "0", Refused: true},
+	}}
+	if err := n.Write(filepath.Join(p.Root, "notebooks", "n.ipynb")); err != nil {
+		t.Fatal(err)
+	}
+	p.Tries = true
+	p.fails("ok   notebooks/n.ipynb, try 1", "try 2 (3): cell 4: check failed", "ok   notebooks/n.ipynb, try 3", "try 4 (0): the edit was meant to be refused")
 }

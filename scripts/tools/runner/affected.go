@@ -1,0 +1,150 @@
+package main
+
+import (
+	"go/ast"
+	"go/token"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// unaffected reports, for each cell, whether its statements need not run after
+// the cell numbered edited, from 0, has been changed from the source before.
+//
+// A cell runs if it uses a changed declaration, directly or through others. Names
+// are matched without regard to scope, so the answer errs towards running. A verdict
+// needs all the checks of its claim, so the cells that share a claim run together.
+func unaffected(sources []string, edited int, before string) []bool {
+	skip := make([]bool, len(sources))
+	old := parseCell(before)
+	cells := make([]*program, len(sources))
+	for i, source := range sources {
+		cells[i] = parseCell(source)
+	}
+	if old == nil || slices.Contains(cells, nil) {
+		return skip
+	}
+	changed, was, is := names{}, old.declared(), cells[edited].declared()
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(was)), slices.Collect(maps.Keys(is))) {
+		if name != "main" && was[name].text != is[name].text {
+			changed[name] = true
+		}
+	}
+	if slices.ContainsFunc(slices.Collect(maps.Keys(changed)), runsInEveryCell) {
+		return skip
+	}
+
+	uses, reached := map[string][]string{}, make([]names, len(cells))
+	for i, cell := range cells {
+		delete(uses, "main")
+		for name, d := range cell.declared() {
+			uses[name] = append(uses[name], d.uses...)
+		}
+		reached[i] = names{}
+		reached[i].reach("main", uses)
+		// Imports must open a cell, so no declarations can be carried into one that sets the kernel up.
+		if i > 0 && (cell.Imports != nil || special.MatchString(declarationsOf(sources[i]))) {
+			return make([]bool, len(sources))
+		}
+		skip[i] = i != 0 && i != edited && !reached[i].meet(changed)
+	}
+	for again := true; again; {
+		again = false
+		claims := names{}
+		for i := range cells {
+			for name := range reached[i] {
+				claims[name] = claims[name] || !skip[i] && strings.HasPrefix(name, claimPrefix)
+			}
+		}
+		for i := range cells {
+			if skip[i] && reached[i].meet(claims) {
+				skip[i], again = false, true
+			}
+		}
+	}
+	return skip
+}
+
+// runsInEveryCell reports whether a declaration takes effect without being used.
+func runsInEveryCell(name string) bool { return name == "_" || strings.HasPrefix(name, "init") }
+
+// claimPrefix begins the name under which a claim counts as used. No identifier has it.
+const claimPrefix = "claim "
+
+type names map[string]bool
+
+// reach adds a name, and all that it uses.
+func (s names) reach(name string, uses map[string][]string) {
+	if !s[name] {
+		s[name] = true
+		for _, used := range uses[name] {
+			s.reach(used, uses)
+		}
+	}
+}
+
+func (s names) meet(other names) bool {
+	for name := range s {
+		if other[name] {
+			return true
+		}
+	}
+	return false
+}
+
+type declaration struct {
+	text string
+	uses []string
+}
+
+// declared returns the cell's top-level declarations by name. A method is part of its type.
+func (p *program) declared() map[string]declaration {
+	found := map[string]declaration{}
+	add := func(name string, n ast.Node) {
+		found[name] = declaration{found[name].text + p.textOf(n), append(found[name].uses, p.namesIn(n)...)}
+	}
+	for _, d := range p.Decls {
+		switch d := d.(type) {
+		case *ast.FuncDecl:
+			if d.Recv == nil {
+				add(d.Name.Name, d)
+				continue
+			}
+			add(p.namesIn(d.Recv.List[0].Type)[0], d)
+		case *ast.GenDecl:
+			for _, spec := range d.Specs {
+				switch spec := spec.(type) {
+				case *ast.ImportSpec:
+					add("_", spec)
+				case *ast.TypeSpec:
+					add(spec.Name.Name, spec)
+				case *ast.ValueSpec:
+					var whole ast.Node = spec
+					if d.Tok == token.CONST { // A constant may repeat the one before it.
+						whole = d
+					}
+					for _, name := range spec.Names {
+						add(name.Name, whole)
+					}
+				}
+			}
+		}
+	}
+	return found
+}
+
+// namesIn returns the identifiers under n, and the claims that it names.
+func (p *program) namesIn(n ast.Node) (found []string) {
+	ast.Inspect(n, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Ident:
+			found = append(found, n.Name)
+		case *ast.CallExpr:
+			if f, ok := n.Fun.(*ast.SelectorExpr); ok && f.Sel.Name == "Claim" && len(n.Args) == 1 {
+				found = append(found, claimPrefix+strings.Trim(p.textOf(n.Args[0]), "\"`"))
+			}
+		}
+		return true
+	})
+	return found
+}
