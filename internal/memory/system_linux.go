@@ -26,23 +26,28 @@ func freeIn(root fs.FS) float64 {
 		case fields[1] == "":
 			// Above memory.high a process is not killed, but all but stopped.
 			for _, limitFile := range []string{"memory.max", "memory.high"} {
-				free = min(free, groupFree(root, "sys/fs/cgroup", fields[2], limitFile, "anon "))
+				free = min(free, groupFree(root, "sys/fs/cgroup", fields[2], limitFile, "anon ", "shmem "))
 			}
 		case fields[1] == "memory":
-			free = min(free, groupFree(root, "sys/fs/cgroup/memory", fields[2], "memory.limit_in_bytes", "total_rss "))
+			free = min(free, groupFree(root, "sys/fs/cgroup/memory", fields[2], "memory.limit_in_bytes", "total_rss ", "total_shmem "))
 		}
 	}
 	return free
 }
 
-// groupFree returns the least room left in a control group and its ancestors.
-// Cached files do not count as used, since the kernel gives them up.
-func groupFree(root fs.FS, mount, group, limitFile, usedKey string) float64 {
+// groupFree returns the least room left in a control group and its ancestors. The
+// memory in use is the sum of usedKeys in memory.stat: that of the processes, and
+// shared memory, which includes the files of /dev/shm and any other tmpfs. Files
+// cached from a disk do not count, since the kernel can drop them.
+func groupFree(root fs.FS, mount, group, limitFile string, usedKeys ...string) float64 {
 	free := math.Inf(1)
 	for dir := path.Join("/", group); ; dir = path.Dir(dir) {
-		if limit, ok := number(root, path.Join(mount, dir, limitFile), ""); ok {
-			used, _ := number(root, path.Join(mount, dir, "memory.stat"), usedKey)
-			free = min(free, limit-used)
+		if room, ok := number(root, path.Join(mount, dir, limitFile), ""); ok {
+			for _, key := range usedKeys {
+				used, _ := number(root, path.Join(mount, dir, "memory.stat"), key)
+				room -= used
+			}
+			free = min(free, room)
 		}
 		if dir == "/" {
 			return free
