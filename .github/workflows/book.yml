@@ -23,7 +23,11 @@ jobs:
         with:
           go-version-file: go.mod
           cache: false
-      - run: scripts/book # The runner has conda, which installs Quarto.
+      - name: Install micromamba, with which the script installs Quarto
+        uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
+      - run: scripts/book
       - uses: actions/upload-pages-artifact@v5
         with:
           path: out/book

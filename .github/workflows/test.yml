@@ -22,11 +22,11 @@ jobs:
         with:
           go-version-file: go.mod
           cache-dependency-path: "**/go.sum"
-      - name: Install OpenBLAS, so that both back ends are tested
-        run: sudo apt-get update && sudo apt-get install -y libopenblas0-pthread
-      - run: scripts/test
-        env:
-          CONVSPECTRA_BLAS: libopenblas.so.0
+      - name: Install micromamba, with which the script installs OpenBLAS, the linters and NumPy
+        uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
+      - run: .ci/run
       - name: Keep the executed notebooks
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v7
