@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,11 +14,7 @@ const faults = "testdata/faults/"
 
 func invokef(t *testing.T, format string, args ...any) outcome {
 	t.Helper()
-	words := regexp.MustCompile(`'[^']*'|\S+`).FindAllString(fmt.Sprintf(format, args...), -1)
-	for i, word := range words {
-		words[i] = strings.Trim(word, "'")
-	}
-	return invoke(t, words...)
+	return invoke(t, shellWords(fmt.Sprintf(format, args...))...)
 }
 
 // quiet requires success, with no warning.
@@ -119,28 +114,4 @@ func TestCurveOfRoundingHasNoExponent(t *testing.T) {
 func TestCurveWarnsOfAFalsePrediction(t *testing.T) {
 	invokef(t, "curve --teacher fc --student fc:alpha=2 --domain sphere --dim 4 --predict --sizes 128").expect(exitOK, "do not trust")
 	invokef(t, "curve --teacher fc:alpha=2 --student fc --domain sphere --dim 3 --predict --sizes 128").expect(exitOK, "do not trust")
-}
-
-func TestTheManualsExamplesDrawNoWarning(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs every example at its full size")
-	}
-	pages, _ := filepath.Glob("../../docs/*.md")
-	example, seen := regexp.MustCompile(`(?m)^ *convspectra ((?:gram|spectrum|curve|fit) [^#\n]*)`), map[string]bool{}
-	// These need CIFAR-10, repeat another with a store, or take minutes at the paper's sizes.
-	elsewhere := regexp.MustCompile(`DIR|--store|8192`)
-	for _, page := range append(pages, "../../README.md") {
-		for _, match := range example.FindAllStringSubmatch(strings.ReplaceAll(readText(t, page), "\\\n", " "), -1) {
-			if line := match[1]; !elsewhere.MatchString(line) {
-				seen[strings.Join(strings.Fields(line), " ")] = true
-			}
-		}
-	}
-	if len(seen) < 8 {
-		t.Errorf("only %d examples were found", len(seen))
-	}
-	t.Chdir(t.TempDir())
-	for line := range seen {
-		invokef(t, "%s --threads 1", line).quiet()
-	}
 }

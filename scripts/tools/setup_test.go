@@ -1,4 +1,4 @@
-// Package tools holds the tests of the shell scripts.
+// Package tools holds the tests of the shell scripts, and of the manual's links and Go examples.
 package tools
 
 import (
