@@ -30,22 +30,22 @@ func encodeBlob(f Format, definition map[string]string, b Blob) ([]byte, error) 
 	return text, nil
 }
 
-// decodeBlob returns the blob in text, if it is intact and has that definition.
-func decodeBlob(f Format, text []byte, definition map[string]string) (Blob, error) {
+// decodeBlob returns the blob in text and its version, if it is intact and has that definition.
+func decodeBlob(f Format, text []byte, definition map[string]string) (_ Blob, version int, _ error) {
 	line, rest, _ := bytes.Cut(text, []byte{'\n'})
 	var h blobHeader
 	err := json.Unmarshal(line, &h)
 	if truncated(text, err) {
-		return nil, errTruncated
+		return nil, 0, errTruncated
 	}
 	if err := f.check(h.Format, h.Version); err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	if len(rest)-sha256.Size < max(h.Bytes, 0) {
-		return nil, errTruncated
+		return nil, 0, errTruncated
 	}
 	if end := len(text) - sha256.Size; err != nil || sha256.Sum256(text[:end]) != [sha256.Size]byte(text[end:]) {
-		return nil, errChecksum
+		return nil, 0, errChecksum
 	}
-	return rest[:len(rest)-sha256.Size], f.checkDefinition(h.Definition, definition)
+	return rest[:len(rest)-sha256.Size], h.Version, f.checkDefinition(h.Definition, definition)
 }

@@ -32,6 +32,9 @@ type Batch[R any] struct {
 	Key func(job, output int) Key
 	// Check vets a stored result.
 	Check func(R) error
+	// Migrate brings a stored result of an earlier version up to date, in memory, or returns false
+	// to have it computed again. It is needed once the format's version is above 1. Calls do not overlap.
+	Migrate func(ctx context.Context, job, output int, stored R) (current R, ok bool, err error)
 	// Compute uses that many processors, and calls emit for each wanted output as soon
 	// as it is known. Several jobs may be computed at once.
 	Compute func(ctx context.Context, job, workers int, wanted []int, emit func(output int, result R) error) error
@@ -68,6 +71,16 @@ func (j job[R]) deliver(output int, result R) {
 	} else {
 		j.results[output] = result
 	}
+}
+
+// stored returns one output from the store, if that has it in a form that can be used.
+func (j job[R]) stored(ctx context.Context, s *Store, output int) (result R, found bool, err error) {
+	result, version, err := load(s, j.Key(j.number, output), j.Check)
+	if version == 0 || version == s.Version {
+		return result, version != 0, err
+	}
+	defer parallel.Recover(&err, j.What)
+	return j.Migrate(ctx, j.number, output, result)
 }
 
 type runner[R any] struct {
@@ -140,7 +153,7 @@ func (r *runner[R]) plan(ctx context.Context, batches []Batch[R]) (results [][][
 			}
 			for output := range b.Outputs {
 				if r.Store != nil {
-					result, found, err := load(r.Store, b.Key(number, output), b.Check)
+					result, found, err := j.stored(ctx, r.Store, output)
 					if err != nil {
 						return nil, nil, err
 					}

@@ -31,7 +31,7 @@ var (
 type Format struct {
 	Owner   string // the package that messages begin with
 	Noun    string // what messages call a result; the files say "convspectra" before it
-	Version int
+	Version int    // that is written; every earlier one is read too
 }
 
 // A Key identifies one result: by the name of its file, and by every parameter
@@ -82,27 +82,27 @@ func encode[R any](f Format, definition map[string]string, result R) (text []byt
 	return append(text, '\n'), err
 }
 
-// decode returns the result in text, if it is intact and is that of k.
-func decode[R any](f Format, text []byte, k Key) (none R, _ error) {
+// decode returns the result in text and its version, if it is intact and is that of k.
+func decode[R any](f Format, text []byte, k Key) (none R, version int, _ error) {
 	if _, ok := any(none).(Blob); ok {
-		blob, err := decodeBlob(f, text, k.Definition)
+		blob, version, err := decodeBlob(f, text, k.Definition)
 		if err == nil && len(blob) != k.Size {
-			return none, fmt.Errorf("it holds %d bytes, and should hold %d", len(blob), k.Size)
+			return none, 0, fmt.Errorf("it holds %d bytes, and should hold %d", len(blob), k.Size)
 		}
-		return any(blob).(R), err
+		return any(blob).(R), version, err
 	}
 	var r record[R]
 	err := json.Unmarshal(text, &r)
 	if truncated(text, err) {
-		return none, errTruncated
+		return none, 0, errTruncated
 	}
 	if err := f.check(r.Format, r.Version); err != nil {
-		return none, err
+		return none, 0, err
 	}
 	if sum, errSum := r.checksum(); err != nil || errSum != nil || sum != r.Checksum {
-		return none, errChecksum
+		return none, 0, errChecksum
 	}
-	return r.Result, f.checkDefinition(r.Definition, k.Definition)
+	return r.Result, r.Version, f.checkDefinition(r.Definition, k.Definition)
 }
 
 // truncated reports whether the JSON at the start of text, which was read with err, ends too soon.
@@ -115,8 +115,8 @@ func (f Format) check(name string, version int) error {
 	switch {
 	case name != f.name():
 		return fmt.Errorf("it is not a %s", f.Noun)
-	case version != f.Version:
-		return fmt.Errorf("it has format version %d, and this program reads version %d", version, f.Version)
+	case version < 1 || version > f.Version:
+		return fmt.Errorf("it has format version %d, and this program reads up to version %d", version, f.Version)
 	}
 	return nil
 }
@@ -128,27 +128,27 @@ func (f Format) checkDefinition(found, wanted map[string]string) error {
 	return nil
 }
 
-// load returns a stored result, if there is one that passes check.
-func load[R any](s *Store, k Key, check func(R) error) (result R, found bool, err error) {
+// load returns a stored result that passes check, with its version. The version is 0 if there is none.
+func load[R any](s *Store, k Key, check func(R) error) (result R, version int, err error) {
 	path := filepath.Join(s.Dir, k.File)
 	text, err := readRecord(path, k.Size)
 	if errors.Is(err, fs.ErrNotExist) {
-		return result, false, nil
+		return result, 0, nil
 	}
 	if err != nil {
-		return result, false, fmt.Errorf("%s: cannot read the store: %w", s.Owner, err)
+		return result, 0, fmt.Errorf("%s: cannot read the store: %w", s.Owner, err)
 	}
-	if result, err = decode[R](s.Format, text, k); err == nil {
+	if result, version, err = decode[R](s.Format, text, k); err == nil {
 		if err = check(result); err == nil {
-			return result, true, nil
+			return result, version, nil
 		}
 	}
 	err = fmt.Errorf("%s: cannot use %s: %w", s.Owner, path, err)
 	if s.Warn == nil {
-		return result, false, err
+		return result, 0, err
 	}
 	s.Warn(fmt.Errorf("%w; the %s will be computed again", err, s.Noun))
-	return result, false, nil
+	return result, 0, nil
 }
 
 // readRecord reads a file that is a little longer than size.

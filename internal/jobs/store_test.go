@@ -20,7 +20,7 @@ func FuzzStoreRecord(f *testing.F) {
 	f.Add(text[:40])
 	f.Add([]byte(`{"format":"convspectra trial","version":1,"result":{"error":[1e999]}}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if got, err := decode[result](format, text, Key{Definition: definition}); err == nil && !reflect.DeepEqual(got, want) {
+		if got, _, err := decode[result](format, text, Key{Definition: definition}); err == nil && !reflect.DeepEqual(got, want) {
 			t.Errorf("accepted %+v", got)
 		}
 	})
@@ -38,7 +38,7 @@ func FuzzStoreBlob(f *testing.F) {
 	f.Add(text[:len(text)-40])
 	f.Add([]byte(`{"format":"convspectra tile","version":1,"bytes":-99}`))
 	f.Fuzz(func(t *testing.T, other []byte) {
-		got, err := decode[Blob](format, other, key)
+		got, _, err := decode[Blob](format, other, key)
 		if err == nil && !reflect.DeepEqual(got, want) || err != nil && reflect.DeepEqual(other, text) {
 			t.Errorf("%q, and %v", got, err)
 		}

@@ -35,8 +35,11 @@ type Curve struct {
 	Unresolved []int
 
 	// Warnings are what [regress.Diagnose] found wrong with the student, on the first
-	// of the largest trials. If a store supplied that trial, they may be missing.
+	// of the largest trials.
 	Warnings []regress.Warning
+
+	// Repeats is the number of examples that have the inputs of an earlier one, in a curve from [Measure].
+	Repeats int
 
 	// correlation is that of the estimates at different sizes, which share
 	// their points. If it is nil they count as independent.
@@ -152,8 +155,9 @@ func summarise(sizes []int, trials []finished, i int) *Curve {
 		}
 		c.Error[j], c.StdErr[j] = mean, math.Sqrt(between*squares+within/points)
 	}
-	for _, t := range trials {
-		c.Warnings = append(c.Warnings, t.results[i].warnings...)
+	largest := slices.IndexFunc(trials, func(t finished) bool { return len(t.results[i].Error) == n })
+	for _, w := range trials[largest].results[i].Warnings {
+		c.Warnings = append(c.Warnings, regress.Warning{Cause: w.Cause, Text: w.Text})
 	}
 	if len(trials) == 1 {
 		c.StdErr = nil

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"sync"
 
@@ -17,6 +16,7 @@ import (
 
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/repeats"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/regress"
 )
@@ -34,8 +34,8 @@ type Data struct {
 	// of the squared errors of its outputs.
 	X, Y *mat.Dense
 
-	// TestX and TestY are a separate test set. Without one, a trial tests on
-	// examples that it does not train on.
+	// TestX and TestY are a separate test set, which is used as it is. Without one,
+	// a trial tests on examples whose inputs it does not train on.
 	TestX, TestY *mat.Dense
 
 	// InOrder trains on the first P examples, and tests on the last, instead of
@@ -46,6 +46,19 @@ type Data struct {
 	// must be the one with the largest target or, if there is only one, have its sign.
 	ErrorRate bool
 
+	// Center has each fit take the mean of its own training targets off them, and add
+	// it to its predictions.
+	Center bool
+
+	// LeaveOneOut has each fit choose its ridge from its own training rows, with
+	// [regress.ChooseRidge], in place of a ridge in the options. That takes an
+	// eigendecomposition at each size of each trial.
+	LeaveOneOut bool
+
+	// OneHot says that the outputs are the classes of one label, as ErrorRate also does.
+	// LeaveOneOut then chooses one ridge for them all, and otherwise one for each.
+	OneHot bool
+
 	// Gram is the student's Gram matrix on X, if the caller has it already.
 	Gram *mat.SymDense
 }
@@ -55,6 +68,10 @@ type Data struct {
 // student, so curves of different students compare well. By default it tests on
 // the whole test set or, without one, on up to 1024 of the examples that the
 // largest size leaves. For a shard it returns no curve.
+//
+// Examples with equal inputs are drawn together and stay on one side of a split, so the
+// error is always that on new inputs. A size counts every copy. For a [kernel.Precomputed]
+// student they are the examples whose rows of the matrix are equal, to rounding.
 //
 // The standard errors measure the noise of choosing subsets. They leave out the
 // luck of the data set as a whole, which more trials do not reduce.
@@ -87,25 +104,28 @@ func (d Data) measure(ctx context.Context, student kernel.Kernel, times []float6
 	if o, err = d.resolve(o); err != nil {
 		return nil, err
 	}
-	s := &subsets{Data: d, student: student, times: times}
-	o.Progress = s.shareGram(ctx, o)
-	s.shareCross(ctx, o)
-	curves, err := run(ctx, o, measurement{count: len(times), define: s.define, bytes: s.bytes, measure: s.measure, describe: s.describe(o)})
-	if curves == nil {
+	s := &subsets{Data: d, student: student, groups: d.groups(student), times: times}
+	if err := d.choices().check(o, times); err != nil {
 		return nil, err
 	}
-	var repeats []regress.Warning
 	if d.TestX == nil {
-		repeats = repeatsIn(d.X)
+		if err := checkRepeats(s.groups, o.Sizes[len(o.Sizes)-1]); err != nil {
+			return nil, err
+		}
+	}
+	o.Progress = s.shareGram(ctx, o)
+	s.shareCross(ctx, o)
+	curves, err := run(ctx, o, measurement{
+		count: len(times), maxSize: max(rowsOf(d.X)-1, 1), define: s.define, bytes: s.bytes, measure: s.measure, describe: s.describe(o),
+	})
+	if curves == nil {
+		return nil, err
 	}
 	for _, c := range curves {
 		if d.ErrorRate {
 			c.Unresolved = nil // a count of 0 is exact
 		}
-		if c.Warnings == nil { // what shows without a Gram matrix, in case the store had that trial
-			c.Warnings = regress.Diagnose(student, d.X, nil, nil, 0)
-		}
-		c.Warnings = append(c.Warnings, repeats...)
+		c.Repeats = rowsOf(d.X) - len(s.groups)
 	}
 	return curves, nil
 }
@@ -162,7 +182,8 @@ func (d Data) resolve(o Options) (Options, error) {
 type subsets struct {
 	Data
 	student kernel.Kernel
-	times   []float64 // by curve
+	groups  repeats.Groups // of the rows of X
+	times   []float64      // by curve
 	// whole gives the Gram matrix of all the examples. It is nil if each trial
 	// is to compute its own entries.
 	whole func() (*mat.SymDense, error)
@@ -222,10 +243,15 @@ func (s *subsets) shareCross(ctx context.Context, o Options) {
 
 func (s *subsets) define(curve int) (map[string]string, error) {
 	student, err := kernel.Name(s.student)
-	return withTime(map[string]string{
+	d := map[string]string{
 		"student": student, "data": digest(s.X, s.Y, s.TestX, s.TestY),
 		"in order": strconv.FormatBool(s.InOrder), "error rate": strconv.FormatBool(s.ErrorRate),
-	}, s.times[curve]), err
+	}
+	if groups := groupsDigest(s.groups); groups != "" {
+		d["repeats"] = groups
+	}
+	s.choices().define(d)
+	return withTime(d, s.times[curve]), err
 }
 
 // digest names the content of the matrices before the first that is nil.
@@ -248,29 +274,15 @@ func digest(matrices ...*mat.Dense) string {
 }
 
 func (s *subsets) bytes(t trial) float64 {
+	t.choices = s.choices()
 	p, m := float64(t.largest()), float64(t.testPoints)
 	return fitsBytes(t, s.times) + 8*(p*p+p*m+2*(p+m)*float64(s.X.RawMatrix().Cols+s.Y.RawMatrix().Cols))
 }
 
-// split returns the rows that the trial trains on, and those that it tests on.
-func (s *subsets) split(t trial) (train, test []int) {
-	order := func(n int, purpose string) []int {
-		rows := t.rand(purpose).Perm(n)
-		if s.InOrder {
-			slices.Sort(rows)
-		}
-		return rows
-	}
-	train = order(rowsOf(s.X), "train")
-	if test = train; s.TestX != nil {
-		test = order(rowsOf(s.TestX), "test")
-	}
-	return train[:t.largest()], test[len(test)-t.testPoints:]
-}
-
 func (s *subsets) measure(ctx context.Context, t trial, wanted []int, emit func(int, result) error) error {
+	t.choices = s.choices()
 	train, test := s.split(t)
-	gram, cross, err := s.matrices(ctx, train, test, t.workers)
+	gram, cross, err := s.matrices(ctx, t, train, test)
 	if err != nil {
 		return err
 	}
@@ -279,8 +291,9 @@ func (s *subsets) measure(ctx context.Context, t trial, wanted []int, emit func(
 	var warnings []regress.Warning
 	diagnosed := func() (*mat.SymDense, error) {
 		k, err := gram()
-		if err == nil && t.diagnose {
-			warnings = regress.Diagnose(s.student, pickRows(s.X, train), k, y, t.ridges[len(t.ridges)-1])
+		if err == nil && t.diagnoses() {
+			fitted, _ := t.centered(y)
+			warnings = regress.Diagnose(s.student, pickRows(s.X, train), k, fitted, t.ridges[len(t.ridges)-1])
 		}
 		return k, err
 	}
@@ -289,7 +302,7 @@ func (s *subsets) measure(ctx context.Context, t trial, wanted []int, emit func(
 		return err
 	}
 	for _, curve := range wanted {
-		r := result{warnings: warnings}
+		r := result{Warnings: toStore(warnings)}
 		err := f.predictEach(ctx, cross, s.times[curve], func(predicted *mat.Dense, noise float64) {
 			if s.ErrorRate {
 				noise = 0
@@ -312,12 +325,12 @@ func (s *subsets) measure(ctx context.Context, t trial, wanted []int, emit func(
 }
 
 // matrices returns the kernel among the training rows, and between them and the test rows.
-func (s *subsets) matrices(ctx context.Context, train, test []int, workers int) (gram gramFunc, cross *mat.Dense, err error) {
+func (s *subsets) matrices(ctx context.Context, t trial, train, test []int) (gram gramFunc, cross *mat.Dense, err error) {
 	gram = func() (*mat.SymDense, error) {
-		return kernel.Gram(ctx, s.student, pickRows(s.X, train), kernel.Workers(workers))
+		return kernel.Gram(ctx, s.student, pickRows(s.X, train), kernel.Workers(t.workers))
 	}
 	var shared mat.Matrix // has the entries of cross
-	if s.whole != nil {
+	if s.whole != nil && (!t.alone || s.Gram != nil) {
 		whole, err := s.whole()
 		if err != nil {
 			return nil, nil, err
@@ -331,13 +344,13 @@ func (s *subsets) matrices(ctx context.Context, train, test []int, workers int) 
 			shared = whole
 		}
 	}
-	if s.wholeCross != nil {
+	if s.wholeCross != nil && !t.alone {
 		if shared, err = s.wholeCross(); err != nil {
 			return nil, nil, err
 		}
 	}
 	if shared == nil {
-		cross, err = kernel.Cross(ctx, s.student, pickRows(s.X, train), pickRows(cmp.Or(s.TestX, s.X), test), kernel.Workers(workers))
+		cross, err = kernel.Cross(ctx, s.student, pickRows(s.X, train), pickRows(cmp.Or(s.TestX, s.X), test), kernel.Workers(t.workers))
 		return gram, cross, err
 	}
 	cross = mat.NewDense(len(train), len(test), nil)

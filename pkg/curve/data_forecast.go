@@ -3,12 +3,16 @@ package curve
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/repeats"
+	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
@@ -16,23 +20,82 @@ import (
 // eigenvalues of one Gram matrix and the targets' projections on its
 // eigenvectors. It fits no regression and has no free parameter.
 type Forecast struct {
-	// Modes is the spectrum of [spectrum.GramModes].
+	// Modes is the spectrum of [spectrum.GramModes], with one example for each set of repeats.
 	Modes spectrum.Modes
 	// Examples is the order n of the Gram matrix.
 	Examples int
 	// Outputs is the number of targets of an example, each of which gets its own noise; 0 means 1.
 	Outputs int
+
+	merged merged
 }
 
 // NewForecast diagonalises the Gram matrix of n examples, whose targets are the rows of y.
-// That takes time of order n³, and cannot be cancelled.
+// That takes time of order n³, and cannot be cancelled. Examples whose rows of the matrix are equal
+// count as repeats, which [Measure] keeps on one side of a split.
 func NewForecast(gram mat.Symmetric, y mat.Matrix) (*Forecast, error) {
-	modes, err := spectrum.GramModes(gram, y)
-	if err != nil {
+	if gram == nil {
+		return nil, errors.New("curve: there is no Gram matrix")
+	}
+	return newForecast(gram, y, repeats.InGram(gram.SymmetricDim(), gram.At))
+}
+
+// Forecast returns the forecast of what [Measure] measures on d, from that many of its examples, which
+// it draws with o.Seed. Of the options it also uses Workers and Progress. If d.Gram is given, it evaluates no kernel.
+//
+// It predicts the squared error. With d.Center it takes the mean over the drawn examples off the targets, and so
+// neglects the noise of a fit's own mean, a share of about 1/P.
+func (d Data) Forecast(ctx context.Context, student kernel.Kernel, examples int, o Options) (*Forecast, error) {
+	if err := d.check(); err != nil {
 		return nil, err
 	}
-	_, outputs := y.Dims()
-	return &Forecast{Modes: modes, Examples: gram.SymmetricDim(), Outputs: outputs}, nil
+	if examples < 1 || examples > rowsOf(d.X) {
+		return nil, fmt.Errorf("curve: cannot draw %d of %d examples", examples, rowsOf(d.X))
+	}
+	student, err := kernel.Resolve(student, d.X.RawMatrix().Cols)
+	if err != nil {
+		return nil, fmt.Errorf("curve: the student: %w", err)
+	}
+	groups, x, y, gram := d.groups(student), d.X, d.Y, d.Gram
+	if examples < rowsOf(x) {
+		groups, _ = take(shuffled(groups, rand.New(rand.NewPCG(o.Seed, 0))), examples)
+		rows := slices.Concat(groups...)
+		x, y, groups = pickRows(x, rows), pickRows(y, rows), renumbered(groups)
+		if gram != nil {
+			gram = new(mat.SymDense)
+			gram.SubsetSym(d.Gram, rows)
+		}
+	}
+	if gram == nil {
+		if gram, err = kernel.Gram(ctx, student, x, kernel.Workers(o.Workers), kernel.Progress(o.Progress)); err != nil {
+			return nil, err
+		}
+	}
+	y, _ = d.choices().centered(y)
+	return newForecast(gram, y, groups)
+}
+
+func newForecast(gram mat.Symmetric, y mat.Matrix, groups repeats.Groups) (f *Forecast, err error) {
+	f = &Forecast{Examples: gram.SymmetricDim()}
+	if y == nil {
+		return nil, errors.New("curve: there are no targets")
+	}
+	rows, outputs := y.Dims()
+	if f.Outputs = outputs; rows != f.Examples {
+		return nil, fmt.Errorf("curve: the targets have %d rows for %d examples", rows, f.Examples)
+	}
+	if len(groups) < f.Examples {
+		gram, y, f.merged = mergeRepeats(gram, y, groups)
+	}
+	if f.Modes, err = spectrum.GramModes(gram, y); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// copies returns the mean number of examples that have the same inputs.
+func (f *Forecast) copies() float64 {
+	return float64(f.Examples) / float64(cmp.Or(f.merged.inputs, f.Examples))
 }
 
 // At predicts the mean squared error, on examples not trained on, of regression
@@ -44,6 +107,9 @@ func NewForecast(gram mat.Symmetric, y mat.Matrix) (*Forecast, error) {
 // interpolation with pλ added to the diagonal of the whole Gram matrix, which
 // predicts the same at the other examples, and adds pλ/n to each eigenvalue.
 // As p nears n the formula becomes generalised cross-validation.
+//
+// Repeats count as one example with their mean target, and p shrinks in proportion. The
+// variance of their targets is added to the error. This treats all inputs as repeated equally often.
 func (f *Forecast) At(p, ridge float64) (float64, error) {
 	return f.Under(p, Conditions{Ridge: ridge})
 }
@@ -58,8 +124,9 @@ func (f *Forecast) Under(p float64, c Conditions) (float64, error) {
 	if err := cmp.Or(Ridge{Lambda: c.Ridge}.check(), c.check()); err != nil {
 		return 0, err
 	}
+	n, p = float64(cmp.Or(f.merged.inputs, f.Examples)), p/f.copies()
 	// Noise on all n labels adds evenly to the power of every mode, and to the error at a test example.
-	noise := c.Noise * float64(max(f.Outputs, 1))
+	noise := c.Noise * float64(max(f.Outputs, 1)) * cmp.Or(f.merged.noiseShare, 1)
 	shift, list := p*c.likeRidge()/n, slices.Clone(f.Modes.List)
 	if null := n - f.Modes.Count(); null > 0 {
 		if shift == 0 { // the fit of least norm is the limit of a vanishing ridge
@@ -85,14 +152,15 @@ func (f *Forecast) Under(p float64, c Conditions) (float64, error) {
 		}.error()
 	}
 	heldOut := prediction.Error * n / (n - p)
-	return max(0, heldOut-noise), err
+	return max(0, heldOut-noise) + f.merged.variance, err
 }
 
 // BestRidges returns the ridge of least predicted error at each of o.Sizes under o.Noise,
-// for use as o.Ridges. They are rounded to four digits.
+// to four digits. They depend on every target, so a curve that is measured with them on the same
+// examples is too hopeful: measure with [Data.LeaveOneOut].
 func (f *Forecast) BestRidges(ctx context.Context, o Options) ([]float64, error) {
 	return bestRidges(ctx, o, func(p, noise float64) (float64, error) {
-		return leastError(f.Modes, p, func(ridge float64) (float64, error) { return f.Under(p, Conditions{Ridge: ridge, Noise: noise}) })
+		return leastError(f.Modes, p/f.copies(), func(ridge float64) (float64, error) { return f.Under(p, Conditions{Ridge: ridge, Noise: noise}) })
 	})
 }
 
@@ -122,7 +190,7 @@ func (e subset) fit(ridge, theta complex128) complexFit {
 
 // Trusted returns the range of p in which [Forecast.At] has been found reliable:
 // from 16 to a quarter of the Gram matrix's rank. It is empty, with to < from,
-// if the rank is below 64.
+// if the rank is below 64. With repeats, both ends grow by the mean number of copies.
 //
 // In that range the forecast is within 15% of the measured curve on the digits,
 // and within 5% on pairs of CIFAR-10 classes, for fully connected, local,
@@ -132,5 +200,5 @@ func (e subset) fit(ridge, theta complex128) complexFit {
 // dimensions or fewer it can be several times too low within the range, so check
 // it against [Measure] at one size.
 func (f *Forecast) Trusted() (from, to int) {
-	return 16, int(f.Modes.Count()) / 4
+	return int(16 * f.copies()), int(f.Modes.Count() / 4 * f.copies())
 }

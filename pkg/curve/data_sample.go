@@ -23,26 +23,30 @@ type sample struct {
 }
 
 // describe returns the function that makes the sample of a curve measured with the resolved options o.
-func (d Data) describe(o Options) func(trials []finished, i int) *sample {
-	design := fmt.Sprint(digest(d.Y, d.TestY), d.InOrder, d.ErrorRate, o.Seed, o.Sizes, o.Stages)
-	pool := float64(rowsOf(cmp.Or(d.TestX, d.X)))
+func (s *subsets) describe(o Options) func(trials []finished, i int) *sample {
+	design := fmt.Sprint(digest(s.Y, s.TestY), groupsDigest(s.groups), s.InOrder, s.ErrorRate, o.Seed, o.Sizes, o.Stages)
+	pool := float64(rowsOf(cmp.Or(s.TestX, s.X)))
+	distinct := pool
+	if s.TestX == nil {
+		distinct = float64(len(s.groups))
+	}
 	return func(trials []finished, i int) *sample {
-		s := &sample{design: design, sizes: slices.Clone(o.Sizes), errorRate: d.ErrorRate}
+		kept := &sample{design: design, sizes: slices.Clone(o.Sizes), errorRate: s.ErrorRate}
 		for _, t := range trials {
-			s.trials, s.weights = append(s.trials, t.results[i].Error), append(s.weights, float64(t.testPoints))
+			kept.trials, kept.weights = append(kept.trials, t.results[i].Error), append(kept.weights, float64(t.testPoints))
 		}
 		for j := range o.Sizes {
 			variance, points, missed := 0.0, 0.0, 1.0
 			for k, t := range trials {
 				if r := t.results[i]; j < len(r.Error) {
-					variance += s.weights[k] * r.Variance[j]
-					points += s.weights[k]
-					missed *= 1 - s.weights[k]/pool
+					variance += kept.weights[k] * r.Variance[j]
+					points += kept.weights[k]
+					missed *= 1 - kept.weights[k]/pool
 				}
 			}
-			tested := pool * (1 - missed) // the expected number of different examples
-			s.luck = append(s.luck, math.Sqrt(variance/points/tested))
+			tested := distinct * (1 - missed) // the expected number of different examples
+			kept.luck = append(kept.luck, math.Sqrt(variance/points/tested))
 		}
-		return s
+		return kept
 	}
 }

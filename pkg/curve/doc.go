@@ -51,7 +51,9 @@
 // # Data
 //
 // [Measure] measures a curve on a data set, and a [Forecast] predicts it from one Gram
-// matrix. [Compare] gives the paired difference of two students. [Curve.Extrapolate]
+// matrix. No test example influences a fit: examples with equal inputs stay on one side
+// of a split, and a fit can take its mean and its ridge from its own training rows.
+// [Compare] gives the paired difference of two students. [Curve.Extrapolate]
 // goes on past the data, with a range for the error or for the examples needed.
 //
 // # Patterns and functions

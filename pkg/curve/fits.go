@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/linalg"
@@ -26,20 +27,23 @@ type fits struct {
 	y *mat.Dense
 
 	whole  *regress.Factorization // without a ridge
-	nested *regress.Nested
-	gram   *mat.SymDense // with one
+	nested *regress.Nested        // without a ridge, if all sizes fit the targets as they are
+	gram   *mat.SymDense          // with a ridge
 
 	blocks   []*regress.Factorization // by size; only those whose eigenvectors are known
 	singular bool                     // some size has needed the pseudo-inverse
 }
 
-func (t trial) ridged() bool { return slices.Max(t.ridges) > 0 }
+func (t trial) ridged() bool { return t.leaveOneOut || slices.Max(t.ridges) > 0 }
 
 // fitsBytes bounds the memory of fits at the given times, beyond the Gram matrix.
 func fitsBytes(t trial, times []float64) (bytes float64) {
 	square := func(p int) float64 { return 8 * float64(p) * float64(p) }
 	if t.ridged() {
 		bytes = square(t.largest())
+	}
+	if t.leaveOneOut {
+		bytes += 3 * square(t.largest())
 	}
 	if slices.ContainsFunc(times, stops) {
 		bytes += 3 * square(t.largest())
@@ -56,8 +60,10 @@ func newFits(gram gramFunc, y *mat.Dense, t trial) (f *fits, err error) {
 		f.gram, err = gram()
 		return f, err
 	}
-	if f.whole, err = regress.FactorizeFunc(gram, 0); err == nil {
-		f.singular = f.whole.Singular()
+	if f.whole, err = regress.FactorizeFunc(gram, 0); err != nil {
+		return nil, studentError(rowsOf(y), err)
+	}
+	if f.singular = f.whole.Singular(); !t.center {
 		f.nested, err = f.whole.Nested(y)
 	}
 	return f, studentError(rowsOf(y), err)
@@ -80,6 +86,12 @@ func (f *fits) weights(ctx context.Context, j int, time float64) (w *mat.Dense, 
 		w, err = f.nested.Solve(p)
 		return w, studentError(p, err)
 	}
+	y, _ := f.centered(linalg.FirstRows(f.y, p))
+	if f.leaveOneOut {
+		w, singular, err := f.fitLeaveOneOut(f.gram.SliceSym(0, p), y)
+		f.singular = f.singular || singular
+		return w, studentError(p, err)
+	}
 	block, err := f.block(j)
 	if err != nil {
 		return nil, studentError(p, err)
@@ -88,7 +100,7 @@ func (f *fits) weights(ctx context.Context, j int, time float64) (w *mat.Dense, 
 	if stops(time) {
 		f.blocks[j] = block
 	}
-	w, err = block.Flow(linalg.FirstRows(f.y, p), time)
+	w, err = block.Flow(y, time)
 	return w, studentError(p, err)
 }
 
@@ -118,7 +130,14 @@ func (f *fits) predictEach(ctx context.Context, cross *mat.Dense, time float64, 
 		if err != nil {
 			return err
 		}
-		visit(linalg.Product(linalg.FirstRows(cross, p).T(), w), math.Pow(roundings*largest*w.Norm(2), 2))
+		predictions, size := linalg.Product(linalg.FirstRows(cross, p).T(), w), largest*w.Norm(2)
+		if _, means := f.centered(linalg.FirstRows(f.y, p)); means != nil {
+			for i := range rowsOf(predictions) {
+				floats.Add(predictions.RawRowView(i), means)
+			}
+			size += floats.Norm(means, 2)
+		}
+		visit(predictions, math.Pow(roundings*size, 2))
 	}
 	return nil
 }

@@ -14,6 +14,9 @@ type measurement struct {
 	count  int
 	signed bool // its values are not errors, and may be negative
 
+	// maxSize is the most points that a trial could train on, or 0 if there is no limit.
+	maxSize int
+
 	// define names what curve i depends on beyond the options. It is called
 	// only when there is a store.
 	define func(i int) (map[string]string, error)
@@ -78,7 +81,6 @@ func (m measurement) batch(o Options, index int, definitions []map[string]string
 	if found {
 		end++
 	}
-	largest := slices.IndexFunc(o.Stages, func(s Stage) bool { return s.MaxSize >= o.Sizes[len(o.Sizes)-1] })
 	ridges := make([]float64, end)
 	for j := range ridges {
 		ridges[j] = o.Conditions(j).Ridge
@@ -86,10 +88,12 @@ func (m measurement) batch(o Options, index int, definitions []map[string]string
 	numbered := func(number, workers int) trial {
 		return trial{
 			seed: o.Seed, stage: index, number: number, sizes: o.Sizes[:end], testPoints: stage.TestPoints,
-			ridges: ridges, noise: o.Noise, workers: workers, diagnose: index == largest && number == 0,
+			ridges: ridges, noise: o.Noise, workers: workers,
 		}
 	}
-	first := numbered(0, 0)
+	key := func(number, i int) jobs.Key { return newKey(definitions[i], o, numbered(number, 0)) }
+	first := numbered(0, o.Workers)
+	older := &migration{measurement: m, first: first, key: func(i int) jobs.Key { return key(0, i) }, probes: map[[2]int]result{}}
 	return jobs.Batch[result]{
 		Count:    stage.Trials,
 		Outputs:  m.count,
@@ -97,7 +101,8 @@ func (m measurement) batch(o Options, index int, definitions []map[string]string
 		Bytes:    m.bytes(first),
 		Work:     first.work(),
 		Threaded: first.largest() >= linalg.MinThreaded,
-		Key:      func(number, i int) jobs.Key { return newKey(definitions[i], o, numbered(number, 0)) },
+		Key:      key,
+		Migrate:  older.migrate,
 		Check:    func(r result) error { return r.check(end, m.signed) },
 		Compute: func(ctx context.Context, number, workers int, wanted []int, emit func(int, result) error) error {
 			return m.measure(ctx, numbered(number, workers), wanted, func(i int, r result) error {

@@ -102,7 +102,7 @@ func (e *experiment) fitTargets(ctx context.Context, pairs []int, train, test, t
 		return nil, err
 	}
 	results, errs := make([]result, len(pairs)), make([]float64, t.testPoints)
-	var warnings []regress.Warning
+	var warnings []warning
 	gram := func() (*mat.SymDense, error) {
 		k, err := kernel.Gram(ctx, student, train, kernel.Workers(t.workers))
 		if err == nil {
@@ -125,7 +125,7 @@ func (e *experiment) fitTargets(ctx context.Context, pairs []int, train, test, t
 				}
 				r := &results[column]
 				r.add(errs, noise[column])
-				r.Singular, r.warnings = f.singularAt(time), warnings
+				r.Singular, r.Warnings = f.singularAt(time), warnings
 			}
 		})
 		if err != nil {

@@ -19,6 +19,9 @@ import (
 // Kernels and samplers are recognised by name. One written outside this module
 // needs a String method, whose text must change whenever its values do. A bare
 // function has no name, and is refused; see [kernel.Name].
+//
+// Trials of version 1 are reused unless rounding may have spoilt them. To find that out, and for
+// the warnings that they lack, each run repeats the first trial of each stage, twice at most, on at most 1024 points.
 type Store struct {
 	// Dir is the folder. It is created when there is something to write.
 	Dir string
@@ -34,8 +37,8 @@ type Store struct {
 
 // The version changes with the layout of a file, and with anything that would
 // give a stored definition other numbers: the random streams, the samplers, or
-// the meaning of a kernel's name.
-var trialFormat = jobs.Format{Owner: "curve", Noun: "trial", Version: 1}
+// the meaning of a kernel's name. A [migration] reads version 1.
+var trialFormat = jobs.Format{Owner: "curve", Noun: "trial", Version: 2}
 
 // open returns the store in the runner's form. The first call reports foreign files.
 func (s *Store) open() (store *jobs.Store, err error) {
@@ -59,7 +62,8 @@ func newKey(curve map[string]string, o Options, t trial) jobs.Key {
 	d["seed"] = fmt.Sprint(t.seed)
 	d["sizes"] = strings.Trim(fmt.Sprint(t.sizes), "[]")
 	d["test-points"] = fmt.Sprint(t.testPoints)
-	sum := sha256.Sum256(fmt.Appendf(nil, "%d %q", trialFormat.Version, d)) // fmt sorts the keys
+	// A file's name is the same in every version. fmt sorts the keys.
+	sum := sha256.Sum256(fmt.Appendf(nil, "1 %q", d))
 	d["stage"] = fmt.Sprint(t.stage)
 	d["trial"] = fmt.Sprint(t.number)
 	return jobs.Key{File: fmt.Sprintf("%x-%d-%d.json", sum[:10], t.stage, t.number), Definition: d}

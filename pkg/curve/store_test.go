@@ -186,7 +186,7 @@ func TestDamagedFilesAreReportedAndReplaced(t *testing.T) {
 		{[]byte("P,error\n4,0.1\n"), "not a trial"},
 		{[]byte(`{"cells": []}`), "not a trial"},
 		{other, "other parameters"},
-		{bytes.Replace(sound, []byte(`"version": 1`), []byte(`"version": 2`), 1), "version 2"},
+		{bytes.Replace(sound, []byte(`"version": 2`), []byte(`"version": 3`), 1), "version 3"},
 		{bytes.Replace(sound, []byte("   0."), []byte("   1."), 1), "checksum"},
 	} {
 		if err := os.WriteFile(files[0], c.content, 0o600); err != nil {

@@ -19,10 +19,14 @@ type trial struct {
 	sizes         []int     // increasing
 	ridges        []float64 // λ at each size
 	noise         float64   // the variance added to the training labels
+	choices                 // only on data
 	testPoints    int
 	workers       int  // the processors that it may use; no result depends on this
-	diagnose      bool // it is the first of the largest trials, and looks for what would make the curve useless
+	alone         bool // it runs by itself, so matrices that trials could share are not worth computing
 }
+
+// diagnoses reports whether the trial looks for what would make the curve useless.
+func (t trial) diagnoses() bool { return t.number == 0 }
 
 // largest returns the number of training points that the trial needs.
 func (t trial) largest() int { return t.sizes[len(t.sizes)-1] }
@@ -66,8 +70,20 @@ type result struct {
 	Error    []float64 `json:"error"`    // the mean over the test points
 	Variance []float64 `json:"variance"` // the variance between test points
 	Singular bool      `json:"singular"`
+	Warnings []warning `json:"warnings,omitempty"` // only if the trial diagnoses
+}
 
-	warnings []regress.Warning // not stored
+// A warning is the stored form of a [regress.Warning].
+type warning struct {
+	Cause regress.Cause `json:"cause"`
+	Text  string        `json:"text"`
+}
+
+func toStore(found []regress.Warning) (warnings []warning) {
+	for _, w := range found {
+		warnings = append(warnings, warning{w.Cause, w.Text})
+	}
+	return warnings
 }
 
 // roundings bounds the relative error of a kernel's values, and of sums of them.

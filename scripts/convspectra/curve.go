@@ -31,7 +31,7 @@ type curveCommand struct {
 	TestPoints  *int         `placeholder:"N" help:"Test points in each trial (default: 256; for data, all that are left, up to 1024)."`
 	Stage       []string     `sep:"none" placeholder:"N:P[:M]" help:"In place of --trials: N trials up to size P, with M test points. Repeat the flag to spend many trials on small sizes and a few on large ones."`
 	Seed        uint64       `default:"1" placeholder:"N" help:"The seed of all randomness (default: ${default})."`
-	Ridge       *ridgeChoice `placeholder:"λ|best" help:"Add Pλ to the Gram matrix's diagonal (default: 0, or 1 with --ridge-decay); best takes the λ of least predicted error at each P."`
+	Ridge       *ridgeChoice `placeholder:"λ|best|loo" help:"Add Pλ to the Gram matrix's diagonal (default: 0, or 1 with --ridge-decay). With a teacher, best takes the λ of least predicted error at each P; on data, loo has each fit choose λ by leave-one-out on its training rows."`
 	RidgeDecay  float64      `placeholder:"γ" help:"Let the ridge fall as λ·P^-γ."`
 	Noise       float64      `placeholder:"V" help:"Add Gaussian noise of variance V to the training labels. The error is against the clean target."`
 	Time        timeList     `placeholder:"T" help:"Stop gradient flow at these times; inf is the end (default: inf)."`

@@ -5,9 +5,9 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"path/filepath"
 	"reflect"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -28,7 +28,7 @@ type dataFlags struct {
 	Classify     bool         `help:"The target is a class label: regress on one-hot vectors."`
 	ErrorRate    bool         `help:"With --classify, measure the share of mistakes, not the squared error."`
 	Standardize  bool         `help:"Give the inputs mean 0 and variance 1 over all the examples."`
-	Center       bool         `help:"Take the mean over all the examples off the targets. Without it the fits have no intercept."`
+	Center       bool         `help:"Have each fit take the mean of its training targets off them, and add it back. Without it the fits have no intercept."`
 	SpectrumRows *int         `placeholder:"N" help:"The examples whose Gram matrix --predict diagonalises (default: four times the largest size, at most 4096)."`
 	Extrapolate  []sampleSize `placeholder:"P" help:"Add rows for these larger sizes, with the predicted error and a range, low to high, that should hold it nine times in ten."`
 	Goal         *float64     `placeholder:"ERROR" help:"Add a row for the number of examples that this error needs, with a range, fewest to most."`
@@ -50,8 +50,6 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 		return curveProblem{}, usagef("--data takes the place of --teacher, --domain, --dim, --zeta and --estimator")
 	case d.ErrorRate && !d.Classify:
 		return curveProblem{}, usagef("--error-rate needs --classify")
-	case d.ErrorRate && d.Center:
-		return curveProblem{}, usagef("--center would change which output is the largest, so it cannot go with --error-rate")
 	case d.ErrorRate && (f.Predict || f.PredictOnly):
 		return curveProblem{}, usagef("--predict gives the squared error, so it cannot go with --error-rate")
 	}
@@ -64,6 +62,7 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 	if err := p.load(d); err != nil {
 		return curveProblem{}, err
 	}
+	p.data.ErrorRate, p.data.Center, p.data.LeaveOneOut = d.ErrorRate, d.Center, f.leaveOneOut()
 	n := p.set.Len()
 	if len(f.Sizes) == 0 {
 		if o.Sizes = sizesFor(n); d.extrapolates() {
@@ -78,7 +77,7 @@ func (f *curveCommand) problem(c *console, o *curve.Options) (curveProblem, erro
 		return curveProblem{}, err
 	}
 	p.spectrumRows = min(n, cmp.Or(spectrumRows, min(4*max(largest, 128), maxSpectrumRows)))
-	if largest >= p.spectrumRows && (f.bestRidge() || f.PredictOnly) {
+	if largest >= p.spectrumRows && f.PredictOnly {
 		return curveProblem{}, usagef("the spectrum of %d examples says nothing about training on %d: raise --spectrum-rows", p.spectrumRows, largest)
 	}
 	return curveProblem{title: fmt.Sprintf("%s, %d examples", filepath.Base(d.Data), n), measure: p.measure, predictor: p.predictor, checkPrediction: p.checkForecast}, nil
@@ -96,7 +95,7 @@ func sizesFor(n int) []int {
 type dataProblem struct {
 	*console
 	set          *dataset.Set // with the targets to regress on as Y
-	errorRate    bool
+	data         curve.Data
 	specs        []string
 	students     []kernel.Kernel
 	spectrumRows int
@@ -110,7 +109,7 @@ func newDataProblem(c *console, specs []string) *dataProblem {
 
 func (p *dataProblem) load(d *dataFlags) (err error) {
 	o := d.Input.options(d.Rows)
-	o.Classify, o.TargetFile, p.errorRate = d.Classify, d.Targets, d.ErrorRate
+	o.Classify, o.TargetFile = d.Classify, d.Targets
 	if p.set, p.students, _, err = d.Input.examples(p.console, source{d.Data, o, "--targets", d.Standardize}, p.specs...); err != nil {
 		return err
 	}
@@ -120,52 +119,51 @@ func (p *dataProblem) load(d *dataFlags) (err error) {
 	if targets := describeTargets(p.set); targets != "" {
 		p.logf("%s: %s", d.Data, targets)
 	}
-	if d.Center {
-		if p.set.Y, _, err = center(p.set.Y); err != nil {
-			return fmt.Errorf("%s: %w", d.Data, err)
-		}
-	}
+	p.data = curve.Data{X: p.set.X, Y: p.set.Y, OneHot: d.Classify}
 	return nil
 }
 
 // measure takes one student at a time.
 func (p *dataProblem) measure(ctx context.Context, i, _ int, times []float64, o curve.Options) ([]*curve.Curve, error) {
-	return curve.MeasureOverTime(ctx, p.students[i], curve.Data{X: p.set.X, Y: p.set.Y, ErrorRate: p.errorRate, Gram: p.grams[i]}, times, o)
+	d := p.data
+	d.Gram = p.grams[i]
+	return curve.MeasureOverTime(ctx, p.students[i], d, times, o)
 }
 
-// diagonalise returns the spectrum of student i on p.spectrumRows examples, drawn with the seed.
-func (p *dataProblem) diagonalise(ctx context.Context, i int, seed uint64, workers int) (*curve.Forecast, error) {
-	sample := p.set
-	if n := p.set.Len(); p.spectrumRows < n {
-		sample = p.set.Subset(rand.New(rand.NewPCG(seed, 0)).Perm(n)[:p.spectrumRows])
-	}
-	update, finish := p.progress("spectrum")
-	gram, err := kernel.Gram(ctx, p.students[i], sample.X, kernel.Workers(workers), kernel.Progress(update))
-	finish()
-	if err != nil {
-		return nil, err
-	}
-	if sample == p.set {
-		p.grams[i] = gram
-	}
-	return curve.NewForecast(gram, sample.Y)
-}
-
+// predictor diagonalises student i's Gram matrix on p.spectrumRows examples. If those are all the
+// examples, it keeps the matrix for the trials.
 func (p *dataProblem) predictor(ctx context.Context, i int, o curve.Options) (_ predictor, err error) {
-	p.forecasts[i], err = p.diagonalise(ctx, i, o.Seed, o.Workers)
-	return dataPredictor{p.forecasts[i]}, err
+	update, finish := p.progress("spectrum")
+	defer finish()
+	d := p.data
+	if o.Progress = update; p.spectrumRows == p.set.Len() {
+		if d.Gram, err = kernel.Gram(ctx, p.students[i], d.X, kernel.Workers(o.Workers), kernel.Progress(update)); err != nil {
+			return nil, err
+		}
+	}
+	p.grams[i] = d.Gram
+	p.forecasts[i], err = d.Forecast(ctx, p.students[i], p.spectrumRows, o)
+	return dataPredictor{p.forecasts[i], d.LeaveOneOut}, err
 }
 
-type dataPredictor struct{ *curve.Forecast }
+type dataPredictor struct {
+	*curve.Forecast
+	leaveOneOut bool
+}
 
-// Predict gives NaN at the sizes that the spectrum does not reach.
-func (f dataPredictor) Predict(_ context.Context, o curve.Options) (_ []float64, err error) {
-	predicted := make([]float64, len(o.Sizes))
+// Predict gives NaN at the sizes that the spectrum does not reach. For fits that choose their own
+// ridge, it predicts the error under the best one.
+func (f dataPredictor) Predict(ctx context.Context, o curve.Options) (_ []float64, err error) {
+	predicted := slices.Repeat([]float64{math.NaN()}, len(o.Sizes))
+	reached, _ := slices.BinarySearch(o.Sizes, f.Examples)
+	if o.Sizes = o.Sizes[:reached]; f.leaveOneOut && reached > 0 {
+		if o.Ridges, err = f.BestRidges(ctx, o); err != nil {
+			return nil, err
+		}
+	}
 	for j, size := range o.Sizes {
-		if predicted[j] = math.NaN(); size < f.Examples {
-			if predicted[j], err = f.Under(float64(size), o.Conditions(j)); err != nil {
-				return nil, err
-			}
+		if predicted[j], err = f.Under(float64(size), o.Conditions(j)); err != nil {
+			return nil, err
 		}
 	}
 	return predicted, nil

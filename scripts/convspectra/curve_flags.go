@@ -27,18 +27,18 @@ func (s *sampleSize) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// A ridgeChoice is the value of curve's --ridge: a number, or "best".
+// A ridgeChoice is the value of curve's --ridge: a number, "best" or "loo".
 type ridgeChoice struct {
-	lambda float64
-	best   bool
+	lambda            float64
+	best, leaveOneOut bool
 }
 
 func (r *ridgeChoice) UnmarshalText(text []byte) (err error) {
-	if *r = (ridgeChoice{best: string(text) == "best"}); r.best {
+	if *r = (ridgeChoice{best: string(text) == "best", leaveOneOut: string(text) == "loo"}); r.best || r.leaveOneOut {
 		return nil
 	}
 	if r.lambda, err = strconv.ParseFloat(string(text), 64); err != nil {
-		return fmt.Errorf("%q is neither a number nor best", text)
+		return fmt.Errorf("%q is not a number, best or loo", text)
 	}
 	return nil
 }
@@ -62,6 +62,8 @@ func (l *timeList) UnmarshalText(text []byte) error {
 
 func (f *curveCommand) bestRidge() bool { return f.Ridge != nil && f.Ridge.best }
 
+func (f *curveCommand) leaveOneOut() bool { return f.Ridge != nil && f.Ridge.leaveOneOut }
+
 // times returns those at which the fits stop.
 func (f *curveCommand) times() []float64 {
 	if len(f.Time) == 0 {
@@ -70,13 +72,18 @@ func (f *curveCommand) times() []float64 {
 	return slices.Compact(slices.Sorted(slices.Values(f.Time)))
 }
 
-// checkTheoryFlags checks --time, --ridge best and --predict-only against the other flags.
+// checkTheoryFlags checks --time, --ridge and --predict-only against the other flags.
 func (f *curveCommand) checkTheoryFlags() error {
+	onData, chosen := f.FromData.Data != "", f.bestRidge() || f.leaveOneOut()
 	switch {
-	case f.bestRidge() && f.RidgeDecay != 0:
-		return usagef("--ridge best chooses the ridge at each size, so it cannot go with --ridge-decay")
-	case f.bestRidge() && len(f.Time) > 0:
-		return usagef("--ridge best is for a fit trained to the end, so it cannot go with --time")
+	case f.bestRidge() && onData:
+		return usagef("--ridge best would choose from the test rows' targets too; on data use --ridge loo, with which each fit chooses from its own training rows")
+	case f.leaveOneOut() && !onData:
+		return usagef("--ridge loo is for --data; with a teacher, use --ridge best")
+	case chosen && f.RidgeDecay != 0:
+		return usagef("--ridge best and loo choose the ridge at each size, so they cannot go with --ridge-decay")
+	case chosen && len(f.Time) > 0:
+		return usagef("--ridge best and loo are for a fit trained to the end, so they cannot go with --time")
 	case f.PredictOnly && (f.Trials != nil || f.TestPoints != nil || f.Stage != nil || f.Store != "" || f.Shard != "" || f.Estimator != curve.Averaged.String()):
 		return usagef("--predict-only simulates nothing, so it cannot go with --trials, --test-points, --stage, --estimator, --store or --shard")
 	}

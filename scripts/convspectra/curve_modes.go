@@ -36,16 +36,10 @@ func (f *curveCommand) modesOutput(c *console, others outputs) (outputs, error) 
 		return nil, usagef("--modes %s: the extension picks the format, and must be one of .csv, .tsv, .json", f.Modes)
 	}
 	out, err := c.output([]string{f.Modes}, plotFormats)
-	if err == nil && slices.ContainsFunc(others, func(o output) bool { return samePath(o.path, out[0].path) }) {
+	if err == nil && slices.ContainsFunc(others, func(o output) bool { return o.path == out[0].path }) {
 		err = usagef("--modes %s: the curve goes there; give each table a file of its own", f.Modes)
 	}
 	return out, err
-}
-
-func samePath(a, b string) bool {
-	fullA, errA := filepath.Abs(a)
-	fullB, errB := filepath.Abs(b)
-	return a == b || errA == nil && errB == nil && fullA == fullB
 }
 
 // predictModes returns the modes to be listed, with their predicted fractions.

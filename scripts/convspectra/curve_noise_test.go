@@ -74,8 +74,8 @@ func TestPredictOnly(t *testing.T) {
 func TestNoiseAndTimeOnData(t *testing.T) {
 	o := digitsCurve(t, "--classify", "--predict", "--sizes", "32", "--noise", "0.1", "--time", "30,inf").expect(exitOK, "can be trusted")
 	wantHeader(t, o, "P,error,stderr,predicted,time")
-	wantHeader(t, digitsCurve(t, "--classify", "--predict-only", "--sizes", "32", "--ridge", "best").expect(exitOK, "check it with --predict"), "P,predicted,ridge")
-	digitsCurve(t, "--ridge", "best", "--sizes", "64", "--spectrum-rows", "40").expect(exitUsage, "raise --spectrum-rows")
+	wantHeader(t, digitsCurve(t, "--classify", "--predict-only", "--sizes", "32", "--ridge", "loo").expect(exitOK, "check it with --predict"), "P,predicted")
+	digitsCurve(t, "--predict-only", "--sizes", "64", "--spectrum-rows", "40").expect(exitUsage, "raise --spectrum-rows")
 }
 
 func TestBadNoiseAndTime(t *testing.T) {
@@ -86,7 +86,7 @@ func TestBadNoiseAndTime(t *testing.T) {
 		"--time 0":                     "above 0",
 		"--time NaN":                   "above 0",
 		"--time 1e200":                 "or infinite",
-		"--ridge bset":                 "nor best",
+		"--ridge bset":                 "best or loo",
 		"--ridge best --time 1":        "--time",
 		"--ridge best --ridge-decay 1": "--ridge-decay",
 		"--predict-only --trials 3":    "simulates nothing",

@@ -60,6 +60,9 @@ func (r curveReport) of(i int) []curveSeries { return r.series[i*len(r.times):][
 
 // summarise prints the warnings, and the exponents over all sizes and between the last two.
 func (r curveReport) summarise(c *console) {
+	if m := r.series[0].measured; m != nil && m.Repeats > 0 {
+		c.logf("note: %d examples repeat the inputs of another; copies stay on one side of each split, so the error is that on new inputs", m.Repeats)
+	}
 	for i, s := range r.series {
 		c.warn(s.label, s.doubts)
 		if s.measured == nil {
@@ -85,7 +88,7 @@ func (s curveSeries) summarisePrediction(c *console, sizes []int) {
 
 func (s curveSeries) summariseMeasurement(c *console) {
 	if s.measured.Singular {
-		c.logf("warning: %s: a Gram matrix was singular, so that fit is by least squares; consider --ridge", s.label)
+		c.logf("warning: %s: a Gram matrix was singular, so that fit is by least squares; a --ridge above 0 avoids that", s.label)
 	}
 	if lost := s.measured.Unresolved; lost != nil {
 		c.logf("warning: %s: at P = %s the error is lost in rounding: it is too small to measure, and has no exponent",

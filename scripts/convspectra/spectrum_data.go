@@ -5,10 +5,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"path/filepath"
 	"reflect"
 
+	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/figure"
+	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
@@ -54,32 +57,47 @@ func (s *spectrumCommand) runOnData(ctx context.Context, c *console) error {
 	}
 	p := newDataProblem(c, specs)
 	err = p.load(&dataFlags{
-		Data: s.Data, Targets: s.Targets, Rows: s.Rows, Classify: s.Classify, Standardize: s.Standardize, Center: s.Center, Input: s.inputFlags,
+		Data: s.Data, Targets: s.Targets, Rows: s.Rows, Classify: s.Classify, Standardize: s.Standardize, Input: s.inputFlags,
 	})
 	if err != nil {
 		return err
 	}
+	if s.Center {
+		if p.set.Y, _, err = center(p.set.Y); err != nil {
+			return fmt.Errorf("%s: %w", s.Data, err)
+		}
+	}
 	if err := c.startBackend(); err != nil {
 		return err
 	}
-	n := p.set.Len()
+	n, sample := p.set.Len(), p.set
 	if p.spectrumRows = min(n, cmp.Or(most, maxSpectrumRows)); p.spectrumRows < n {
 		c.logf("note: the spectrum is that of %d of the %d examples, drawn at random; --spectrum-rows takes more", p.spectrumRows, n)
+		sample = p.set.Subset(rand.New(rand.NewPCG(1, 0)).Perm(n)[:p.spectrumRows])
 	}
 	r := gramReport{title: fmt.Sprintf("%s, %d examples", filepath.Base(s.Data), p.spectrumRows), kernels: specs}
 	for i, spec := range specs {
-		forecast, err := p.diagonalise(ctx, i, 1, c.Threads)
+		modes, err := c.gramModes(ctx, p.students[i], sample)
 		if err != nil {
 			return err
 		}
-		p.grams[i] = nil
-		modes := forecast.Modes
 		if rank := len(modes.List); rank < p.spectrumRows {
 			c.logf("note: %s: the Gram matrix has rank %d of %d; the other eigenvalues are lost in rounding, and have no row", spec, rank, p.spectrumRows)
 		}
 		r.modes = append(r.modes, modes)
 	}
 	return out.write(ctx, r.result())
+}
+
+// gramModes diagonalises the Gram matrix of the examples.
+func (c *console) gramModes(ctx context.Context, k kernel.Kernel, examples *dataset.Set) (spectrum.Modes, error) {
+	update, finish := c.progress("spectrum")
+	gram, err := kernel.Gram(ctx, k, examples.X, kernel.Workers(c.Threads), kernel.Progress(update))
+	finish()
+	if err != nil {
+		return spectrum.Modes{}, err
+	}
+	return spectrum.GramModes(gram, examples.Y)
 }
 
 // A gramReport has the modes of each kernel's Gram matrix.

@@ -48,7 +48,7 @@ func TestLeaveOneOutIgnoresRepeats(t *testing.T) {
 	if math.Abs(got-want) > 1e-5 {
 		t.Errorf("the test error is %v with every row twice, and %v with it once", got, want)
 	}
-	invoke(t, "curve", "--data", twice, "--student", "fc", "--ridge", "0.001", "--sizes", "64").expect(exitOK, "100 of the 200 examples repeat")
+	invoke(t, "curve", "--data", twice, "--student", "fc", "--ridge", "0.001", "--sizes", "64").expect(exitOK, "100 examples repeat")
 	if o := fitTables(t, "0,1\n0,1\n1,2\n1,2\n2,3\n2,3\n", "1\n", "--ridge", "loo"); strings.Contains(o.stderr, "--ridge loo") {
 		t.Errorf("it advises what was done:\n%s", o.stderr)
 	}
