@@ -97,8 +97,8 @@ func List(items []string) string {
 // Quote makes text from a file safe, and short enough, to print.
 func Quote(text string) string {
 	const most = 40
-	if runes := []rune(text); len(runes) > most {
-		text = string(runes[:most]) + "…"
+	if start := fmt.Sprintf("%.*s", most, text); start != text {
+		text = start + "…"
 	}
 	return fmt.Sprintf("%q", text)
 }

@@ -119,9 +119,6 @@ func (a *Array) setType(kind, size string) error {
 	return nil
 }
 
-// IsInteger reports whether the elements are integers.
-func (a *Array) IsInteger() bool { return a.kind == 'i' || a.kind == 'u' }
-
 // IsText reports whether the elements are strings.
 func (a *Array) IsText() bool { return a.kind == 'U' || a.kind == 'S' }
 

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/x448/float16"
 	"gonum.org/v1/gonum/mat"
@@ -40,6 +39,21 @@ func (a *Array) Matrix(rows, columns []int) (*mat.Dense, error) {
 	return m, nil
 }
 
+// Numbers returns a function that gives element j of row i of an array of numbers.
+func (a *Array) Numbers() func(i, j int) float64 {
+	at := a.locator()
+	return func(i, j int) float64 { return a.number(at(i, j)) }
+}
+
+// Column returns element j of each row, as an array with one axis.
+func (a *Array) Column(j int) *Array {
+	column, at := &Array{Shape: []int{a.Shape[0]}, order: a.order, kind: a.kind, size: a.size}, a.locator()
+	for i := range a.Shape[0] {
+		column.data = append(column.data, at(i, j)...)
+	}
+	return column
+}
+
 // Strings returns element j of each row as text. A number loses no digit.
 func (a *Array) Strings(j int) []string {
 	column, at := make([]string, a.Shape[0]), a.locator()
@@ -58,7 +72,7 @@ func (a *Array) format(b []byte) string {
 	case 'f':
 		return strconv.FormatFloat(a.number(b), 'g', -1, 64)
 	case 'S':
-		return strings.ToValidUTF8(string(b), "\ufffd")
+		return string(b)
 	}
 	var text []rune
 	for c := range slices.Chunk(b, 4) {

@@ -3,6 +3,7 @@ package table
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -28,7 +29,6 @@ func (c Columns) Name(j int) string {
 // name; failing that, those with that name in another case. The caller must not
 // change what it returns.
 func (c Columns) ByName(among []int) func(name string) []int {
-	fold := func(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }
 	exact, folded := map[string][]int{}, map[string][]int{}
 	if c.Names != nil {
 		for _, j := range among {
@@ -42,6 +42,15 @@ func (c Columns) ByName(among []int) func(name string) []int {
 		}
 		return folded[fold(name)]
 	}
+}
+
+// fold returns a name without its case. One that is not UTF-8 is kept, since a change of case
+// would replace the bytes that tell it from others.
+func fold(name string) string {
+	if !utf8.ValidString(name) {
+		return name
+	}
+	return strings.ToLower(strings.ToUpper(norm.NFC.String(name)))
 }
 
 // All returns every column, usable or not.
@@ -75,6 +84,8 @@ func (c Columns) Find(keys []string) ([]int, error) {
 			n = c.Usable[len(c.Usable)+n]
 		case c.Names == nil:
 			return nil, datafile.Errorf("there is no column %s: the columns have no names, and are numbered from 1 to %d", datafile.Quote(key), c.Width)
+		case CheckText(c.Names...) != nil:
+			return nil, datafile.Errorf("there is no column %s, and the name %w", datafile.Quote(key), CheckText(c.Names...).Err)
 		default:
 			return nil, datafile.Errorf("there is no column %s: the columns are %s, numbered from 1 to %d", datafile.Quote(key), datafile.List(c.Names), c.Width)
 		}

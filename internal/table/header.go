@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +33,7 @@ func (t *Table) findHeader(rows []sampled, start int, o Options) (titles, data i
 		t.setNames(rows[above].cells)
 		return above, start, nil
 	case above >= 0 && !rows[above].comment && rows[above].line+1 == first.line:
-		if ok, err := t.shortHeader(rows[above], rows[start:]); ok || err != nil {
+		if ok, err := t.shortHeader(rows[above], rows[start:], o); ok || err != nil {
 			return above, start, err
 		}
 	}
@@ -45,10 +46,11 @@ func (t *Table) findHeader(rows []sampled, start int, o Options) (titles, data i
 	}
 	counting := countFrom(cells, 0)
 	numbers, words := t.tally(first)
-	counted := counting >= 2 && counting == countFunc(cells, IsNumber) && len(first.cells) == t.Width
+	indexed := first.cells[0] == "" && len(rows) > start+1 && rows[start+1].cells[0] != ""
+	counted := (counting >= 2 || counting == 1 && indexed) && counting == countFunc(cells, IsNumber) && len(first.cells) == t.Width
 	const ambiguousRun = 5 // a shorter run of 0, 1, 2, … is taken for data
 	switch {
-	case o.WithHeader, counted && (words > 0 || first.cells[0] == "" && len(rows) > start+1 && rows[start+1].cells[0] != ""):
+	case o.WithHeader, counted && (words > 0 || indexed):
 		t.setNames(first.cells)
 		return start, start + 1, nil
 	// A header has a row below it, which does not go on counting.
@@ -91,17 +93,30 @@ func countFrom(cells []string, from int) (n int) {
 
 // shortHeader classifies a row of words that lies right above the data and is
 // narrower. It is a title, unless it is R's header, which has no cell above the
-// row numbers, or the header of numbers that were split at their decimal commas.
-func (t *Table) shortHeader(r sampled, data []sampled) (ok bool, err error) {
-	n := len(r.cells)
-	if n == t.Width-1 && n > 1 && data[0].cells[0] == "1" && (len(data) == 1 || data[1].cells[0] == "2") && strings.HasPrefix(data[0].from.rest, `"`) {
-		t.setNames(append([]string{""}, r.cells...))
-		return true, nil
-	}
+// row names, or the header of numbers that were split at their decimal commas.
+func (t *Table) shortHeader(r sampled, data []sampled, o Options) (ok bool, err error) {
+	n, delimiter := len(r.cells), r.from.delimiter
 	whole := !slices.ContainsFunc(data[0].cells, func(cell string) bool { return strings.Contains(cell, ".") })
-	split := t.Width == 2*n && r.from.delimiter == ',' && whole && !strings.Contains(r.cells[0], " ")
-	if n < t.Width && (split || n > 1 && r.from.delimiter != ' ' && 2*n >= t.Width) {
-		return false, datafile.Errorf("the row has %s and the data have %d: it may be a title, or a header that does not fit", datafile.Count(n, "cell"), t.Width).At(r.line, 0).See("Skip", "Delimiter")
+	maySplit := delimiter == ',' && whole
+	doubt := datafile.Errorf("the row has %s and the data have %d: it may be a title, or a header that does not fit", datafile.Count(n, "cell"), t.Width).At(r.line, 0)
+	quoted := strings.HasPrefix(data[0].from.rest, `"`)
+	if possible, likely := hasRowNames(data, quoted); possible && n == t.Width-1 && (quoted || !maySplit) {
+		// A single word is more often a title, unless the rows are as write.table quotes them.
+		if o.WithHeader || likely && (n > 1 || quoted && delimiter != ',') {
+			t.setNames(append([]string{""}, r.cells...))
+			return true, nil
+		}
+		if n > 1 {
+			doubt.Err = fmt.Errorf("%w, as R writes above a first column of row names", doubt.Err)
+			return false, doubt.See("Header", "Skip")
+		}
+	}
+	split := t.Width == 2*n && maySplit && !strings.Contains(r.cells[0], " ")
+	if split {
+		doubt.See("Decimal")
+	}
+	if n < t.Width && (split || n > 1 && delimiter != ' ' && 2*n >= t.Width) {
+		return false, doubt.See("Skip", "Delimiter")
 	}
 	return false, nil
 }

@@ -3,6 +3,7 @@ package table
 import (
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/convspectra/convspectra/internal/datafile"
 )
@@ -45,13 +46,38 @@ func numbersRows(rows []sampled, j int) bool {
 		if !IsNumber(r.cell(j)) {
 			continue
 		}
-		cell := Label(r.cell(j))
+		cell := shortest(r.cell(j), '.')
 		if digitRun(cell) < len(cell) || cell[0] == '0' || seen[cell] {
 			return false
 		}
 		seen[cell] = true
 	}
 	return len(seen) > 0
+}
+
+// hasRowNames reports whether the first column may hold R's row names, which are different
+// whole numbers or words, and whether that is likely: they are quoted, count up, or are too
+// many to differ by chance.
+func hasRowNames(rows []sampled, quoted bool) (possible, likely bool) {
+	const tooManyForChance = 6
+	var names []string
+	for _, r := range rows {
+		if r.comment {
+			continue
+		}
+		// R names a row that was drawn twice 7 and 7.1.
+		name := r.cell(0)
+		if digitRun(name) < len(name) && !isWord(name) && (!quoted || r.from.delimiter != ' ') {
+			return false, false
+		}
+		names = append(names, name)
+	}
+	if countNames(names) < len(names) {
+		return false, false
+	}
+	from, _ := strconv.Atoi(names[0])
+	counts := countFrom(names, from) == len(names) && (from == 1 || len(names) > 1)
+	return true, quoted || counts || len(names) >= tooManyForChance
 }
 
 // indexNotes tells of the columns of row names that are not among those read.
@@ -66,7 +92,7 @@ func (t *Table) indexNotes(read []int) (notes []string) {
 		case t.Names[j] == "":
 			notes = append(notes, "left out column 1, which has no name, as the row index")
 		default:
-			notes = append(notes, "left out "+datafile.Column(j, t.Names[j])+" as a row index that pandas or R saved; rename it if it is an input")
+			notes = append(notes, "left out "+datafile.Column(j, t.Names[j])+" as a row index that pandas or R saved (see Options.Keep)")
 		}
 	}
 	return notes

@@ -87,8 +87,14 @@ func (t *Table) inferLayout(o Options) error {
 			s.delimiter = d
 		}
 	}
-	if s.delimiter == 0 {
+	inferred := s.delimiter == 0
+	if inferred {
 		s.delimiter = inferDelimiter(s)
+	}
+	// A single column of decimal commas looks like two columns.
+	maySplit := inferred && s.delimiter == ',' && isOneColumn(s)
+	if maySplit && o.Decimal == ',' {
+		s.delimiter = ';'
 	}
 	rows, err := sample(s)
 	if err != nil {
@@ -125,6 +131,9 @@ func (t *Table) inferLayout(o Options) error {
 		}
 	}
 	t.indexes = t.findIndexes(rows)
+	if maySplit && o.Decimal == 0 && t.Names == nil && t.Width == 2 {
+		return t.checkSplit(rows)
+	}
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/convspectra/convspectra/internal/datafile"
@@ -92,4 +93,30 @@ func (e *markEvidence) mayGroupByPoints(delimiter byte) bool {
 		mixed = mixed || e.whole[j] && e.dotted[j]
 	}
 	return !e.ungrouped && (delimiter == ';' || delimiter == '\t' && mixed)
+}
+
+// isOneColumn reports whether the first rows, below any words, are each one number
+// if a comma is the decimal mark.
+func isOneColumn(s scanner) bool {
+	s.delimiter = ';'
+	rows, _ := sample(s)
+	rows = slices.DeleteFunc(rows, func(r sampled) bool { return r.comment })
+	isNumber := func(r sampled) bool { return len(r.cells) == 1 && plainNumber(r.cells[0], ',') != "" }
+	first := slices.IndexFunc(rows, isNumber)
+	if first > 0 && strings.Contains(rows[first-1].cell(0), ",") { // the header of two columns
+		return false
+	}
+	return first >= 0 && countFunc(rows, isNumber) == len(rows)-first
+}
+
+// checkSplit is for two columns with no header that may be one column of decimal commas. It refuses
+// them if a row, such as 1,05 or -0,5, is not how two whole numbers are written.
+func (t *Table) checkSplit(rows []sampled) error {
+	for _, r := range rows {
+		if second := r.cell(1); r.cell(0) == "-0" || digitRun(second) > 1 && second[0] == '0' {
+			return datafile.Errorf("%s may be one number with a decimal comma, or a row of two columns", datafile.Quote(strings.Join(r.cells, ","))).At(r.line, 0).See("Decimal")
+		}
+	}
+	t.notef("read %s as two columns, and not as one number with a decimal comma (see Options.Decimal)", datafile.Quote(strings.Join(rows[0].cells, ",")))
+	return nil
 }

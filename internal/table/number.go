@@ -7,7 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-var typography = strings.NewReplacer("−", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'")
+// A Windows spreadsheet saves the space and the apostrophe between thousands as the single bytes A0 and 92.
+var typography = strings.NewReplacer("−", "-", "\u00a0", " ", "\xa0", " ", "\u202f", " ", "\u2009", " ", "’", "'", "\x92", "'")
 
 // toASCII replaces the typographic minus sign, spaces and apostrophe.
 func toASCII(cell string) string {
@@ -86,10 +87,21 @@ func IsNumber(cell string) bool {
 
 // parseNumber returns the value of a cell, which is infinite if it overflows.
 func parseNumber(cell string, mark byte) (v float64, ok bool) {
+	plain := plainNumber(cell, mark)
+	if plain == "" {
+		return parseBool(cell)
+	}
+	v, _ = strconv.ParseFloat(plain, 64)
+	return v, true
+}
+
+// plainNumber writes a number with a decimal point and nothing between its thousands.
+// It returns "" for any other cell.
+func plainNumber(cell string, mark byte) string {
 	cell = toASCII(cell)
 	group, ok := scanNumber(cell, mark)
 	if !ok {
-		return parseBool(cell)
+		return ""
 	}
 	if group != 0 {
 		cell = strings.ReplaceAll(cell, string(rune(group)), "")
@@ -97,8 +109,7 @@ func parseNumber(cell string, mark byte) (v float64, ok bool) {
 	if mark == ',' {
 		cell = strings.Replace(cell, ",", ".", 1)
 	}
-	v, _ = strconv.ParseFloat(cell, 64)
-	return v, true
+	return cell
 }
 
 // missing lists the ways of writing that a value is missing or not finite.

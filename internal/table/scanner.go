@@ -3,6 +3,7 @@ package table
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/convspectra/convspectra/internal/datafile"
 )
@@ -63,7 +64,7 @@ func (s *scanner) next(cells []string) (record, error) {
 		if !ok {
 			return r, datafile.Errorf("a quotation mark is never closed").At(r.line, len(r.cells)+1)
 		}
-		r.cells = append(r.cells, Trim(cell))
+		r.cells = append(r.cells, trimCell(cell))
 		more = !s.done() && s.rest[0] != '\n'
 		s.rest = s.rest[min(1, len(s.rest)):]
 	}
@@ -127,6 +128,18 @@ func closingQuote(text string) int {
 		i++
 	}
 	return -1
+}
+
+// trimCell is [Trim], but ASCII that is padded with the byte A0, the no-break space of a Windows
+// spreadsheet, loses that too.
+func trimCell(cell string) string {
+	cell = Trim(cell)
+	if cell != "" && (cell[0] == 0xa0 || cell[len(cell)-1] == 0xa0) && !utf8.ValidString(cell) {
+		if ascii := toASCII(cell); utf8.ValidString(ascii) {
+			return Trim(ascii)
+		}
+	}
+	return cell
 }
 
 // Trim removes the invisible characters around a cell.

@@ -1,6 +1,6 @@
 // Package table reads text tables as people and spreadsheets save them.
 //
-// [Open] infers the encoding, the delimiter, the titles and the header. The
+// [Open] infers the delimiter, the titles and the header. The
 // caller then picks from the [Columns], and [Table.Read] converts them. What is
 // skipped or assumed is noted, and what could be read in two ways is refused.
 //
@@ -21,6 +21,8 @@ type Options struct {
 	Delimiter            byte // one of [Delimiters]
 	Decimal              byte // '.' or ','
 	Skip                 int  // the lines to pass over at the top
+	// Classes are the labels of the training set, if the table holds test data.
+	Classes []string
 }
 
 // A Table is a text file whose layout is known.
@@ -29,26 +31,24 @@ type Table struct {
 	// Notes says what was skipped or assumed, a sentence each.
 	Notes []string
 
-	text    string  // the whole file
-	body    scanner // at the first row of data
-	numeric []bool  // the columns that mostly hold numbers
-	unused  []bool  // the columns with no name, and no value in the sample
-	indexes []int   // the columns of row names, in order
-	mark    byte    // the decimal mark, or 0 until it is known
+	text    string   // the whole file
+	body    scanner  // at the first row of data
+	numeric []bool   // the columns that mostly hold numbers
+	unused  []bool   // the columns with no name, and no value in the sample
+	indexes []int    // the columns of row names, in order
+	mark    byte     // the decimal mark, or 0 until it is known
+	classes []string // those of the options
 }
 
-// Open infers the encoding and the layout of a table from its first rows.
+// Open infers the layout of a table from its first rows.
 func Open(data []byte, o Options) (*Table, error) {
-	text, note, err := decode(data)
+	text, err := decode(data)
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{text: text, mark: o.Decimal}
+	t := &Table{text: text, mark: o.Decimal, classes: o.Classes}
 	if err := t.inferLayout(o); err != nil {
 		return nil, t.explain(err)
-	}
-	if note != "" {
-		t.Notes = append(t.Notes, note)
 	}
 	for j, unused := range t.unused {
 		if unused {

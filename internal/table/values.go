@@ -13,8 +13,10 @@ import (
 // Values holds some columns of a table, with a row for each row of data.
 type Values struct {
 	X, Y   *mat.Dense // nil without such columns; Y also if a label is a word
-	Labels []string   // the target, spelt as by [Label], if there is exactly one
+	Labels []string   // the target, spelt by [LabelColumn.Labels], if there is exactly one
 	Notes  []string   // what was skipped or assumed in the rows
+	// BadText is about the first label that is not UTF-8, for a caller that uses the labels.
+	BadText error
 }
 
 // Read converts the given columns. With classify, a sole target may hold words.
@@ -61,11 +63,17 @@ func (t *Table) Read(inputs, targets []int, classify bool) (*Values, error) {
 			}
 		}
 		if len(targets) == 1 {
-			out.Labels = append(out.Labels, strings.Clone(labelOf(r.cell(targets[0]), t.mark)))
+			label := r.cell(targets[0])
+			if out.Labels = append(out.Labels, label); out.Y == nil && out.BadText == nil && CheckText(label) != nil {
+				out.BadText = t.errorAt(r, targets[0], CheckText(label))
+			}
 		}
 		i++
 		return nil
 	})
+	if out.Labels != nil {
+		out.Labels = LabelColumn{Mark: t.mark, Known: t.classes}.Labels(out.Labels)
+	}
 	return out, t.explain(err)
 }
 

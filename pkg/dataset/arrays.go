@@ -4,7 +4,6 @@ import (
 	"github.com/convspectra/convspectra/internal/datafile"
 	"github.com/convspectra/convspectra/internal/npy"
 	"github.com/convspectra/convspectra/internal/table"
-	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
 // readArrays makes a set of the inputs x and the targets y, which may be nil.
@@ -31,6 +30,12 @@ func readArrays(x, y *npy.Array, o Options) (*Set, error) {
 		if inputs, targets, err = s.chooseColumns(c, choice); err != nil {
 			return nil, err
 		}
+		at := x.Numbers()
+		kept, err := s.dropRowNumbers(c, inputs, n, func(i, k int) float64 { return at(i, inputs[k]) }, o)
+		if err != nil {
+			return nil, err
+		}
+		inputs = elements(inputs, kept)
 	}
 	switch {
 	case o.TargetFile != "":
@@ -44,39 +49,15 @@ func readArrays(x, y *npy.Array, o Options) (*Set, error) {
 		return nil, err
 	}
 
-	rows, err := o.pick(n, s.Labels)
+	rows, err := s.pick(n, o)
 	if err != nil {
 		return nil, err
 	}
-	s.Y, s.Labels = gather(s.Y, rows), gatherLabels(s.Labels, rows)
+	s.Y, s.Labels = gather(s.Y, rows), elements(s.Labels, rows)
 	if s.X, err = x.Matrix(rows, inputs); err != nil {
 		return nil, err
 	}
-	if len(x.Shape) <= 2 {
-		s.noteCounters(c, inputs, o)
-	}
 	return s, nil
-}
-
-// setShape takes the shape of an example from the axes after the first.
-func (s *Set) setShape(axes []int) error {
-	const mostChannels = 4 // more, and the axes were probably meant otherwise
-	switch len(axes) {
-	case 0, 1:
-	case 2:
-		s.Shape = kernel.Shape{Width: axes[0], Channels: axes[1]}
-		if axes[1] > mostChannels {
-			s.notef("an example is %d pixels of %d channels; a grey image has the shape %[1]dx%[2]dx1", axes[0], axes[1])
-		}
-	case 3:
-		s.Shape = kernel.Shape{Height: axes[0], Width: axes[1], Channels: axes[2]}
-		if axes[0] <= mostChannels && axes[2] > mostChannels {
-			s.notef("an example is %d×%d pixels of %d channels; if the channels come first, save the array after transpose(0, 2, 3, 1)", axes[0], axes[1], axes[2])
-		}
-	default:
-		return datafile.Errorf("its array has %d axes, and images have at most four: example, height, width and channel", len(axes)+1)
-	}
-	return nil
 }
 
 // setTargets gives s the n targets in some columns of a, or in all.
@@ -98,13 +79,11 @@ func (s *Set) setTargets(a *npy.Array, n int, columns []int, o Options) (err err
 	if len(columns) == 1 {
 		s.Labels = a.Strings(columns[0])
 		for i, label := range s.Labels {
-			if !a.IsInteger() { // a float64 would round a long integer
-				s.Labels[i] = table.Label(table.Trim(label))
-			}
-			if s.Labels[i] == "" || s.Labels[i] == "nan" {
+			if s.Labels[i] = table.Trim(label); s.Labels[i] == "" || s.Labels[i] == "nan" {
 				return datafile.Errorf("the label is missing").At(i+1, columns[0]+1)
 			}
 		}
+		s.Labels = table.LabelColumn{Mark: '.', Text: a.IsText(), Known: o.knownClasses()}.Labels(s.Labels)
 	}
 	return s.labelOneHot(o)
 }

@@ -24,7 +24,7 @@ func TestSpecialArrays(t *testing.T) {
 	wantMatrix(t, mustRead(t, file+"vector", unlabelled).X, 1, 1, 2)
 	wantNote(t, mustRead(t, file+"grey", unlabelled), "8x8x1")
 	first := mustRead(t, file+"first", unlabelled)
-	wantNote(t, first, "transpose")
+	wantNote(t, first, "moveaxis")
 	if first.Shape != (kernel.Shape{Height: 3, Width: 8, Channels: 8}) {
 		t.Errorf("got the shape %v, want 3x8x8", first.Shape)
 	}

@@ -157,7 +157,7 @@ func readCIFAR(batches []batch, o Options) (*Set, error) {
 	s := &Set{
 		X:      mat.NewDense(len(rows), 3*cifarPlane, nil),
 		Y:      mat.NewDense(len(rows), 1, nil),
-		Labels: gatherLabels(labels, rows),
+		Labels: elements(labels, rows),
 		Shape:  kernel.Shape{Height: cifarSide, Width: cifarSide, Channels: 3},
 	}
 	s.ClassNames = map[string]string{}

@@ -10,7 +10,7 @@ import (
 // chooseColumns divides the columns into inputs and targets, and gives s their names.
 func (s *Set) chooseColumns(c table.Columns, o Options) (inputs, targets []int, err error) {
 	defer func() {
-		s.Inputs, s.Targets = gatherLabels(c.Names, inputs), gatherLabels(c.Names, targets)
+		s.Inputs, s.Targets = elements(c.Names, inputs), elements(c.Names, targets)
 		for _, j := range targets {
 			s.TargetColumns = append(s.TargetColumns, j+1)
 		}
@@ -20,16 +20,24 @@ func (s *Set) chooseColumns(c table.Columns, o Options) (inputs, targets []int, 
 		if slices.ContainsFunc(like.Inputs, func(name string) bool { return named(name) != nil }) {
 			return s.matchColumns(c, named, o)
 		}
+		if err := table.CheckText(slices.Concat(c.Names, like.Inputs)...); err != nil {
+			return nil, nil, datafile.Errorf("no column has the name of one in the training set, and %w", err.Err)
+		}
 		s.notef("no column has the name of one in the training set, so they are matched by position")
 	}
 	ignored, err := c.Find(o.Ignore)
 	if err != nil {
 		return nil, nil, err
 	}
+	kept, err := o.keptColumns(c)
+	if err != nil {
+		return nil, nil, err
+	}
 	inputs = without(c.Usable, ignored)
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(inputs, without(kept, ignored)))))
 	switch {
-	case o.Like != nil && len(inputs) == o.Like.X.RawMatrix().Cols:
-		return inputs, nil, nil
+	case o.Like != nil && (len(all) == o.Like.width() || len(without(all, o.Like.rowNumberColumns())) == o.Like.width()):
+		return all, nil, nil
 	case len(o.Target) > 0:
 		if targets, err = c.Find(o.Target); err != nil {
 			return nil, nil, err
@@ -37,7 +45,7 @@ func (s *Set) chooseColumns(c table.Columns, o Options) (inputs, targets []int, 
 	case !o.Unlabelled && o.TargetFile == "" && len(inputs) > 0:
 		targets = inputs[len(inputs)-1:]
 	}
-	if inputs = without(inputs, targets); len(inputs) == 0 {
+	if inputs = without(all, targets); len(inputs) == 0 {
 		return nil, nil, datafile.Errorf("of its %s, none is left for the inputs", datafile.Count(c.Width, "column"))
 	}
 	return inputs, targets, nil
@@ -48,6 +56,9 @@ func (s *Set) matchColumns(c table.Columns, named func(string) []int, o Options)
 	for _, name := range o.Like.Inputs {
 		matches := named(name)
 		if len(matches) != 1 {
+			if err := table.CheckText(append([]string{name}, c.Names...)...); err != nil {
+				return nil, nil, datafile.Errorf("the training set's column %s cannot be found: %w", datafile.Quote(name), err.Err)
+			}
 			return nil, nil, datafile.Errorf("the training set has the column %s, and here %d have that name", datafile.Quote(name), len(matches)).See("Header")
 		}
 		inputs = append(inputs, matches[0])
@@ -62,11 +73,30 @@ func (s *Set) matchColumns(c table.Columns, named func(string) []int, o Options)
 	for _, key := range distinct(o.Ignore) {
 		accounted = append(accounted, named(key)...)
 	}
-	if rest := without(c.Usable, accounted); len(rest) > 0 {
-		s.notef("left out the columns that the training set lacks: %s", datafile.List(gatherLabels(c.Names, rest)))
+	rest := elements(c.Names, without(c.Usable, accounted))
+	if len(rest) == 0 {
+		return inputs, targets, nil
 	}
+	if err := table.CheckText(slices.Concat(rest, o.Like.Targets)...); err != nil && len(targets) < len(o.Like.Targets) && o.TargetFile == "" {
+		return nil, nil, datafile.Errorf("the training set's targets, %s, cannot be found: %w", datafile.List(o.Like.Targets), err.Err)
+	}
+	s.notef("left out the columns that the training set does not use: %s", datafile.List(rest))
 	return inputs, targets, nil
 }
+
+// keptColumns returns the columns that Keep names. Test data need not have them.
+func (o Options) keptColumns(c table.Columns) ([]int, error) {
+	if o.keepsAll() {
+		return nil, nil
+	}
+	kept, err := c.Find(o.Keep)
+	if o.Like != nil {
+		return kept, nil
+	}
+	return kept, err
+}
+
+func (o Options) keepsAll() bool { return slices.Equal(o.Keep, []string{AllColumns}) }
 
 func without(all, some []int) []int {
 	drop := make(map[int]bool, len(some))

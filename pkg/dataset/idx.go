@@ -13,10 +13,10 @@ import (
 
 // idxName matches MNIST's names, such as t10k-images-idx3-ubyte.gz, and takes the part
 // before "images" or "labels". Some unpackers put a dot before "idx".
-var idxName = regexp.MustCompile(`^([^.].*|)(images|labels)[-.]idx\d-ubyte(?:\.gz)?$`)
+var idxName = regexp.MustCompile(`^([^.].*|)(images|labels)[-.]idx\d-(?:ubyte|int)(?:\.gz)?$`)
 
 // idxFiles returns a folder's files of images or of labels, by what their names start with.
-// Of a file and its gzipped copy it takes the first.
+// Of a file and its gzipped copy, or of two kinds of labels, it takes the first.
 func idxFiles(dir, kind string) map[string]string {
 	entries, _ := os.ReadDir(dir) // A folder that cannot be listed has none.
 	files := map[string]string{}
@@ -56,7 +56,16 @@ func loadIDX(file string) (a *npy.Array, err error) {
 	if err != nil {
 		return nil, datafile.In(file, err)
 	}
-	return a, nil
+	return qmnistClasses(file, a), nil
+}
+
+// qmnistClasses returns the array of a file, or its first column if the file is one of QMNIST's
+// labels. Their other seven columns say who wrote the digit and where it came from.
+func qmnistClasses(file string, a *npy.Array) *npy.Array {
+	if strings.HasSuffix(strings.TrimSuffix(file, ".gz"), "idx2-int") && a.Width() == 8 {
+		return a.Column(0)
+	}
+	return a
 }
 
 // readIDX reads the array of a file, with the other of its pair if that lies beside it.
@@ -67,7 +76,7 @@ func readIDX(file string, x *npy.Array, o Options) (_ *Set, err error) {
 		if images == "" {
 			return nil, datafile.Errorf("it holds labels, and their file of images is not beside it")
 		}
-		y = x
+		y = qmnistClasses(file, x)
 		x, err = loadIDX(images)
 	} else if m != nil && o.TargetFile == "" {
 		if labels := idxFiles(filepath.Dir(file), "labels")[m[1]]; labels != "" {

@@ -19,6 +19,9 @@ func (s *Set) labelOneHot(o Options) error {
 	if width == 1 && !s.hasClassColumnOf(o.Like) {
 		return nil
 	}
+	if err := table.CheckText(s.Targets...); err != nil {
+		return err
+	}
 	classes, err := s.oneHotClasses(o.Like)
 	if err != nil {
 		return err
@@ -79,9 +82,7 @@ func (s *Set) oneHotClasses(like *Set) ([]string, error) {
 // columnLabels returns the names as labels if they tell the columns apart, and
 // else the columns' numbers from 0.
 func columnLabels(names []string, width int) (labels []string, named bool) {
-	for _, name := range names {
-		labels = append(labels, table.Label(name))
-	}
+	labels = table.LabelColumn{Mark: '.'}.Labels(names)
 	if len(distinct(labels)) == width && !slices.Contains(labels, "") {
 		return labels, true
 	}

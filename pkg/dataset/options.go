@@ -1,7 +1,9 @@
 package dataset
 
 import (
+	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/convspectra/convspectra/internal/datafile"
@@ -26,6 +28,9 @@ type Options struct {
 	Classify bool
 	// Ignore lists columns to leave out.
 	Ignore []string
+	// Keep lists columns that are inputs although they look like row numbers, which are
+	// otherwise left out. It may be [AllColumns] alone.
+	Keep []string
 	// Like is the training set, when the file holds test data. The file must
 	// then have the same inputs, and need not have the targets. If both have
 	// headers, columns are matched by name.
@@ -34,7 +39,8 @@ type Options struct {
 	// Split picks a part of CIFAR-10, of a folder of IDX files, or of an .npz file that has x_train and x_test.
 	Split Split
 	// Classes, unless empty, lists the labels whose examples are kept. For
-	// CIFAR-10 a class may also be named: "cat" is "3".
+	// CIFAR-10 a class may also be named: "cat" is "3". Test data may lack some of
+	// the classes, and are kept whole if they have no labels.
 	Classes []string
 	// Of the examples in those classes, the first Offset are passed over and
 	// the next Rows are kept. If Rows is 0, all the rest are.
@@ -52,6 +58,10 @@ type Options struct {
 	// Skip is the number of lines to pass over at the top of the file.
 	Skip int
 }
+
+// AllColumns, in [Options.Keep], says that no column is left out for its values. A row
+// index that pandas or R saved still is.
+const AllColumns = "all"
 
 // A Split is the training or the test part of a collection that has both.
 type Split int
@@ -92,20 +102,10 @@ func (o Options) check() error {
 func (o Options) pick(n int, labels []string) ([]int, error) {
 	rows := span(0, n)
 	among := ""
-	if len(o.Classes) > 0 {
-		if labels == nil {
-			return nil, datafile.Errorf("classes cannot be chosen without one column of labels").See("Target")
-		}
-		wanted := map[string]bool{} // has every label that is present
-		for _, label := range labels {
-			wanted[label] = false
-		}
-		for _, class := range o.Classes {
-			label := table.Label(class)
-			if _, present := wanted[label]; !present {
-				return nil, datafile.Errorf("no example has the label %q; the labels are %s", class, datafile.List(distinct(labels)))
-			}
-			wanted[label] = true
+	if len(o.Classes) > 0 && (labels != nil || o.Like == nil) {
+		wanted, err := o.findClasses(labels)
+		if err != nil {
+			return nil, err
 		}
 		rows = slices.DeleteFunc(rows, func(i int) bool { return !wanted[labels[i]] })
 		among = " in those classes"
@@ -118,4 +118,35 @@ func (o Options) pick(n int, labels []string) ([]int, error) {
 		rows = rows[:o.Rows]
 	}
 	return rows, nil
+}
+
+var errNoSuchClass = errors.New("no example has the label")
+
+// findClasses returns those of the labels that Classes names.
+func (o Options) findClasses(labels []string) (map[string]bool, error) {
+	if labels == nil {
+		return nil, datafile.Errorf("classes cannot be chosen without one column of labels").See("Target")
+	}
+	// Test labels are spelt as the training set's, whose classes say what a name stands for.
+	classes := table.NewClasses(slices.Concat(labels, o.knownClasses()))
+	wanted, absent := map[string]bool{}, ""
+	for _, name := range o.Classes {
+		if class, ok := classes.Find(name); ok && slices.Contains(labels, class) {
+			wanted[class] = true
+		} else if absent == "" {
+			absent = strconv.Quote(name)
+		}
+	}
+	if absent != "" && (o.Like == nil || len(wanted) == 0) {
+		return nil, datafile.Errorf("%w %s; the labels are %s", errNoSuchClass, absent, datafile.List(distinct(labels)))
+	}
+	return wanted, nil
+}
+
+// knownClasses returns the classes of the training set, or nil.
+func (o Options) knownClasses() []string {
+	if o.Like == nil {
+		return nil
+	}
+	return o.Like.Classes()
 }

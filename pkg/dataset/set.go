@@ -2,10 +2,12 @@ package dataset
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -21,8 +23,9 @@ type Set struct {
 	// none, or if they are words.
 	Y *mat.Dense
 	// Labels holds the target as text, when there is exactly one, or the class
-	// of one-hot targets that were read with [Options.Classify]. Equal numbers
-	// have equal labels: 1.0 and 1e0 are both "1".
+	// of one-hot targets that were read with [Options.Classify]. A label is as it was
+	// typed, but in a column of numbers 1.0 and 1e0 are both "1". Those of an array
+	// of bytes need not be UTF-8.
 	Labels []string
 	// ClassNames gives the word for each label, where the source has them.
 	ClassNames map[string]string
@@ -33,6 +36,9 @@ type Set struct {
 	// TargetColumns numbers the targets' columns in the file of the inputs,
 	// from 1. It is nil if there are no targets, or if they came from elsewhere.
 	TargetColumns []int
+	// RowNumbers lists the columns, from 1, that were left out because they number
+	// the rows. A test file that is matched by position loses the same ones.
+	RowNumbers []int
 	// Notes says what the reader skipped or assumed, a sentence each.
 	Notes []string
 }
@@ -42,6 +48,8 @@ func (s *Set) Len() int {
 	n, _ := s.X.Dims()
 	return n
 }
+
+func (s *Set) width() int { return s.X.RawMatrix().Cols }
 
 // Subset returns a copy of the given examples, counted from 0, in that order.
 // It panics if there are none or if one is out of range.
@@ -53,7 +61,7 @@ func (s *Set) Subset(rows []int) *Set {
 		panic(fmt.Sprintf("dataset: Subset of rows from %d to %d, and the set has the rows 0 to %d", low, high, s.Len()-1))
 	}
 	t := *s
-	t.X, t.Y, t.Labels = gather(s.X, rows), gather(s.Y, rows), gatherLabels(s.Labels, rows)
+	t.X, t.Y, t.Labels = gather(s.X, rows), gather(s.Y, rows), elements(s.Labels, rows)
 	return &t
 }
 
@@ -96,6 +104,16 @@ func (s *Set) OneHot(classes []string) *mat.Dense {
 	return y
 }
 
+// pick is [Options.pick] on the labels of s. An absent class may mean that they came
+// from the wrong column, so its error names that column.
+func (s *Set) pick(n int, o Options) ([]int, error) {
+	rows, err := o.pick(n, s.Labels)
+	if e, ok := errors.AsType[*datafile.Error](err); ok && errors.Is(e.Err, errNoSuchClass) && len(s.TargetColumns) == 1 {
+		e.At(0, s.TargetColumns[0]).See("Target").Name = strings.Join(s.Targets, "")
+	}
+	return rows, err
+}
+
 func (s *Set) notef(format string, args ...any) {
 	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
 }
@@ -112,13 +130,14 @@ func gather(m *mat.Dense, rows []int) *mat.Dense {
 	return out
 }
 
-func gatherLabels(labels []string, rows []int) []string {
-	if labels == nil {
+// elements returns the items at some indexes, or nil if items is nil.
+func elements[T any](items []T, indexes []int) []T {
+	if items == nil {
 		return nil
 	}
-	out := make([]string, len(rows))
-	for i, row := range rows {
-		out[i] = labels[row]
+	out := make([]T, len(indexes))
+	for i, index := range indexes {
+		out[i] = items[index]
 	}
 	return out
 }

@@ -11,7 +11,7 @@ import (
 func readTable(data []byte, o Options) (*Set, error) {
 	t, err := table.Open(data, table.Options{
 		WithHeader: o.Header == WithHeader, NoHeader: o.Header == NoHeader,
-		Delimiter: o.Delimiter, Decimal: o.Decimal, Skip: o.Skip,
+		Delimiter: o.Delimiter, Decimal: o.Decimal, Skip: o.Skip, Classes: o.knownClasses(),
 	})
 	if err != nil {
 		return nil, err
@@ -25,6 +25,9 @@ func readTable(data []byte, o Options) (*Set, error) {
 		return nil, err
 	}
 	v, err := t.Read(inputs, targets, o.Classify)
+	if err == nil && !o.Unlabelled {
+		err = v.BadText
+	}
 	if err != nil {
 		if e, ok := errors.AsType[*datafile.Error](err); ok && e.Column > 0 && e.Column <= t.Width {
 			e.Name = t.Name(e.Column - 1)
@@ -32,7 +35,11 @@ func readTable(data []byte, o Options) (*Set, error) {
 		return nil, err
 	}
 	s.X, s.Y, s.Labels, s.Notes = v.X, v.Y, v.Labels, append(s.Notes, v.Notes...)
-	s.noteCounters(t.Columns, inputs, o)
+	kept, err := s.dropRowNumbers(t.Columns, inputs, s.Len(), s.X.At, o)
+	if err != nil {
+		return nil, err
+	}
+	s.X = keepColumns(s.X, kept)
 	if o.TargetFile != "" {
 		err = s.readTargets(s.Len(), o)
 	} else {
@@ -41,7 +48,7 @@ func readTable(data []byte, o Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := o.pick(s.Len(), s.Labels)
+	rows, err := s.pick(s.Len(), o)
 	switch {
 	case err != nil:
 		return nil, err

@@ -49,7 +49,6 @@ func TestColumns(t *testing.T) {
 	wantRefusal(t, path, Options{Target: []string{"c"}}, "both named")
 	wantRefusal(t, path, Options{Target: []string{"a", "2"}}, "twice")
 	wantMatrix(t, mustRead(t, tempFile(t, "t", "1,2,class 33\n"), Options{Ignore: []string{"-1"}, Unlabelled: true}).X, 2, 1, 2)
-	wantNote(t, mustRead(t, tempFile(t, "t.csv", "id,a,y\n1,2,3\n"), Options{}), `"id" is read as an input`)
 }
 
 func TestTestSetFollowsTheTrainingSet(t *testing.T) {
@@ -61,7 +60,7 @@ func TestTestSetFollowsTheTrainingSet(t *testing.T) {
 		{"y,B,a,extra\n6,5,4,x\n", `"extra"`, true},
 		{"b,a\n5,4\n", "", false},
 		{"4,5,6\n", "", true},
-		{"4,5\n", "", false},
+		{"4.0,5\n", "", false},
 		{"u,v,w\n4,5,6\n", "by position", true},
 	} {
 		s := mustRead(t, tempFile(t, "test.csv", c.text), Options{Like: train})
@@ -149,38 +148,6 @@ func TestSavedIndexesAreNoInputs(t *testing.T) {
 	wantNote(t, named, "")
 	headless := mustRead(t, tempFile(t, "t.csv", "7,8\n"), Options{})
 	wantMatrix(t, mustRead(t, path, Options{Like: headless}).X, 1, 1)
-}
-
-func TestCountersGetANote(t *testing.T) {
-	for name, c := range map[string]struct {
-		header string
-		rows   int
-		value  func(i int) float64
-		note   string
-	}{
-		"in order":         {"a,sample,y\n", 6, func(i int) float64 { return float64(i + 1) }, `"sample" is read as an input`},
-		"shuffled":         {"", 20, func(i int) float64 { return float64(7 * i % 20) }, "column 2 is read as an input"},
-		"named, with gaps": {"a,Patient ID,y\n", 3, func(i int) float64 { return float64(i * i) }, "Options.Ignore"},
-		"too few":          {"", 5, func(i int) float64 { return float64(i) }, ""},
-		"gaps":             {"", 30, func(i int) float64 { return float64(2 * i) }, ""},
-		"repeats":          {"a,row,y\n", 30, func(i int) float64 { return float64(i / 2) }, ""},
-		"nitric oxide":     {"a,NO,y\n", 30, func(i int) float64 { return float64(i) + 0.5 }, ""},
-	} {
-		t.Run(name, func(t *testing.T) {
-			text := c.header
-			for i := range c.rows {
-				text += fmt.Sprintf("0.5,%v,%d\n", c.value(i), i)
-			}
-			path := tempFile(t, "t.csv", text)
-			s := mustRead(t, path, Options{})
-			wantNote(t, s, c.note)
-			if _, inputs := s.X.Dims(); inputs != 2 {
-				t.Errorf("got %d inputs, want 2", inputs)
-			}
-			wantNote(t, mustRead(t, path, Options{Ignore: []string{"1"}}), "")
-		})
-	}
-	wantNote(t, mustRead(t, tempFile(t, "x.npy", npyOf(t, 2, 1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0)), unlabelled), "column 1 is read as an input")
 }
 
 // Matching these names in quadratic time would take minutes.

@@ -1,7 +1,10 @@
 package dataset
 
 import (
+	"cmp"
+	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/convspectra/convspectra/internal/datafile"
 	"github.com/convspectra/convspectra/internal/npy"
@@ -33,42 +36,80 @@ func readTargetFile(n int, o Options) (*Set, error) {
 			return nil, err
 		}
 		s := new(Set)
-		return s, s.setTargets(a, n, nil, o)
+		return s, s.setTargets(qmnistClasses(file, a), n, nil, o)
 	}
-	s, err := readTargetTable(data, n, o, false)
-	if err != nil && o.Classify {
-		// pandas names one-hot columns after their classes, in order, and these may be numbers.
-		if headed, err := readTargetTable(data, n, o, true); err == nil && len(headed.Targets) > 1 && slices.Equal(headed.Targets, distinct(headed.Targets)) {
-			headed.notef("read %s as the header", datafile.List(headed.Targets))
-			return headed, nil
-		}
-	}
-	return s, err
+	return readTargetText(data, n, o)
 }
 
-func readTargetTable(data []byte, n int, o Options, withHeader bool) (*Set, error) {
-	t, err := table.Open(data, table.Options{Decimal: o.Decimal, WithHeader: withHeader})
+// readTargetText reads a table of targets. A header of numbers, or one above a column of words,
+// shows only by being one row too many.
+func readTargetText(data []byte, n int, o Options) (*Set, error) {
+	options := table.Options{Decimal: o.Decimal, Classes: o.knownClasses()}
+	t, err := table.Open(data, options)
+	if err == nil {
+		var s *Set
+		if s, err = readTargetTable(t, n, o); err == nil {
+			return s, nil
+		}
+	}
+	options.WithHeader = true
+	if t, err := table.Open(data, options); err == nil && t.Names != nil {
+		if s, err := readTargetTable(t, n, o); err == nil && (t.Names[0] == "" || s.hasPlausibleHeader()) {
+			s.notef("read %s as the header", datafile.List(s.Targets))
+			return s, nil
+		}
+	}
+	if e, ok := errors.AsType[*datafile.Error](err); ok { // the other options are for the file of inputs
+		e.Options = slices.DeleteFunc(e.Options, func(option string) bool { return option != "Options.Decimal" && option != "Options.Classify" })
+	}
+	return nil, err
+}
+
+// hasPlausibleHeader reports whether the names of the targets are unlikely to be a row of them.
+// pandas numbers columns from 0 if they have no names, and names one-hot ones after their classes, in order.
+func (s *Set) hasPlausibleHeader() bool {
+	numbered := true
+	for j, name := range s.Targets {
+		numbered = numbered && name == strconv.Itoa(j)
+	}
+	switch {
+	case numbered:
+		return true
+	case len(s.Targets) > 1:
+		return s.Labels != nil && slices.Equal(s.Targets, distinct(s.Targets))
+	}
+	return s.Y == nil && !slices.Contains(s.Labels, s.Targets[0])
+}
+
+func readTargetTable(t *table.Table, n int, o Options) (*Set, error) {
+	s, columns := &Set{Notes: t.Notes}, t.Usable
+	if len(columns) > 1 && !o.keepsAll() && numbersTargets(*t, columns[0]) {
+		s.notef("left out %s, which numbers the rows", datafile.Column(columns[0], t.Name(columns[0])))
+		columns = columns[1:]
+	}
+	v, err := t.Read(nil, columns, o.Classify)
 	if err != nil {
 		return nil, err
 	}
-	v, err := t.Read(nil, t.Usable, o.Classify)
-	if err != nil {
-		return nil, err
-	}
-	s := &Set{Y: v.Y, Labels: v.Labels, Targets: gatherLabels(t.Names, t.Usable), Notes: slices.Concat(t.Notes, v.Notes)}
-	// Above a column of words, a header shows only by being one row too many.
-	if s.Y == nil && len(s.Labels) == n+1 && !slices.Contains(s.Labels[1:], s.Labels[0]) {
-		s.notef("read %s as the header", datafile.Quote(s.Labels[0]))
-		s.Targets, s.Labels = s.Labels[:1], s.Labels[1:]
-	}
+	s.Y, s.Labels, s.Targets, s.Notes = v.Y, v.Labels, elements(t.Names, columns), append(s.Notes, v.Notes...)
 	have := len(s.Labels)
 	if s.Y != nil {
 		have = s.Y.RawMatrix().Rows
 	}
-	if err := checkTargetCount(have, n); err != nil {
+	if err := cmp.Or(checkTargetCount(have, n), v.BadText); err != nil {
 		return nil, err
 	}
 	return s, s.labelOneHot(o)
+}
+
+// numbersTargets reports whether column j of a table of targets holds row numbers. It takes
+// a copy of the table, since reading one column must not settle the decimal mark of the others.
+func numbersTargets(t table.Table, j int) bool {
+	v, err := t.Read([]int{j}, nil, false)
+	if err != nil {
+		return false
+	}
+	return rowNumbering(t.Name(j), v.X.RawMatrix().Rows, func(i int) float64 { return v.X.At(i, 0) }) != notNumbering
 }
 
 func checkTargetCount(targets, examples int) error {

@@ -23,14 +23,15 @@ for the built-in 8x8 digits.`
 
 // inputFlags say how to read a file of examples.
 type inputFlags struct {
-	Shape     string     `placeholder:"HxWxC" help:"The shape of an example, with channels last: D, DxC or HxWxC (default: the file's own, or else a signal with one channel)."`
-	Target    columnList `placeholder:"COLUMN" help:"The columns of the targets, by name or by number: 1 is the first, -1 the last."`
-	Ignore    columnList `placeholder:"COLUMN" help:"Columns to leave out."`
-	Classes   []string   `placeholder:"LABEL" help:"Keep only the examples with these labels. CIFAR-10's classes may be named."`
-	Header    string     `enum:"auto,yes,no" default:"auto" help:"Whether a table's first row names its columns: auto, yes or no."`
-	Delimiter string     `enum:"auto,comma,semicolon,tab,bar,space" default:"auto" help:"What separates a table's cells: auto, comma, semicolon, tab, bar or space."`
-	Decimal   string     `enum:"auto,point,comma" default:"auto" help:"A table's decimal mark: auto, point or comma."`
-	SkipRows  uint32     `placeholder:"N" help:"Lines to pass over at the top of a table."`
+	Shape     string    `placeholder:"HxWxC" help:"The shape of an example, with channels last: D, DxC or HxWxC (default: the file's own, or else a signal with one channel)."`
+	Target    commaList `placeholder:"COLUMN" help:"The columns of the targets, by name or by number: 1 is the first, -1 the last."`
+	Ignore    commaList `placeholder:"COLUMN" help:"Columns to leave out."`
+	Keep      commaList `placeholder:"COLUMN|all" help:"Columns that are inputs although they look like row numbers, which are otherwise left out."`
+	Classes   commaList `placeholder:"LABEL" help:"Keep only the examples with these labels. CIFAR-10's classes may be named."`
+	Header    string    `enum:"auto,yes,no" default:"auto" help:"Whether a table's first row names its columns: auto, yes or no."`
+	Delimiter string    `enum:"auto,comma,semicolon,tab,bar,space" default:"auto" help:"What separates a table's cells: auto, comma, semicolon, tab, bar or space."`
+	Decimal   string    `enum:"auto,point,comma" default:"auto" help:"A table's decimal mark: auto, point or comma."`
+	SkipRows  uint32    `placeholder:"N" help:"Lines to pass over at the top of a table."`
 }
 
 // options returns the reader's options for the given rows of a file.
@@ -38,6 +39,7 @@ func (f *inputFlags) options(rows rowRange) dataset.Options {
 	return dataset.Options{
 		Target:    f.Target,
 		Ignore:    f.Ignore,
+		Keep:      f.Keep,
 		Classes:   f.Classes,
 		Offset:    rows.offset,
 		Rows:      rows.count,
@@ -48,12 +50,21 @@ func (f *inputFlags) options(rows rowRange) dataset.Options {
 	}
 }
 
-// A columnList is a flag's value: columns between commas. As a plain slice, kong
-// would take the column -1 for a flag.
-type columnList []string
+// A commaList is a flag's value: columns or labels between commas. As a plain slice, kong
+// would take the column -1 for a flag, and replace the bytes that are not UTF-8.
+type commaList []string
 
-func (l *columnList) UnmarshalText(text []byte) error {
-	*l = append(*l, kong.SplitEscaped(string(text), ',')...)
+func (l *commaList) Decode(ctx *kong.DecodeContext) error {
+	token, err := ctx.Scan.PopValue("list")
+	if err != nil {
+		return err
+	}
+	const escapedComma = "\x00" // which no argument can hold
+	for item := range strings.SplitSeq(strings.ReplaceAll(fmt.Sprint(token.Value), `\,`, escapedComma), ",") {
+		if item != "" {
+			*l = append(*l, strings.ReplaceAll(item, escapedComma, ","))
+		}
+	}
 	return nil
 }
 
@@ -79,6 +90,8 @@ func (r *rowRange) UnmarshalText(text []byte) error {
 	return nil
 }
 
+var flagsInNotes = strings.NewReplacer("Options.Keep", "--keep", "Options.Decimal", "--decimal")
+
 // read reads a file and prints the reader's notes. An error names flags, where
 // the library names options; targetsFlag is the one for a file of targets.
 func (c *console) read(path string, o dataset.Options, targetsFlag string) (*dataset.Set, error) {
@@ -93,7 +106,9 @@ func (c *console) read(path string, o dataset.Options, targetsFlag string) (*dat
 		return nil, err
 	}
 	for _, note := range s.Notes {
-		c.logf("%s: %s", path, strings.ReplaceAll(note, "Options.Ignore", "--ignore"))
+		if axes := s.CheckAxes(); axes == nil || note != axes.Error() { // checkAxes tells of that, where it matters
+			c.logf("%s: %s", path, flagsInNotes.Replace(note))
+		}
 	}
 	return s, nil
 }
@@ -119,7 +134,7 @@ func (f *inputFlags) shapeOf(s *dataset.Set, path string) (kernel.Shape, error) 
 		return s.Shape, err
 	}
 	if s.Shape != (kernel.Shape{}) && !slices.Equal(longAxes(shape), longAxes(s.Shape)) {
-		return shape, fmt.Errorf("%s: its examples have the shape %v, not %v; channels come last", path, s.Shape, shape)
+		return shape, fmt.Errorf("%s: its examples have the shape %v, not %v; channels come last, so save an array that has them first after numpy.moveaxis(x, 1, -1)", path, s.Shape, shape)
 	}
 	_, inputs := s.X.Dims()
 	if need := max(shape.Height, 1) * shape.Width * shape.Channels; need != inputs {
@@ -149,10 +164,27 @@ func (f *inputFlags) kernelOn(c *console, s *dataset.Set, path, spec string) (ke
 		return nil, err
 	}
 	k, err := c.kernelFor(spec, shape, s.X)
+	if err != nil || isSpatial(k) {
+		err = cmp.Or(f.checkAxes(s), err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return k, nil
+}
+
+// isSpatial reports whether a resolved kernel divides its inputs into pixels.
+func isSpatial(k kernel.Kernel) bool {
+	shaped, ok := k.(kernel.Shaped)
+	return ok && max(shaped.InputShape().Height, shaped.InputShape().Width) > 1
+}
+
+// checkAxes refuses a file's own shape if its axes may be meant otherwise, unless --shape settles them.
+func (f *inputFlags) checkAxes(s *dataset.Set) error {
+	if err := s.CheckAxes(); err != nil && f.Shape == "" {
+		return fmt.Errorf("%w (see --shape)", err)
+	}
+	return nil
 }
 
 // standardize scales the inputs of s, and returns the scaler: channel by channel
@@ -163,7 +195,7 @@ func (f *inputFlags) standardize(path string, s *dataset.Set) (*dataset.Scaler, 
 		return nil, err
 	}
 	scaler, err := dataset.NewScaler(s.X, shape.Channels)
-	if err = cmp.Or(err, memory.Check("a standardized copy of the inputs", 8*float64(s.Len())*float64(s.X.RawMatrix().Cols))); err != nil {
+	if err = cmp.Or(f.checkAxes(s), err, memory.Check("a standardized copy of the inputs", 8*float64(s.Len())*float64(s.X.RawMatrix().Cols))); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	s.X = scaler.Apply(s.X)
@@ -187,15 +219,23 @@ func targetsOf(s *dataset.Set, path string, classify bool) (y *mat.Dense, classe
 	}
 	switch classes = s.Classes(); {
 	case len(classes) == 1:
-		return nil, nil, fmt.Errorf("%s: every example has the label %q, and classifying needs two classes", path, classes[0])
+		return nil, nil, fmt.Errorf("%s: every example has the label %q, and classifying needs two classes%s", path, classes[0], targetHint(s))
 	case len(classes) > mostClasses:
-		return nil, nil, fmt.Errorf("%s: there are %d different labels, and the limit is %d; are they class labels?", path, len(classes), mostClasses)
+		return nil, nil, fmt.Errorf("%s: there are %d different labels, and the limit is %d; they may not be class labels%s", path, len(classes), mostClasses, targetHint(s))
 	}
 	// The fit holds the vectors, a copy, and weights of the same size.
 	if err := memory.Check(fmt.Sprintf("regression on %d classes", len(classes)), 3*8*float64(s.Len())*float64(len(classes))); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return s.OneHot(classes), classes, nil
+}
+
+// targetHint ends a message about labels that may come from the wrong column.
+func targetHint(s *dataset.Set) string {
+	if targets := describeTargets(s); targets != "" {
+		return "; " + targets + ", and --target names another"
+	}
+	return ""
 }
 
 // center takes the mean of each column off y, in a copy, and returns the means.

@@ -109,6 +109,7 @@ func (c *console) readCross(k *kernel.Precomputed, from source, diagonalPath str
 func (c *console) readMatrix(from source) (*dataset.Set, error) {
 	o := from.options
 	o.Unlabelled, o.Like, o.Classes, o.Offset, o.Rows = true, nil, nil, 0, 0
+	o.Keep = []string{dataset.AllColumns} // the kernel min(i, j) has a column that counts the rows
 	s, err := c.read(from.path, o, from.targetsFlag)
 	if err != nil {
 		return nil, err
