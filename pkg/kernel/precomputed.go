@@ -19,18 +19,14 @@ import (
 // that was computed elsewhere. It has no spec.
 type Precomputed struct {
 	gram     *mat.SymDense
-	lost     int
 	cross    *mat.Dense // between further examples and those of gram
 	diagonal []float64  // of the further examples
 }
 
 // NewPrecomputed returns the kernel with the given Gram matrix, which it copies. The matrix must be
-// square and symmetric to rounding: K[i,j] and K[j,i] are averaged, and may differ by 1e-10 of
-// √(K[i,i]·K[j,j]).
-//
-// If every entry is a float32 or has at most nine digits, they may differ by 1e-5. Rounding to
-// so few digits also turns the least eigenvalues into noise of either sign. Those are set to 0,
-// and [Precomputed.Lost] counts them. Finding out costs a Cholesky factor, and mending an eigendecomposition.
+// square and symmetric to rounding: K[i,j] and K[j,i] are averaged, and may differ by 1e-5 of
+// √(K[i,i]·K[j,j]). Its values are otherwise used as they are, whatever their precision. It may
+// have negative eigenvalues, for a fit whose ridge outweighs them.
 func NewPrecomputed(gram mat.Matrix) (*Precomputed, error) {
 	if gram == nil {
 		return nil, errNilInputs
@@ -46,29 +42,43 @@ func NewPrecomputed(gram mat.Matrix) (*Precomputed, error) {
 	if err != nil {
 		return nil, err
 	}
-	single, tolerance := linalg.IsSingle(a), 1e-10
-	if single {
-		tolerance = 1e-5
-	}
-	k := new(Precomputed)
-	if k.gram, err = linalg.Symmetrize(a, tolerance); err == nil && single {
-		k.lost, err = linalg.DropSingleNoise(k.gram)
-	}
+	symmetric, err := symmetrize(a)
 	if err != nil {
-		return nil, fmt.Errorf("kernel: %w", err)
+		return nil, err
 	}
-	return k, nil
+	return &Precomputed{gram: symmetric}, nil
+}
+
+// symmetrize returns the mean of the square matrix a and its transpose.
+func symmetrize(a *mat.Dense) (*mat.SymDense, error) {
+	const tolerance = 1e-5 // enough for sums in single precision
+	roots := make([]float64, a.RawMatrix().Rows)
+	for i := range roots {
+		if roots[i] = math.Sqrt(a.At(i, i)); math.IsNaN(roots[i]) {
+			return nil, fmt.Errorf("kernel: the diagonal of a Gram matrix is not negative, and row %d, column %[1]d holds %v", i+1, a.At(i, i))
+		}
+	}
+	s := mat.NewSymDense(len(roots), nil)
+	for i := range roots {
+		for j := i; j < len(roots); j++ {
+			upper, lower := a.At(i, j), a.At(j, i)
+			if math.Abs(upper-lower) > tolerance*roots[i]*roots[j] {
+				return nil, fmt.Errorf("kernel: the matrix is not symmetric: row %d, column %d holds %v, and row %[2]d, column %[1]d holds %[4]v; "+
+					"its rows and columns must be in the same order, and if only rounding parts them, save (K + Kᵀ)/2", i+1, j+1, upper, lower)
+			}
+			s.SetSym(i, j, upper+(lower-upper)/2)
+		}
+	}
+	return s, nil
 }
 
 // Inputs returns the numbers of the Gram matrix's examples, as a column.
 func (k *Precomputed) Inputs() *mat.Dense { return numbers(0, k.gram.SymmetricDim()) }
 
-// Lost returns the number of eigenvalues that [NewPrecomputed] set to 0.
-func (k *Precomputed) Lost() int { return k.lost }
-
 // Extend returns a kernel that also knows some test examples, and their inputs. Row i of cross is the
 // kernel between test example i and each of the Gram matrix's, and must not change afterwards. The diagonal
 // is the kernel between each test example and itself. Only a variance needs it, and it may be nil.
+// With a diagonal, the Gram matrix must be a covariance: positive semi-definite, but for rounding to four digits.
 func (k *Precomputed) Extend(cross mat.Matrix, diagonal []float64) (extended *Precomputed, x *mat.Dense, err error) {
 	if cross == nil {
 		return nil, nil, errNilInputs
@@ -83,7 +93,15 @@ func (k *Precomputed) Extend(cross mat.Matrix, diagonal []float64) (extended *Pr
 	case finite.Index(diagonal) >= 0 || slices.ContainsFunc(diagonal, func(v float64) bool { return v < 0 }):
 		return nil, nil, fmt.Errorf("kernel: the diagonal of the %d test examples must be finite and at least 0", rows)
 	}
-	extended = &Precomputed{gram: k.gram, lost: k.lost, diagonal: slices.Clone(diagonal)}
+	if diagonal != nil {
+		if err := memory.Check(fmt.Sprintf("kernel: the factor of a %d×%d matrix", n, n), 8*float64(n)*float64(n)); err != nil {
+			return nil, nil, err
+		}
+		if err := linalg.CheckCovariance(k.gram); err != nil {
+			return nil, nil, fmt.Errorf("kernel: the training examples' Gram matrix can give predictions, but no variance: %w", err)
+		}
+	}
+	extended = &Precomputed{gram: k.gram, diagonal: slices.Clone(diagonal)}
 	if extended.cross, err = dense("the matrix of the test examples", cross); err != nil {
 		return nil, nil, err
 	}

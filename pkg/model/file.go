@@ -20,7 +20,7 @@ import (
 
 const (
 	formatPrefix = "convspectra-model/"
-	version      = 1
+	version      = 2
 )
 
 // Save writes the predictor to a file, which appears whole or not at all. The kernel must be

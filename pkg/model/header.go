@@ -12,17 +12,21 @@ import (
 
 // A header is all of a file but its two matrices. Every optional part is in it, under one
 // checksum, so that damage cannot make one seem to have been left out.
+//
+// Version 2 added Ridges, the layout's Classes and RowNumbers, and [texts] that are not UTF-8.
+// A header of version 1 is one without them.
 type header struct {
 	Format      string    `json:"format"`
 	Kernel      string    `json:"kernel"`
 	KernelShape shape     `json:"kernel_shape"`
 	Ridge       float64   `json:"ridge"`
+	Ridges      []float64 `json:"ridges"`
 	Rank        int       `json:"rank"`
 	Time        *float64  `json:"time"`
 	InputMean   []float64 `json:"input_mean"`
 	InputScale  []float64 `json:"input_scale"`
 	TargetMean  []float64 `json:"target_mean"`
-	Classes     []string  `json:"classes"`
+	Classes     texts     `json:"classes"`
 	Layout      layout    `json:"layout"`
 }
 
@@ -33,12 +37,14 @@ type shape struct {
 }
 
 type layout struct {
-	Shape      shape    `json:"shape"`
-	Inputs     []string `json:"inputs"`
-	Targets    []string `json:"targets"`
-	Target     []string `json:"target"`
-	Ignore     []string `json:"ignore"`
-	Unlabelled bool     `json:"unlabelled"`
+	Shape      shape `json:"shape"`
+	Inputs     texts `json:"inputs"`
+	Targets    texts `json:"targets"`
+	RowNumbers []int `json:"row_numbers"`
+	Target     texts `json:"target"`
+	Ignore     texts `json:"ignore"`
+	Classes    texts `json:"classes"`
+	Unlabelled bool  `json:"unlabelled"`
 }
 
 func (p *Predictor) header() (*header, error) {
@@ -52,8 +58,8 @@ func (p *Predictor) header() (*header, error) {
 	l := p.Layout
 	h := &header{
 		Format: formatPrefix + fmt.Sprint(version), Kernel: spec, KernelShape: shape(on),
-		Ridge: p.Fit.Ridge, Rank: p.Fit.Rank, Time: p.Time, TargetMean: p.TargetMean, Classes: p.Classes,
-		Layout: layout{shape(l.Shape), l.Inputs, l.Targets, l.Target, l.Ignore, l.Unlabelled},
+		Ridge: p.Fit.Ridge, Ridges: p.Fit.Ridges, Rank: p.Fit.Rank, Time: p.Time, TargetMean: p.TargetMean, Classes: p.Classes,
+		Layout: layout{shape(l.Shape), l.Inputs, l.Targets, l.RowNumbers, l.Target, l.Ignore, l.Classes, l.Unlabelled},
 	}
 	if p.Scaler != nil {
 		h.InputMean, h.InputScale = p.Scaler.Mean, p.Scaler.Scale
@@ -66,14 +72,14 @@ func (h *header) predictor(points, weights *mat.Dense) (*Predictor, error) {
 	if err != nil {
 		return nil, err
 	}
-	fit, err := regress.NewModel(k, points, regress.Solution{Weights: weights, Ridge: h.Ridge, Rank: h.Rank})
+	fit, err := regress.NewModel(k, points, regress.Solution{Weights: weights, Ridge: h.Ridge, Ridges: h.Ridges, Rank: h.Rank})
 	if err != nil {
 		return nil, err
 	}
 	l := h.Layout
 	p := &Predictor{
 		Fit: fit, TargetMean: h.TargetMean, Time: h.Time, Classes: h.Classes,
-		Layout: Layout{kernel.Shape(l.Shape), l.Inputs, l.Targets, l.Target, l.Ignore, l.Unlabelled},
+		Layout: Layout{kernel.Shape(l.Shape), l.Inputs, l.Targets, l.RowNumbers, l.Target, l.Ignore, l.Classes, l.Unlabelled},
 	}
 	if h.InputMean != nil || h.InputScale != nil {
 		p.Scaler = &dataset.Scaler{Mean: h.InputMean, Scale: h.InputScale}

@@ -4,10 +4,10 @@
 //
 // # The file
 //
-// The format is convspectra-model/1: an .npz file that NumPy opens without pickles. Its array
+// The format is convspectra-model/2: an .npz file that NumPy opens without pickles. Its array
 // points holds the training inputs after scaling, weights has a row for each of them, and header
 // holds one string of JSON with everything else. Each array has a checksum. Later releases
-// read this version, and may add fields to its header that do not change a prediction.
+// read this version and version 1, and may add fields to its header that do not change a prediction.
 package model
 
 import (
@@ -22,6 +22,7 @@ import (
 
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/repeats"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/regress"
@@ -45,20 +46,25 @@ type Predictor struct {
 
 // A Layout says how to find a model's inputs in a file.
 type Layout struct {
-	// Shape, Inputs and Targets are those of the training [dataset.Set].
+	// Shape, Inputs, Targets and RowNumbers are those of the training [dataset.Set].
 	Shape           kernel.Shape
 	Inputs, Targets []string
-	// Target, Ignore and Unlabelled are those of the [dataset.Options] that read it.
-	Target, Ignore []string
-	Unlabelled     bool
+	RowNumbers      []int
+	// Target, Ignore, Classes and Unlabelled are those of the [dataset.Options] that read it.
+	Target, Ignore, Classes []string
+	Unlabelled              bool
 }
 
 // ReadOptions returns the options with which [dataset.Read] reads test examples that are laid out as
 // the training examples were. Their targets may be missing, and named columns may come in any order.
+// If the fit chose some classes, examples with other labels are left out.
 func (p *Predictor) ReadOptions() dataset.Options {
 	l := p.Layout
-	like := &dataset.Set{X: p.Fit.Points(), Y: p.Fit.Weights, Shape: l.Shape, Inputs: l.Inputs, Targets: l.Targets}
-	return dataset.Options{Like: like, Split: dataset.Test, Classify: p.Classes != nil, Target: l.Target, Ignore: l.Ignore, Unlabelled: l.Unlabelled}
+	like := &dataset.Set{X: p.Fit.Points(), Y: p.Fit.Weights, Labels: p.Classes, Shape: l.Shape, Inputs: l.Inputs, Targets: l.Targets, RowNumbers: l.RowNumbers}
+	return dataset.Options{
+		Like: like, Split: dataset.Test, Classify: p.Classes != nil,
+		Target: l.Target, Ignore: l.Ignore, Classes: l.Classes, Unlabelled: l.Unlabelled,
+	}
 }
 
 // Predict returns the outputs at the rows of x, which are not yet scaled. The options go
@@ -72,10 +78,43 @@ func (p *Predictor) Predict(ctx context.Context, x mat.Matrix, opts ...kernel.Op
 	if err != nil {
 		return nil, err
 	}
+	return p.addMean(outputs), nil
+}
+
+// addMean adds p.TargetMean to each row of outputs, in place.
+func (p *Predictor) addMean(outputs *mat.Dense) *mat.Dense {
 	if p.TargetMean != nil {
 		outputs.Apply(func(_, j int, v float64) float64 { return v + p.TargetMean[j] }, outputs)
 	}
-	return outputs, nil
+	return outputs
+}
+
+// Classify returns the [Predictor.Labels] of the rows of x. It holds the outputs of only one block
+// of rows at a time, so many classes cost no memory.
+func (p *Predictor) Classify(ctx context.Context, x mat.Matrix, opts ...kernel.Option) (labels []string, err error) {
+	if p.Classes == nil {
+		return nil, errors.New("model: it has no classes")
+	}
+	if x, err = p.Scale(x); err != nil {
+		return nil, err
+	}
+	err = p.Fit.PredictBlocks(ctx, x, func(outputs *mat.Dense) {
+		labels = append(labels, p.Labels(p.addMean(outputs))...)
+	}, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return labels, nil
+}
+
+// TrainedOn reports, for each row of x, whether a training example has the same inputs. The error
+// on such a row is a training error, and does not belong in a test error.
+func (p *Predictor) TrainedOn(x mat.Matrix) ([]bool, error) {
+	x, err := p.Scale(x)
+	if err != nil {
+		return nil, err
+	}
+	return repeats.RowsAmong(x, p.Fit.Points()), nil
 }
 
 // Scale applies p.Scaler to the rows of x, for a direct call of p.Fit or of its

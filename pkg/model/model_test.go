@@ -53,8 +53,8 @@ func TestEveryKindOfKernelComesBack(t *testing.T) {
 		} {
 			p := &Predictor{
 				Fit:    must(regress.Fit(t.Context(), must(kernel.ParseFor(spec, shape, x)), x, y, 1e-3)),
-				Scaler: must(dataset.NewScaler(x, 3)), TargetMean: []float64{1.0 / 3, -2}, Time: new(0.0), Classes: []string{"=1", "猫 \"x\""},
-				Layout: Layout{Shape: shape, Targets: []string{"kind"}, Target: []string{"1"}, Ignore: []string{"id"}, Unlabelled: true},
+				Scaler: must(dataset.NewScaler(x, 3)), TargetMean: []float64{1.0 / 3, -2}, Time: new(0.0), Classes: []string{"=1\xe9", "猫 \"x\""},
+				Layout: Layout{Shape: shape, Targets: []string{"kind"}, Target: []string{"1"}, Ignore: []string{"\xe8", ""}, Classes: []string{"3"}, RowNumbers: []int{2}, Unlabelled: true},
 			}
 			if err := p.Save(path); err != nil {
 				t.Errorf("%s on %v: %v", spec, shape, err)
@@ -142,7 +142,7 @@ func TestDamageIsRefusedOrHarmless(t *testing.T) {
 func TestEditedHeaders(t *testing.T) {
 	data := must(os.ReadFile(versionOne))
 	for _, c := range [][3]string{
-		{"model/1", "model/2", "format version 2, and this release reads up to 1"},
+		{"model/1", "model/3", "format version 3, and this release reads up to 2"},
 		{"convspectra-", "elsewhere---", "not a model"},
 		{"fc:sigma", "xx:sigma", "later release"},
 		{`"cat","dog"`, `"cat , dog"`, "1 classes for 2 outputs"},

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -23,9 +24,6 @@ const (
 	Corner
 	// NoIntercept is a mean of the targets that costs more to fit than their variation.
 	NoIntercept
-	// Repeats is examples that recur, and so fall on both sides of a random split. Only
-	// package curve, which makes such splits, reports it.
-	Repeats
 	// Approximate is a predicted learning curve, where its formula is known to be poor.
 	// Only package curve reports it.
 	Approximate
@@ -196,11 +194,10 @@ func intercept(gram mat.Symmetric, y mat.Matrix, ridge float64, sample []int) Wa
 		return Warning{}
 	}
 	_, outputs := y.Dims()
-	targets, means := mat.NewDense(len(sample), 2*outputs, nil), make([]float64, outputs)
+	targets, means, spreads := mat.NewDense(len(sample), 2*outputs, nil), make([]float64, outputs), make([]float64, outputs)
 	for j := range outputs {
-		for _, row := range sample {
-			means[j] += y.At(row, j) / float64(len(sample))
-		}
+		// These are over all the points, since the sample may miss a rare class.
+		means[j], spreads[j] = stat.PopMeanStdDev(mat.Col(nil, j, y), nil)
 		for i, row := range sample {
 			targets.Set(i, 2*j, y.At(row, j))
 			targets.Set(i, 2*j+1, y.At(row, j)-means[j])
@@ -212,7 +209,7 @@ func intercept(gram mat.Symmetric, y mat.Matrix, ridge float64, sample []int) Wa
 	}
 	for j, mean := range means {
 		cost := func(column int) float64 { return mat.Dot(targets.ColView(column), weights.ColView(column)) }
-		if spread := mat.Norm(targets.ColView(2*j+1), 2) / math.Sqrt(float64(len(sample))); cost(2*j) > 10*cost(2*j+1) && math.Abs(mean) > spread {
+		if spread := spreads[j]; cost(2*j) > 10*cost(2*j+1) && math.Abs(mean) > spread {
 			return Warning{NoIntercept, fmt.Sprintf("the fit has no intercept, and a target's mean, %.4g, dwarfs its spread, %.2g; "+
 				"take the mean off and add it back, as --center does", mean, spread)}
 		}

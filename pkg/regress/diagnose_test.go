@@ -125,3 +125,17 @@ func TestCancellingDoesNotWaitForTheWork(t *testing.T) {
 		}
 	}
 }
+
+// The points that a diagnosis samples miss some of 300 classes.
+func TestCentredTargetsNeedNoIntercept(t *testing.T) {
+	const n = 300
+	x, y := mat.NewDense(n, 1, nil), mat.NewDense(n, n, nil)
+	y.Apply(func(_, _ int, _ float64) float64 { return -1.0 / n }, y)
+	for i := range n {
+		x.Set(i, 0, float64(i))
+		y.Set(i, i, 1-1.0/n)
+	}
+	if warnings := must(Fit(t.Context(), kernel.Laplace{}, x, y, 0)).Warnings(); warnings != nil {
+		t.Errorf("got the warnings %v", warnings)
+	}
+}

@@ -15,15 +15,16 @@
 // # Shapes
 //
 // Points are rows. Targets have a row for each point and a column for each
-// output; a *mat.VecDense is one output. All outputs share one factorisation.
+// output; a *mat.VecDense is one output. All outputs share one factorisation,
+// unless [FitLeaveOneOutPerOutput] gives each its own ridge.
 //
 // # Singular matrices
 //
 // Duplicate points, or a kernel of finite rank, make K singular. The fit is
 // then the limit λ → 0, which is the least-squares fit of least norm, and
 // [Solution.Singular] says so. It costs an eigendecomposition, about ten times
-// the work of the usual Cholesky factor, and 32P² bytes. A matrix
-// with a clearly negative eigenvalue is refused.
+// the work of the usual Cholesky factor, and 32P² bytes. If K + PλI
+// has a clearly negative eigenvalue, it is refused.
 //
 // # Time
 //

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/mat"
@@ -28,7 +29,7 @@ type Factorization struct {
 }
 
 // Factorize factorises gram with the ridge λ ≥ 0. It leaves gram unchanged, and
-// refuses one that has a clearly negative eigenvalue.
+// refuses it if A has a clearly negative eigenvalue.
 func Factorize(gram mat.Symmetric, ridge float64) (*Factorization, error) {
 	if err := checkMatrix(gram); err != nil {
 		return nil, err
@@ -70,9 +71,19 @@ func factorize(ctx context.Context, gram func() (*linalg.Triangle, error), ridge
 	memory.Reclaim(points)
 	r, err := linalg.NewRange(a)
 	if err != nil {
-		return nil, fmt.Errorf("regress: %w", err)
+		return nil, fmt.Errorf("regress: %w%s", err, ridgeRemedy(a, ridge))
 	}
 	return &Factorization{points: points, matrix: a, eigen: func() (linalg.Range, error) { return r, nil }}, nil
+}
+
+// ridgeRemedy names a ridge that makes a positive definite, if it has a negative eigenvalue with the present one.
+func ridgeRemedy(a mat.Symmetric, ridge float64) string {
+	values, err := linalg.Eigenvalues(a)
+	if err != nil || slices.Min(values) >= 0 {
+		return ""
+	}
+	least := ridge - slices.Min(values)/float64(len(values))
+	return fmt.Sprintf(" with the ridge %g; a ridge of %.2g would make it positive definite", ridge, 2*least)
 }
 
 func withRidge(gram func() (*linalg.Triangle, error), ridge float64) (*linalg.Triangle, error) {

@@ -69,8 +69,11 @@ func (f *Flow) Variance(ctx context.Context, initial kernel.Kernel, x mat.Matrix
 			}
 			for i, fitted := range linalg.QuadraticForms(gram, w) {
 				shared := mat.Dot(w.ColView(i), covariance.ColView(i))
-				// Rounding can take it below zero where it vanishes, at a training point.
-				variance.Set(top+i, j, max(0, prior[top+i]-2*shared+fitted))
+				v, err := nonNegative(prior[top+i]-2*shared+fitted, prior[top+i], top+i)
+				if err != nil {
+					return nil, err
+				}
+				variance.Set(top+i, j, v)
 			}
 		}
 	}

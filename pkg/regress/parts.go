@@ -3,6 +3,7 @@ package regress
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -20,6 +21,9 @@ func NewModel(k kernel.Kernel, x mat.Matrix, s Solution) (*Model, error) {
 	if rows, _ := s.Weights.Dims(); rows != points || points == 0 || s.Rank < 0 || s.Rank > points {
 		return nil, fmt.Errorf("regress: there are %d points, %d rows of weights, and the rank is %d", points, rows, s.Rank)
 	}
+	if _, outputs := s.Weights.Dims(); s.Ridges != nil && (len(s.Ridges) != outputs || slices.Min(s.Ridges) != s.Ridge) {
+		return nil, fmt.Errorf("regress: the ridges %v must be one for each of %d outputs, and the least of them %v", s.Ridges, outputs, s.Ridge)
+	}
 	_, err := kernel.Resolve(k, dim)
 	if err = cmp.Or(err, checkRidge(points, s.Ridge), finite.Check("regress: the points", x), finite.Check("regress: the weights", s.Weights)); err != nil {
 		return nil, err
@@ -32,3 +36,14 @@ func (m *Model) Kernel() kernel.Kernel { return m.kernel }
 
 // Points returns the training points, which must not be changed.
 func (m *Model) Points() *mat.Dense { return m.x }
+
+// Output returns the model of output j alone, counted from 0, with that output's ridge. It keeps
+// the Rank of the whole, which is a lower bound. It panics if there is no such output.
+func (m *Model) Output(j int) *Model {
+	one := *m
+	one.Weights, one.Ridges = mat.DenseCopyOf(m.Weights.ColView(j)), nil
+	if m.Ridges != nil {
+		one.Ridge = m.Ridges[j]
+	}
+	return &one
+}

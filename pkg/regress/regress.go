@@ -22,8 +22,10 @@ import (
 type Solution struct {
 	// Weights is (K + PλI)⁻¹·y: a row for each point, a column for each output.
 	Weights *mat.Dense
-	// Ridge is λ.
+	// Ridge is λ, or the least of Ridges.
 	Ridge float64
+	// Ridges is nil, unless each output has a λ of its own.
+	Ridges []float64
 	// Rank is the numerical rank of K + PλI.
 	Rank int
 }
@@ -123,15 +125,40 @@ func (m *Model) factorize(ctx context.Context, gram func() (*linalg.Triangle, er
 // Predict returns the fitted outputs at the rows of x, of which there may be any
 // number. The options go to [kernel.CrossBlocks].
 func (m *Model) Predict(ctx context.Context, x mat.Matrix, opts ...kernel.Option) (*mat.Dense, error) {
-	var outputs []float64
-	err := kernel.CrossBlocks(ctx, m.kernel, x, m.x, func(_ int, block *mat.Dense) {
-		outputs = append(outputs, linalg.Product(block, m.Weights).RawMatrix().Data...)
+	var rows int
+	if x != nil {
+		rows, _ = x.Dims()
+	}
+	_, columns := m.Weights.Dims()
+	if err := memory.Check(fmt.Sprintf("regress: predicting %d outputs at %d points", columns, rows), 8*float64(rows)*float64(columns)); err != nil {
+		return nil, err
+	}
+	outputs := make([]float64, 0, rows*columns)
+	err := m.PredictBlocks(ctx, x, func(block *mat.Dense) {
+		outputs = append(outputs, block.RawMatrix().Data...)
 	}, opts...)
 	if err != nil {
 		return nil, err
 	}
-	rows, _ := x.Dims()
-	return mat.NewDense(rows, len(outputs)/rows, outputs), nil
+	return mat.NewDense(rows, columns, outputs), nil
+}
+
+// PredictBlocks hands visit the outputs of [Model.Predict] in order, in blocks of rows that take
+// about 8 MB. visit may change a block, and must not keep it: its memory is used for the next.
+func (m *Model) PredictBlocks(ctx context.Context, x mat.Matrix, visit func(outputs *mat.Dense), opts ...kernel.Option) error {
+	const blockValues = 1 << 20
+	points, columns := m.Weights.Dims()
+	height := max(1, blockValues/columns)
+	var outputs mat.Dense
+	return kernel.CrossBlocks(ctx, m.kernel, x, m.x, func(_ int, cross *mat.Dense) {
+		for top, rows := 0, cross.RawMatrix().Rows; top < rows; top += height {
+			end := min(top+height, rows)
+			outputs.Reset()
+			outputs.ReuseAs(end-top, columns)
+			linalg.Mul(&outputs, 1, cross.Slice(top, end, 0, points), m.Weights, 0)
+			visit(&outputs)
+		}
+	}, opts...)
 }
 
 var errNoPoints = errors.New("regress: there are no points")

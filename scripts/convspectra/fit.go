@@ -1,15 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/dataset"
@@ -24,7 +21,7 @@ type fitCommand struct {
 	Test         string     `placeholder:"FILE" help:"The examples to predict, with or without their targets."`
 	Save         string     `placeholder:"FILE" help:"Keep the model in an .npz file, for predict. --test is then optional."`
 	Variance     bool       `help:"Add a column with the Gaussian-process posterior's variance."`
-	Ridge        ridgeFlag  `placeholder:"λ|loo" help:"Add Pλ to the diagonal of the Gram matrix of P examples; loo chooses λ by leave-one-out (default: 0)."`
+	Ridge        ridgeFlag  `placeholder:"λ|loo" help:"Add Pλ to the diagonal of the Gram matrix of P examples; loo chooses λ by leave-one-out, for each target (default: 0)."`
 	Time         stopFlag   `placeholder:"T" help:"Stop training at this time of gradient flow from zero, on half the mean squared error (default: never)."`
 	Classify     bool       `help:"The target is a class label: regress on one-hot vectors, and predict the largest entry."`
 	Standardize  bool       `help:"Give the inputs mean 0 and variance 1 on the training set: each channel if they have a shape, else each column."`
@@ -107,7 +104,7 @@ func (f *fitCommand) run(ctx context.Context, c *console) (err error) {
 		if _, err := f.Tiles.matrix(ctx, c, "training tiles", k, train.X, nil); err != nil {
 			return fmt.Errorf("%s: %w", f.Train, err)
 		}
-		return f.Tiles.shareOfPredictions(ctx, c, p, k, train.X, test, f.Test)
+		return f.Tiles.shareOfPredictions(ctx, c, p, k, train.X, test)
 	}
 
 	if f.Center {
@@ -132,7 +129,7 @@ func (f *fitCommand) run(ctx context.Context, c *console) (err error) {
 	if test == nil {
 		return unsaved
 	}
-	r, err := c.predict(ctx, &f.Tiles, p, posterior, test, f.Test)
+	r, err := prediction{c, &f.Tiles, p, test, f.Variance, posterior}.table(ctx)
 	if err == nil {
 		err = out.write(ctx, r)
 	}
@@ -141,39 +138,49 @@ func (f *fitCommand) run(ctx context.Context, c *console) (err error) {
 
 // load reads the examples, and tells p their scaling and layout. The training set comes scaled,
 // and the test set, if there is one, as it is.
-func (f *fitCommand) load(c *console, p *model.Predictor) (k kernel.Kernel, train, test *dataset.Set, err error) {
-	o := f.Input.options(f.TrainRows)
-	o.Classify, o.TargetFile = f.Classify, f.TrainTargets
-	train, kernels, scaler, err := f.Input.examples(c, source{f.Train, o, "--train-targets", f.Standardize}, f.Kernel)
+func (f *fitCommand) load(c *console, p *model.Predictor) (k kernel.Kernel, train *dataset.Set, test *testSet, err error) {
+	from := source{f.Train, f.Input.options(f.TrainRows), "--train-targets", f.Standardize}
+	from.options.Classify, from.options.TargetFile = f.Classify, f.TrainTargets
+	if f.Kernel == precomputed {
+		gram, err := f.Input.readGram(c, from)
+		if err != nil {
+			return nil, nil, nil, err
+		}
+		p.Layout.Targets = gram.examples.Targets
+		test, k, err = c.readCross(gram, f.testSource(), f.TestDiagonal)
+		return k, gram.examples, test, err
+	}
+	train, kernels, scaler, err := f.Input.examples(c, from, f.Kernel)
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	k, p.Scaler = kernels[0], scaler
+	p.Scaler = scaler
 	p.Layout = model.Layout{
-		Shape: train.Shape, Inputs: train.Inputs, Targets: train.Targets,
-		Target: o.Target, Ignore: o.Ignore, Unlabelled: f.TrainTargets != "",
+		Shape: train.Shape, Inputs: train.Inputs, Targets: train.Targets, RowNumbers: train.RowNumbers,
+		Target: f.Input.Target, Ignore: f.Input.Ignore, Unlabelled: f.TrainTargets != "",
+	}
+	if len(f.Input.Classes) > 0 {
+		p.Layout.Classes = train.Classes()
 	}
 	if f.Test == "" {
-		return k, train, nil, nil
+		return kernels[0], train, nil, nil
 	}
-	o = f.Input.options(f.TestRows)
-	o.Classify, o.TargetFile, o.Split, o.Like, o.Unlabelled = f.Classify, f.TestTargets, dataset.Test, train, p.Layout.Unlabelled
+	from = f.testSource()
+	from.options.Like = train
+	s, err := c.read(from.path, from.options, from.targetsFlag)
+	return kernels[0], train, &testSet{Set: s, path: f.Test}, err
+}
+
+func (f *fitCommand) testSource() source {
+	o := f.Input.options(f.TestRows)
+	o.Classify, o.TargetFile, o.Split, o.Unlabelled = f.Classify, f.TestTargets, dataset.Test, f.TrainTargets != ""
 	if o.TargetFile != "" {
 		o.Target = nil
 	}
-	matrix, ok := k.(*kernel.Precomputed)
-	if !ok {
-		test, err = c.read(f.Test, o, "--test-targets")
-		return k, train, test, err
-	}
-	test, k, err = c.readCross(matrix, source{path: f.Test, options: o, targetsFlag: "--test-targets"}, f.TestDiagonal)
-	if err == nil && !f.Classify && test.Y != nil && test.Y.RawMatrix().Cols != train.Y.RawMatrix().Cols {
-		err = fmt.Errorf("%s: it has %d targets, and the training set has %d", cmp.Or(f.TestTargets, f.Test), test.Y.RawMatrix().Cols, train.Y.RawMatrix().Cols)
-	}
-	return k, train, test, err
+	return source{path: f.Test, options: o, targetsFlag: "--test-targets"}
 }
 
-// fit returns a posterior only for --variance, since that holds on to the factor.
+// fit returns a posterior only for --variance with a given ridge, since that holds on to the factor.
 func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, train *dataset.Set, y *mat.Dense) (m *regress.Model, posterior *regress.Posterior, err error) {
 	update, finish := c.progress("fitting")
 	defer finish()
@@ -181,10 +188,12 @@ func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, train
 	x, how := train.X, ""
 	switch {
 	case f.Ridge.leaveOneOut:
-		m, err = regress.FitLeaveOneOut(ctx, k, x, y, options...)
-		if how = ", chosen by leave-one-out"; err == nil && f.Variance {
-			posterior, err = m.Posterior(ctx, options...)
+		fit := regress.FitLeaveOneOutPerOutput
+		if f.Classify { // The outputs are compared with each other, so they must be shrunk alike.
+			fit = regress.FitLeaveOneOut
 		}
+		m, err = fit(ctx, k, x, y, options...)
+		how = ", chosen by leave-one-out"
 	case f.Variance:
 		if posterior, err = regress.FitPosterior(ctx, k, x, y, f.Ridge.lambda, options...); err == nil {
 			m = posterior.Model
@@ -206,7 +215,7 @@ func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, train
 	if targets := describeTargets(train); targets != "" {
 		how += "; " + targets
 	}
-	c.logf("fitted %v to %d examples%s, with ridge %g%s", k, examples, of, m.Ridge, how)
+	c.logf("fitted %v to %d examples%s, with %s%s", k, examples, of, describeRidge(m), how)
 	warnings := m.Warnings()
 	c.warn(f.Kernel, warnings)
 	if m.Singular() && !f.Time.early {
@@ -220,52 +229,4 @@ func (f *fitCommand) fit(ctx context.Context, c *console, k kernel.Kernel, train
 		c.logf("the Gram matrix is singular (rank %d of %d), so this is the least-squares fit%s", m.Rank, examples, advice)
 	}
 	return m, posterior, nil
-}
-
-// classification lists the predicted classes, and reports the accuracy
-// if there are labels to compare with.
-func classification(c *console, predicted, classes, labels []string) result {
-	r := result{header: []string{"prediction"}}
-	right, unseen := 0, 0
-	for i, class := range predicted {
-		r.rows = append(r.rows, []any{class})
-		if labels != nil && labels[i] == class {
-			right++
-		} else if labels != nil && !slices.Contains(classes, labels[i]) {
-			if unseen++; unseen == 1 {
-				c.logf("test example %d has the label %q, which no training example has", i+1, labels[i])
-			}
-		}
-	}
-	if unseen > 1 {
-		c.logf("%d test examples have such labels, and count as wrong", unseen)
-	}
-	if labels != nil {
-		c.logf("test accuracy: %.4g (%d of %d right)", float64(right)/float64(len(labels)), right, len(labels))
-	}
-	return r
-}
-
-// regression names the outputs, and reports the error of each if there are
-// targets to compare with.
-func regression(c *console, outputs *mat.Dense, names []string, targets *mat.Dense) result {
-	r := result{matrix: outputs}
-	examples, columns := outputs.Dims()
-	for j := range columns {
-		heading, of := "prediction", ""
-		if columns > 1 {
-			name := strconv.Itoa(j + 1)
-			if names != nil {
-				name = names[j]
-			}
-			heading += "_" + name
-			of = " of " + strconv.Quote(heading)
-		}
-		r.header = append(r.header, heading)
-		if targets != nil {
-			distance := floats.Distance(mat.Col(nil, j, outputs), mat.Col(nil, j, targets), 2)
-			c.logf("test mean squared error%s: %.6g (%d examples)", of, distance*distance/float64(examples), examples)
-		}
-	}
-	return r
 }

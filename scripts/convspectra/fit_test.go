@@ -25,7 +25,7 @@ func wantColumn(t *testing.T, o outcome, name string, want ...float64) {
 
 func TestFitRegression(t *testing.T) {
 	// Past its last point, the interpolant decays as the kernel does.
-	o := fitTables(t, "0,1\n1,2\n", "0,1\n3,0\n").expect(exitOK, "mean squared error: 0.0366313")
+	o := fitTables(t, "0,1\n1,2\n", "0,1\n3,0\n").expect(exitOK, "mean squared error: 0.0732626")
 	wantColumn(t, o, "prediction", 1, 2*math.Exp(-2))
 	wantColumn(t, fitTables(t, "0,1\n1,2\n", "1\n").expect(exitOK, "no targets"), "prediction", 2)
 }
@@ -57,7 +57,7 @@ func TestFitTargetFiles(t *testing.T) {
 func TestFitKeepsLabelsAsText(t *testing.T) {
 	const table = "0,=1+1\n9,-2\n18,\"a,b\"\n27,@x\n36,+cmd\n"
 	var got []string
-	for _, record := range fitTables(t, table, table+"37,new\n", "--classify").expect(exitOK, "(5 of 6 right)", `"new"`).records() {
+	for _, record := range fitTables(t, table, table+"37,new\n", "--classify").expect(exitOK, "(0 of 1 right)", `"new"`).records() {
 		got = append(got, record[0])
 	}
 	if want := []string{"prediction", "'=1+1", "-2", "a,b", "'@x", "'+cmd", "'+cmd"}; !slices.Equal(got, want) {

@@ -9,6 +9,8 @@ import (
 	"math/big"
 	"runtime/debug"
 	"slices"
+	"strings"
+	"unicode/utf8"
 )
 
 // jsonFormat names the layout of a .json table, which docs/cli.md describes.
@@ -41,8 +43,8 @@ func writeJSON(w io.Writer, r result, from origin) error {
 		Messages []string `json:"messages"`
 		Columns  []string `json:"columns"`
 	}{
-		jsonFormat, programVersion(), slices.Concat([]string{"convspectra"}, from.args), jsonCell(from.seed),
-		append([]string{}, from.messages...), r.header,
+		jsonFormat, programVersion(), jsonTexts(slices.Concat([]string{"convspectra"}, from.args)), jsonCell(from.seed),
+		jsonTexts(append([]string{}, from.messages...)), jsonTexts(r.header),
 	}, "", "  ")
 	if err != nil {
 		return err
@@ -73,8 +75,10 @@ func writeJSON(w io.Writer, r result, from origin) error {
 func jsonCell(cell any) any {
 	var whole *big.Int
 	switch v := cell.(type) {
-	case nil, bool, string:
+	case nil, bool:
 		return v
+	case string:
+		return jsonText(v)
 	case float64:
 		switch {
 		case math.IsNaN(v):
@@ -98,4 +102,28 @@ func jsonCell(cell any) any {
 		return whole.String()
 	}
 	return json.Number(whole.String())
+}
+
+// jsonText spells each byte that is not UTF-8 as the text \xe9. JSON cannot hold such bytes, and
+// encoding/json would give them all one character.
+func jsonText(text string) string {
+	var b strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&b, `\x%02x`, text[0])
+		} else {
+			b.WriteRune(r)
+		}
+		text = text[size:]
+	}
+	return b.String()
+}
+
+func jsonTexts(texts []string) []string {
+	texts = slices.Clone(texts)
+	for i, text := range texts {
+		texts[i] = jsonText(text)
+	}
+	return texts
 }

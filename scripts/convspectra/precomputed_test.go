@@ -71,7 +71,7 @@ func TestPrecomputedInSinglePrecision(t *testing.T) {
 	for _, format := range []string{"%v", "%.18e"} {
 		gram := tabulate(t, n, n, format, func(i, j int) any { return float32(floats.Dot(x[i], x[j]) * (1 + 1e-7*rng.Float64())) })
 		cross := tabulate(t, m, n, format, func(i, j int) any { return float32(floats.Dot(x[n+i], x[j])) })
-		o := invokeLine(t, "fit --kernel precomputed --train _ --train-targets _ --test _", gram, y, cross).expect(exitOK, "57 of its 60 eigenvalues", "rank 3 of 60")
+		o := invokeLine(t, "fit --kernel precomputed --train _ --train-targets _ --test _", gram, y, cross).expect(exitOK, "rank 3 of 60")
 		for i, got := range o.column("prediction") {
 			if want := x[n+i][0] - x[n+i][2]; math.Abs(got-want) > 1e-6 {
 				t.Errorf("prediction %d is %v, want %v", i, got, want)
@@ -86,9 +86,7 @@ func TestPrecomputedRefusals(t *testing.T) {
 		for matrix, phrase := range map[string]string{
 			"2,1,7\n1,2,7\n":                 "square, and this one is 2×3",
 			"2,0.5\n0.501,2\n":               "row 1, column 2 holds 0.5, and row 2, column 1 holds 0.501",
-			"2,0.5\n0.50000001234567,2\n":    "not symmetric",
 			"2,1\n1,-2\n":                    "row 2, column 2 holds -2",
-			"1,1.5\n1.5,1\n":                 "eigenvalue -0.5",
 			"2,1,0.5\n1,2,0.5\n0.5,0.5,2.\n": "2 rows of targets for 3 examples",
 		} {
 			invokeLine(t, line, tempFile(t, "K.csv", matrix), y, good).expect(exitFailure, phrase)
@@ -96,6 +94,9 @@ func TestPrecomputedRefusals(t *testing.T) {
 		invokeLine(t, line+" --standardize", good, y, good).expect(exitUsage, "do not apply")
 	}
 	invokeLine(t, "fit --kernel precomputed --train _ --train-targets _ --test _", good, y, tempFile(t, "C.csv", "1\n2\n")).expect(exitFailure, "C.csv", "a column for each")
+	indefinite := tempFile(t, "K.csv", "1,1.5\n1.5,1\n")
+	invokeLine(t, "fit --kernel precomputed --train _ --train-targets _ --test _", indefinite, y, good).expect(exitFailure, "from -0.5 to 2.5")
+	invokeLine(t, "spectrum --kernel precomputed --data _ --targets _", indefinite, y).expect(exitFailure, "from -0.5 to 2.5")
 	invokeLine(t, "fit --kernel precomputed --train _ --test _", good, good).expect(exitUsage, "--train-targets")
 	invokeLine(t, "curve --student precomputed --student fc --data _", good).expect(exitUsage, "cannot go with another")
 	invokeLine(t, "spectrum --kernel precomputed --k 1").expect(exitUsage, "--data")

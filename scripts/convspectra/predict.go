@@ -3,17 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/model"
-	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 type predictCommand struct {
@@ -29,7 +26,7 @@ type predictCommand struct {
 
 func (*predictCommand) Help() string {
 	return `Prints what fit would have with these examples as its --test. The model brings
-its kernel, scaling and labels, and the --target and --ignore that it was fitted with.
+its kernel, scaling and labels, and the --target, --ignore and --classes of its fit.
 
     convspectra predict model.npz digits --rows 1001-`
 }
@@ -61,20 +58,16 @@ func (f *predictCommand) run(ctx context.Context, c *console) (err error) {
 		return err
 	}
 	examples, inputs := p.Fit.Points().Dims()
-	c.logf("%s: %v on %d examples of %d inputs, with ridge %g", f.Model, p.Fit.Kernel(), examples, inputs, p.Fit.Ridge)
-	var posterior *regress.Posterior
-	if f.Variance {
-		update, finish := c.progress("factorising")
-		posterior, err = p.Fit.Posterior(ctx, f.Tiles.options(c, update)...)
-		finish()
-		if err != nil && !errors.Is(err, kernel.ErrShardDone) {
-			return fmt.Errorf("%s: %w", f.Model, err)
-		}
-	}
+	c.logf("%s: %v on %d examples of %d inputs, with %s", f.Model, p.Fit.Kernel(), examples, inputs, describeRidge(p.Fit))
 	if f.Tiles.Shard != "" {
-		return f.Tiles.shareOfPredictions(ctx, c, p, p.Fit.Kernel(), p.Fit.Points(), test, f.Examples)
+		if f.Variance {
+			if _, err := f.Tiles.matrix(ctx, c, "training tiles", p.Fit.Kernel(), p.Fit.Points(), nil); err != nil {
+				return fmt.Errorf("%s: %w", f.Model, err)
+			}
+		}
+		return f.Tiles.shareOfPredictions(ctx, c, p, p.Fit.Kernel(), p.Fit.Points(), test)
 	}
-	r, err := c.predict(ctx, &f.Tiles, p, posterior, test, f.Examples)
+	r, err := prediction{c, &f.Tiles, p, test, f.Variance, nil}.table(ctx)
 	if err != nil {
 		return err
 	}
@@ -82,9 +75,13 @@ func (f *predictCommand) run(ctx context.Context, c *console) (err error) {
 }
 
 // read reads examples that are laid out as the training examples were, or hold the inputs alone.
-func (f *predictCommand) read(c *console, p *model.Predictor) (*dataset.Set, error) {
+func (f *predictCommand) read(c *console, p *model.Predictor) (*testSet, error) {
 	o, saved := f.Input.options(f.Rows), p.ReadOptions()
 	o.Like, o.Split, o.Classify, o.Unlabelled, o.TargetFile = saved.Like, saved.Split, saved.Classify, saved.Unlabelled, f.Targets
+	if o.Classes == nil && saved.Classes != nil {
+		o.Classes = saved.Classes
+		c.logf("%s: read with --classes %s, as in the fit", f.Examples, strings.Join(saved.Classes, ","))
+	}
 	bare := o
 	bare.Unlabelled = true
 	if o.Target == nil && o.TargetFile == "" {
@@ -105,7 +102,7 @@ func (f *predictCommand) read(c *console, p *model.Predictor) (*dataset.Set, err
 	if err != nil {
 		return nil, err
 	}
-	return s, f.checkShape(s, p)
+	return &testSet{Set: s, path: f.Examples}, f.checkShape(s, p)
 }
 
 // checkShape refuses pixels that are laid out otherwise than the kernel takes them. The reader
@@ -124,54 +121,19 @@ func (f *predictCommand) checkShape(s *dataset.Set, p *model.Predictor) error {
 
 // checkLabels refuses to start on predictions that an output could not hold.
 func (all outputs) checkLabels(classes []string) error {
-	if word := slices.IndexFunc(classes, isWord); word >= 0 && all.npy() != "" {
-		return notNumber(classes[word])
+	if all.npy() == "" {
+		return nil
+	}
+	byValue := map[float64]string{}
+	for _, class := range classes {
+		v, err := strconv.ParseFloat(class, 64)
+		if err != nil {
+			return notNumber(class)
+		}
+		if other, taken := byValue[v]; taken {
+			return usagef("an .npy file holds numbers, and the classes %q and %q would be the same one: write a .csv, .tsv or .json file", other, class)
+		}
+		byValue[v] = class
 	}
 	return nil
-}
-
-// predict returns the table of fit and of predict for the test examples, which were read from
-// path, and reports their error. With a posterior, the table has its variance.
-func (c *console) predict(ctx context.Context, tiles *tileFlags, p *model.Predictor, posterior *regress.Posterior, test *dataset.Set, path string) (r result, err error) {
-	update, finish := c.progress("predicting")
-	outputs, err := p.Predict(ctx, test.X, tiles.options(c, update)...)
-	finish()
-	if err != nil {
-		return r, fmt.Errorf("%s: %w", path, err)
-	}
-	if test.Y == nil && test.Labels == nil {
-		c.logf("%s has no targets, so there is no test error", path)
-	}
-	if p.Classes != nil {
-		r = classification(c, p.Labels(outputs), p.Classes, test.Labels)
-	} else {
-		r = regression(c, outputs, p.Layout.Targets, test.Y)
-	}
-	if posterior == nil {
-		return r, nil
-	}
-	x, err := p.Scale(test.X)
-	if err != nil {
-		return r, fmt.Errorf("%s: %w", path, err)
-	}
-	update, finish = c.progress("variance")
-	variance, err := posterior.Variance(ctx, x, tiles.options(c, update)...)
-	finish()
-	if err != nil {
-		return r, fmt.Errorf("%s: %w", path, err)
-	}
-	return r.withColumn("variance", variance), nil
-}
-
-func (r result) withColumn(name string, values []float64) result {
-	r.header = append(r.header, name)
-	if r.matrix != nil {
-		var wider mat.Dense
-		wider.Augment(r.matrix, mat.NewVecDense(len(values), values))
-		r.matrix = &wider
-	}
-	for i := range r.rows {
-		r.rows[i] = append(r.rows[i], values[i])
-	}
-	return r
 }

@@ -50,7 +50,7 @@ func TestPredictFindsItsColumns(t *testing.T) {
 	}
 	predict := func(table string) outcome { return invoke(t, "predict", path, tempFile(t, "x.csv", table)) }
 	save("5,70,0,1\n6,90,2,0\n", "--target 1 --ignore 2")
-	wantColumn(t, predict("6,80,2,0\n").expect(exitOK, "--ignore 2", "squared error"), "prediction", 6)
+	wantColumn(t, predict("6,80,2,0\n").expect(exitOK, "--ignore 2", "has the inputs of a training example"), "prediction", 6)
 	wantColumn(t, predict("2,0\n").expect(exitOK, "lacks the columns"), "prediction", 6)
 	predict("1,2,3,4,5,6\n").expect(exitFailure, "it has 4 inputs, and the training set has 2")
 

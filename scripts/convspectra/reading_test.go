@@ -23,7 +23,7 @@ func TestColumnsThatHoldNoSignal(t *testing.T) {
 
 func TestFitClassifiesOneHotTargets(t *testing.T) {
 	path := tempFile(t, "t.csv", "x,cat,dog\n0.1,1,0\n0.2,1,0\n2.1,0,1\n")
-	o := invoke(t, "fit", "--kernel", "fc", "--classify", "--target", "cat,dog", "--train", path, "--test", path).expect(exitOK, "3 of 3 right")
+	o := invoke(t, "fit", "--kernel", "fc", "--classify", "--target", "cat,dog", "--train", path, "--test", path).expect(exitOK)
 	if want := "prediction\ncat\ncat\ndog\n"; o.stdout != want {
 		t.Errorf("got %q, want %q", o.stdout, want)
 	}

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/curve"
-	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/model"
 )
@@ -59,8 +58,8 @@ func (t *tileFlags) matrix(ctx context.Context, c *console, label string, k kern
 }
 
 // shareOfPredictions does a shard's part of the matrix that p reads for the test examples, if there
-// are any. They were read from path. p need not be fitted yet.
-func (t *tileFlags) shareOfPredictions(ctx context.Context, c *console, p *model.Predictor, k kernel.Kernel, train mat.Matrix, test *dataset.Set, path string) error {
+// are any. p need not be fitted yet.
+func (t *tileFlags) shareOfPredictions(ctx context.Context, c *console, p *model.Predictor, k kernel.Kernel, train mat.Matrix, test *testSet) error {
 	if test == nil {
 		return nil
 	}
@@ -69,7 +68,7 @@ func (t *tileFlags) shareOfPredictions(ctx context.Context, c *console, p *model
 		x = p.Scaler.Apply(x)
 	}
 	if _, err := t.matrix(ctx, c, "test tiles", k, x, train); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", test.path, err)
 	}
 	return nil
 }
