@@ -23,6 +23,11 @@ func BuiltIn(f layer.Activation) bool {
 	return err == nil && len(parsed) == 1 && reflect.DeepEqual(parsed[0], f)
 }
 
+// IsFunc reports whether f was made by [layer.Func].
+func IsFunc(f layer.Activation) bool {
+	return reflect.TypeOf(f) == reflect.TypeOf(layer.Func("", nil, nil))
+}
+
 func classify(f layer.Activation) Activation {
 	var leak float64
 	switch f := f.(type) {

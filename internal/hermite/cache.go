@@ -5,13 +5,14 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"reflect"
 	"sync"
 
 	"github.com/convspectra/convspectra/pkg/layer"
 )
 
-// Fingerprint tells an activation from another of the same name, by its values at 64 points
-// out to ±60. They are rounded, so that processors agree on it.
+// Fingerprint digests an activation's values at 64 points out to ±60, rounded so that processors
+// agree on it. It catches most changes to an activation, but cannot identify one: two may differ only elsewhere.
 func Fingerprint(f layer.Activation) string {
 	var values []byte
 	for i, z := 0, 0.0037; i < 64; i, z = i+1, -1.1664*z {
@@ -21,16 +22,28 @@ func Fingerprint(f layer.Activation) string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
+// A tableKey identifies a table by the activation itself. The text is a safeguard
+// against one that has been changed in place.
+type tableKey struct {
+	f      layer.Activation
+	degree int
+	text   string
+}
+
 // shared has the pieces of recent tables.
 var shared struct {
 	sync.Mutex
-	pieces map[string]*sync.Map
+	pieces map[tableKey]*sync.Map
 }
 
-// For is [New], but shares the integrals with earlier tables of the same activation.
+// For is [New], but shares the integrals with earlier tables of an activation that is == f.
 func For(f layer.Activation, degree int) *Table {
 	const mostTables = 32
-	t, key := New(f, degree), fmt.Sprint(f, degree, f.At(0.7), f.Slope(-1.3), Fingerprint(f))
+	t := New(f, degree)
+	if !reflect.ValueOf(f).Comparable() {
+		return t
+	}
+	key := tableKey{f, degree, f.String() + " " + Fingerprint(f)}
 	shared.Lock()
 	defer shared.Unlock()
 	if pieces, ok := shared.pieces[key]; ok {
@@ -38,7 +51,7 @@ func For(f layer.Activation, degree int) *Table {
 		return t
 	}
 	if len(shared.pieces)%mostTables == 0 {
-		shared.pieces = map[string]*sync.Map{}
+		shared.pieces = map[tableKey]*sync.Map{}
 	}
 	shared.pieces[key] = t.pieces
 	return t

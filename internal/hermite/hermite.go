@@ -42,7 +42,9 @@ type Table struct {
 // New returns a table of the coefficients of f below an even degree.
 func New(f layer.Activation, degree int) *Table {
 	t := &Table{f: f, Room: [2]int{1, 0}, pieces: new(sync.Map)}
-	const probes = 128
+	// The probes reach 2e5, past the end of the integrals at the largest variance. They only
+	// suggest which terms can be left out: integrate makes sure of it.
+	const probes = 190
 	for i := range probes {
 		z := 0.003 * math.Pow(1.1, float64(i))
 		up, down, first := f.Slope(z), f.Slope(-z), f.Slope(0.003)+f.Slope(-0.003)
@@ -166,6 +168,9 @@ func (t *Table) integrate(number float64) (*piece, error) {
 		p[i] = r.expand(t.Room)
 		for parity, d := range p[i].d {
 			longest[parity] = max(longest[parity], len(d))
+		}
+		if p[i].lacksRoom(t.Room) {
+			return nil, fmt.Errorf("at a variance of %.2g its slope has a feature too narrow for its Hermite series; give it the method Expect of layer.ClosedForm", variance)
 		}
 		if tail := p[i].tail(); tail > maxTail {
 			return nil, fmt.Errorf("at a variance of %.2g it is too steep for its Hermite series, which misses %.0f%% of its slope; "+

@@ -105,6 +105,16 @@ func (e expansion) tail() float64 {
 	return 1 - (floats.Dot(e.d[0], e.d[0])+floats.Dot(e.d[1], e.d[1]))/total
 }
 
+// lacksRoom reports whether a part of the slope that was taken for constant, and given no series, is not.
+func (e expansion) lacksRoom(room [2]int) bool {
+	for parity, d := range e.d {
+		if room[parity] <= 1 && e.energy[parity]-floats.Dot(d, d) > 1e-8*(e.energy[0]+e.energy[1]) {
+			return true
+		}
+	}
+	return false
+}
+
 func (r *rule) expand(room [2]int) expansion {
 	e := expansion{mean: r.mean}
 	// The polynomials of two degrees, each times the weight.

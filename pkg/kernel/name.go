@@ -9,17 +9,24 @@ import (
 	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/internal/graph"
 	"github.com/convspectra/convspectra/internal/hermite"
+	"github.com/convspectra/convspectra/pkg/layer"
 )
 
 // Name returns a text that tells a resolved kernel from any other, by which stored
 // results are known: its spec, and whatever defines it that a spec leaves out.
 //
 // A kernel from another package needs a String method that names all its
-// parameters. A bare function has no name, and nor has a kernel that holds one.
+// parameters. A bare function has no name, and nor has a kernel that holds one, such as a
+// network with a [layer.Func].
 func Name(k Kernel) (string, error) {
 	// Stored files depend on every character of these names.
 	if n, ok := capability.Of[named](k); ok {
 		return n.name()
+	}
+	if finite, ok := capability.Of[finiteNetwork](k); ok {
+		if err := checkNamed(finite.Limit().Layers); err != nil {
+			return "", err
+		}
 	}
 	s, ok := k.(fmt.Stringer)
 	switch {
@@ -37,14 +44,51 @@ type named interface {
 	name() (string, error)
 }
 
+// A finiteNetwork tends to a [Network] as it widens.
+type finiteNetwork interface {
+	Limit() Network
+}
+
 func (k Local) name() (string, error) { return patchName(k, k) }
 func (k Conv) name() (string, error)  { return patchName(k, Local(k)) }
 func (k CGPK) name() (string, error)  { return fmt.Sprintf("%v on %v", k, k.Shape), nil }
 func (k CNTK) name() (string, error)  { return fmt.Sprintf("%v on %v", k, k.Shape), nil }
 func (Step) name() (string, error)    { return "step", nil }
 
-// name adds a fingerprint for each activation that no spec can name.
+// checkNamed refuses layers with an activation that is a bare function.
+func checkNamed(layers layer.Stack) error {
+	for _, l := range layers {
+		var inner []layer.Stack
+		switch l := l.(type) {
+		case layer.Stack:
+			inner = []layer.Stack{l}
+		case layer.Res:
+			inner = []layer.Stack{layer.Stack(l)}
+		case layer.Repeat:
+			inner = []layer.Stack{l.Layers}
+		case layer.Sum:
+			inner = l
+		case layer.Activation:
+			if graph.IsFunc(l) {
+				return fmt.Errorf("kernel: a store cannot tell the layer.Func %q from another function of that name: "+
+					"use an activation type of your own, whose String method names all its parameters", l)
+			}
+		}
+		for _, stack := range inner {
+			if err := checkNamed(stack); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// name adds a fingerprint for each activation of the user's own type. That keeps it apart from
+// a built-in one of the same String, and guards against a String that was not changed with it.
 func (k Network) name() (string, error) {
+	if err := checkNamed(k.Layers); err != nil {
+		return "", err
+	}
 	g, err := k.graph()
 	if err != nil {
 		return "", fmt.Errorf("kernel: %w", err)

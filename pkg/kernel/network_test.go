@@ -210,7 +210,7 @@ func TestBadNetworksAreNamed(t *testing.T) {
 
 func TestNamesTellActivationsApart(t *testing.T) {
 	names := map[string]bool{}
-	for _, f := range []layer.Layer{layer.Sin{}, layer.Func("sin", math.Sin, math.Cos), layer.Func("sin", math.Sinh, math.Cosh)} {
+	for _, f := range []layer.Layer{layer.Sin{}, ownType{layer.Sin{}}, ownType{layer.Func("sin", math.Sinh, math.Cosh)}} {
 		names[ok(Name(ok(Resolve(Network{Layers: layer.Stack{layer.Dense{}, f}}, 3))))] = true
 	}
 	if len(names) != 3 || !names["gpk[dense sin] on 1x3"] {

@@ -6,7 +6,8 @@ import (
 )
 
 // An Activation is a continuous function that a layer applies to every value. Its methods
-// must be safe for concurrent use. The String of your own type should name all its parameters.
+// must be safe for concurrent use. The String of your own type must name all its parameters,
+// and change whenever its values do: stored results are known by it.
 //
 // [ReLU], [Leaky], [Abs] and any [ClosedForm] have exact kernels. Any other is expanded in
 // Hermite polynomials; kernel.Network says how accurately.
@@ -27,19 +28,24 @@ type ClosedForm interface {
 }
 
 // Func makes an [Activation] of a function and its derivative. It is printed as its name,
-// which [Parse] does not know.
+// which [Parse] does not know. Both functions must always give the same values, so make a
+// new Func for each value of a parameter.
+//
+// Nothing can tell whether two functions are the same in different runs, so a store of trials or tiles
+// refuses a Func. For that, write a type whose String names all its parameters.
 func Func(name string, value, slope func(z float64) float64) Activation {
-	return function{name, value, slope}
+	return &function{name, value, slope}
 }
 
+// A function is held by pointer, so that it equals only itself.
 type function struct {
 	name         string
 	value, slope func(float64) float64
 }
 
-func (f function) String() string          { return f.name }
-func (f function) At(z float64) float64    { return f.value(z) }
-func (f function) Slope(z float64) float64 { return f.slope(z) }
+func (f *function) String() string          { return f.name }
+func (f *function) At(z float64) float64    { return f.value(z) }
+func (f *function) Slope(z float64) float64 { return f.slope(z) }
 
 // The activations that a spec can name, each by its name in lower case.
 type (

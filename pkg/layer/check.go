@@ -93,7 +93,7 @@ func checkFields(l Layer) error {
 		if !(math.Abs(l.A) <= maxScale) {
 			return fmt.Errorf("a is %v, and must be within ±%g", l.A, maxScale)
 		}
-	case function:
+	case *function:
 		if l.name == "" || l.value == nil || l.slope == nil {
 			return errors.New("an activation needs a name, a function and its slope")
 		}

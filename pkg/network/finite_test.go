@@ -133,8 +133,8 @@ func TestNamesTellNetworksApart(t *testing.T) {
 		{Width: 4, Layers: sin, Seed: 1},
 		{Width: 4, Layers: sin, Tangent: true},
 		{Width: 4, Layers: sin, Shape: kernel.Shape{Channels: 2}},
-		{Width: 4, Layers: with(layer.Func("sin", math.Sinh, math.Cosh))},
-		{Width: 4, Layers: with(layer.Func("sin", math.Cosh, math.Sinh))},
+		{Width: 4, Layers: with(struct{ layer.Activation }{layer.Func("sin", math.Sinh, math.Cosh)})},
+		{Width: 4, Layers: with(struct{ layer.Activation }{layer.Func("sin", math.Cosh, math.Sinh)})},
 		{Width: 4, Layers: with(layer.Func("sin", nil, nil))},
 	} {
 		name, err := kernel.Name(net)
