@@ -173,7 +173,7 @@ func checkPeriodic(c kernel.Kernel, dim int) error {
 		for _, got := range []float64{c.Eval(x, y), c.Eval(y, x)} {
 			if math.Abs(got-want) > 1e-7*scale {
 				return fmt.Errorf("%w on the torus: the constituent must be a symmetric function of x − y with period 1, "+
-					"as c=chordal and c=periodic are", refusal.ErrUnknown)
+					"as c=chordal and c=periodic are; a network or a Laplacian has its spectrum on spheres: use spectrum.Multisphere, or --domain multisphere", refusal.ErrUnknown)
 			}
 		}
 	}

@@ -102,11 +102,27 @@ func checkInvariance(k kernel.Kernel, f func([]float64) float64, zeta, pixels in
 			return err
 		}
 		if math.Abs(general-aligned) > 1e-7*(math.Abs(k.Eval(x, x))+math.Abs(general)) {
+			if pixels == 1 && hasPixels(k) {
+				return fmt.Errorf("%w on a single sphere: %s", ErrUnknown, useMultisphere)
+			}
 			return fmt.Errorf("%w: the kernel changes when a pixel of both inputs is rotated (from %.6g to %.6g), "+
 				"so spherical harmonics are not its eigenfunctions", ErrUnknown, general, aligned)
 		}
 	}
 	return nil
+}
+
+// useMultisphere ends the errors for a kernel with pixels that is given a single sphere.
+const useMultisphere = "this kernel divides its input into pixels, so its spectrum is on a product of spheres, one for each pixel: " +
+	"use spectrum.Multisphere, the domain dataset.Multisphere, or --domain multisphere"
+
+// hasPixels reports whether k divides its input into several pixels.
+func hasPixels(k kernel.Kernel) bool {
+	if multi, ok := k.(kernel.MultiDotProduct); ok {
+		return multi.Pixels() > 1
+	}
+	_, windowed := capability.Of[kernel.Windowed](k)
+	return windowed && symmetryOf(k) != kernel.Isotropic
 }
 
 func checkValue(value float64, t []float64) error {

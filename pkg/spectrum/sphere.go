@@ -2,6 +2,7 @@ package spectrum
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -22,14 +23,16 @@ import (
 // multiple of a GPK or NTK. A [kernel.SphereSpectrum] of your own is taken at its word.
 // Any other kernel must depend on the dot product alone, and is integrated numerically
 // up to degree 4096, with an absolute error near rounding. For one that does not, the
-// error wraps [ErrUnknown].
+// error wraps [ErrUnknown]. A convolutional kernel has its spectrum on the [Multisphere].
 func Sphere(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) (_ []Eigenvalue, err error) {
 	defer parallel.Recover(&err, aKernel)
 	if err := firstError(checkZeta(zeta), checkDegrees(degrees), checkCounts(ctx, zeta, degrees)); err != nil {
 		return nil, err
 	}
 	estimates, err := onSphere(ctx, k, zeta, degrees)
-	if err != nil {
+	if err != nil && hasPixels(k) && !errors.Is(err, ErrUnknown) && !errors.Is(err, ErrTooCostly) && ctx.Err() == nil {
+		return nil, fmt.Errorf("%w; %s", err, useMultisphere) // its pixels do not fit in zeta values
+	} else if err != nil {
 		return nil, err
 	}
 	eigenvalues := make([]Eigenvalue, len(degrees))

@@ -220,7 +220,7 @@ func TestSphereRefusals(t *testing.T) {
 		{kernel.DotFunc(math.Exp), 3, []int{5000}, "4096", ErrTooCostly},
 		{kernel.DotFunc(math.Log), 3, []int{0}, "NaN", nil},
 		{kernel.Chordal{}, 3, []int{0}, "rotated", ErrUnknown},
-		{kernel.Conv{Filter: 2}, 5, []int{0}, "rotated", ErrUnknown},
+		{kernel.Conv{Filter: 2}, 5, []int{0}, "spectrum.Multisphere", ErrUnknown},
 	} {
 		_, err := Sphere(t.Context(), c.k, c.zeta, c.degrees)
 		if err == nil || !strings.Contains(err.Error(), c.phrase) || c.is != nil && !errors.Is(err, c.is) {

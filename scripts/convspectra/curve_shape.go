@@ -1,6 +1,13 @@
 package main
 
-import "github.com/convspectra/convspectra/pkg/kernel"
+import (
+	"strings"
+
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+// namesChannels reports whether a valid --shape gives the number of channels, as 10x1 does and 10 does not.
+func namesChannels(shape string) bool { return strings.ContainsAny(shape, "xX×") }
 
 // takeShape returns the shape that --shape gives a teacher's points, or the zero
 // Shape, and fills in --dim and --zeta from it as the spectrum command does.
@@ -13,7 +20,7 @@ func (f *curveCommand) takeShape() (kernel.Shape, error) {
 	dim := max(shape.Height, 1) * shape.Width
 	if f.Domain != "multisphere" {
 		dim *= shape.Channels
-	} else if shape.Channels > 1 {
+	} else if namesChannels(text) {
 		if f.Zeta != nil && *f.Zeta != shape.Channels {
 			return shape, usagef("--zeta is %d, and --shape %s has %d channels", *f.Zeta, text, shape.Channels)
 		}

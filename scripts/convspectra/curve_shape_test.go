@@ -17,7 +17,7 @@ func TestTeacherOnImages(t *testing.T) {
 	}{
 		"--shape 3x4x2":                               {dataset.Cube{Dim: 24}, 2},
 		"--shape 3x4x2 --domain multisphere":          {dataset.Multisphere{Pixels: 12, Zeta: 2}, 2},
-		"--shape 3x4x1 --domain multisphere --dim 12": {dataset.Multisphere{Pixels: 12, Zeta: 3}, 3},
+		"--shape 3x4x1 --domain multisphere --dim 12": {dataset.Multisphere{Pixels: 12, Zeta: 1}, 1},
 	} {
 		shape := kernel.Shape{Height: 3, Width: 4, Channels: c.channels}
 		teacher, student := kernel.Conv{Constituent: kernel.Laplace{}, Filter: 2, Shape: shape}, kernel.Local{Constituent: kernel.Laplace{}, Filter: 2, Shape: shape}
@@ -32,5 +32,6 @@ func TestTeacherOnImages(t *testing.T) {
 	}
 	invokef(t, line+"--shape 3x4x2 --dim 12").expect(exitUsage, "makes it 24")
 	invokef(t, line+"--shape 3x4x2 --domain multisphere --zeta 3").expect(exitUsage, "2 channels")
+	invokef(t, line+"--shape 12x1 --domain multisphere --zeta 3").expect(exitUsage, "--zeta is 3")
 	invokef(t, line+"--shape 3by4").expect(exitUsage, "HxWxC")
 }

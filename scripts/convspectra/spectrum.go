@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/spectrum"
@@ -18,7 +19,7 @@ type spectrumCommand struct {
 	Distance string   `placeholder:"LIST" help:"Set the two degrees of --k so many pixels apart (1..7), or on an image so many rows and columns (r0..3c0..3)."`
 	From     string   `placeholder:"PIXEL" help:"The pixel that --distance is measured from, such as 3 or r1c1 (default: the first)."`
 	Zeta     *int     `placeholder:"N" help:"The dimension of the space that each sphere lies in: a pixel's channels (default: 3)."`
-	Dim      *int     `placeholder:"D" help:"The number of pixels, or of the torus's coordinates (default: the length of the longest multi-index)."`
+	Dim      *int     `placeholder:"D" help:"The number of pixels, or of the torus's coordinates (default: the fewest on which no window wraps round the multi-indices)."`
 	Domain   string   `enum:"sphere,multisphere,torus" default:"multisphere" help:"sphere, multisphere or torus. A multisphere of one pixel is a sphere."`
 	Output   []string `short:"o" sep:"none" placeholder:"FILE" help:"Write a table (.csv, .tsv, .json, .npy) or a plot (.png, .svg, .pdf)."`
 
@@ -62,14 +63,14 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 	if r.points, err = s.points(r.layout); err != nil {
 		return err
 	}
-	if r.zeta, r.dim, err = s.sizes(shape, r.points); err != nil {
-		return err
-	}
 	kernels := make([]kernel.Kernel, len(specs))
 	for i, spec := range specs {
 		if kernels[i], err = parseKernel("--kernel", spec, shape); err != nil {
 			return err
 		}
+	}
+	if r.zeta, r.dim, err = s.sizes(c, shape, r.points, kernels); err != nil {
+		return err
 	}
 	out, err := c.output(s.Output, plotFormats)
 	if err != nil {
@@ -94,9 +95,6 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 		default:
 			refused = append(refused, fmt.Errorf("%s%w", r.prefix(specs[i]), err))
 			continue
-		}
-		if reach := reachOf(k); s.Dim == nil && s.Shape == "" && reach > r.dim {
-			c.logf("note: %sthe receptive field has %d pixels and the input %d, the length of the multi-index; --dim %[2]d would hold it", r.prefix(specs[i]), reach, r.dim)
 		}
 		r.spectra = append(r.spectra, kernelSpectrum{specs[i], k, eigenvalues})
 	}
@@ -128,28 +126,22 @@ func (s *spectrumCommand) eigenvalues(ctx context.Context, k kernel.Kernel, r sp
 	return spectrum.Multisphere(ctx, k, r.zeta, r.dim, frequencies)
 }
 
-// reachOf returns the side of a convolutional network's receptive field, and 0 for any other kernel.
-func reachOf(k kernel.Kernel) int {
-	switch k := k.(type) {
-	case kernel.ArcCosine:
-		return k.Architecture().Reach
-	case kernel.Network:
-		return k.Reach()
-	}
-	return 0
-}
-
 // sizes returns the channels of a pixel, and the number of pixels or, on the torus, of coordinates.
-func (s *spectrumCommand) sizes(shape kernel.Shape, points []point) (zeta, dim int, err error) {
+func (s *spectrumCommand) sizes(c *console, shape kernel.Shape, points []point, kernels []kernel.Kernel) (zeta, dim int, err error) {
 	last := slices.MaxFunc(points, func(a, b point) int { return cmp.Compare(a.length(), b.length()) })
 	longest := last.length()
 	zeta, dim = 3, longest
 	torus := s.Domain == "torus"
+	if s.Shape == "" && s.Dim == nil && s.Domain != "sphere" {
+		if dim = kernel.UnwrappedWidth(longest, kernels...); dim > 1 {
+			c.logf("the input has the default size, --dim %d: just enough for no window to wrap round the multi-indices", dim)
+		}
+	}
 	if s.Shape != "" {
 		dim = max(shape.Height, 1) * shape.Width
 		if torus {
 			dim *= shape.Channels
-		} else if shape.Channels > 1 {
+		} else if namesChannels(s.Shape) {
 			zeta = shape.Channels
 		}
 	}
@@ -158,8 +150,10 @@ func (s *spectrumCommand) sizes(shape kernel.Shape, points []point) (zeta, dim i
 		return 0, 0, usagef("--dim is %d, and --shape %s makes it %d", *s.Dim, s.Shape, dim)
 	case s.Zeta != nil && torus:
 		return 0, 0, usagef("--zeta is for spheres; the torus takes --dim")
-	case s.Zeta != nil && shape.Channels > 1 && *s.Zeta != zeta:
+	case s.Zeta != nil && namesChannels(s.Shape) && *s.Zeta != zeta:
 		return 0, 0, usagef("--zeta is %d, and --shape %s has %d channels", *s.Zeta, s.Shape, zeta)
+	case zeta == 1:
+		return 0, 0, usagef("--shape %s has one channel, and spectra on spheres need at least 2: write the number of channels last, as in %sx3", s.Shape, strings.TrimSuffix(shape.String(), "x1"))
 	}
 	zeta, dim = *cmp.Or(s.Zeta, &zeta), *cmp.Or(s.Dim, &dim)
 	switch {

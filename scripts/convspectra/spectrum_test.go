@@ -53,7 +53,7 @@ func TestSpectrumOfNetworks(t *testing.T) {
 	if want := 3.0 / 128 / 6; math.Abs(got-want) > 1e-15 {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	invokeSpectrum(t, "--k 1:1", "--kernel", "ntk[conv(3) erf flatten dense]").expect(exitOK, "--dim 3")
+	invokeSpectrum(t, "--k 1:1", "--kernel", "ntk[conv(3) erf flatten dense]").expect(exitOK, "--dim 4")
 	invokeSpectrum(t, "--k 1 --dim 4", "--kernel", "ntk[conv(3) erf gap dense]").expect(exitFailure, "curve --data FILE --predict")
 }
 
@@ -82,7 +82,7 @@ func TestSpectrumMessages(t *testing.T) {
 		{"--kernel cntk:depth=2 --k 1 --shape 4x3 --dim 5", exitUsage, "makes it 4"},
 		{"--kernel fc:c=periodic --k 1 --domain torus --zeta 3", exitUsage, "--dim"},
 		{"--kernel fc:c=periodic --k 1 --domain torus --dim 2000000000", exitUsage, "more than"},
-		{"--kernel conv:s=3 --k 1:1", exitUsage, "d = 2"},
+		{"--kernel conv:s=3 --k 1:1 --dim 2", exitUsage, "d = 2"},
 		{"--kernel ntk:depth=2 --k 1 -o k.doc", exitUsage, "png"},
 		{"--kernel cntk:depth=5 --k 4:4:4:4:4:4:4:4:4", exitFailure, "too costly"},
 		{"--kernel fc:c=laplace --k 1 --domain torus", exitFailure, "not known"},
