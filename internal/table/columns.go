@@ -84,9 +84,10 @@ func (c Columns) Find(keys []string) ([]int, error) {
 			n = c.Usable[len(c.Usable)+n]
 		case c.Names == nil:
 			return nil, datafile.Errorf("there is no column %s: the columns have no names, and are numbered from 1 to %d", datafile.Quote(key), c.Width)
-		case CheckText(c.Names...) != nil:
-			return nil, datafile.Errorf("there is no column %s, and the name %w", datafile.Quote(key), CheckText(c.Names...).Err)
 		default:
+			if err := CheckUnmatched([]string{key}, c.Names); err != nil {
+				return nil, err
+			}
 			return nil, datafile.Errorf("there is no column %s: the columns are %s, numbered from 1 to %d", datafile.Quote(key), datafile.List(c.Names), c.Width)
 		}
 		if given[n] {

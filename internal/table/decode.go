@@ -47,3 +47,16 @@ func CheckText(texts ...string) *datafile.Error {
 	}
 	return nil
 }
+
+// CheckUnmatched is for names that were not found among others. It returns an error if their
+// encoding may be the cause: both sides have more than ASCII, and one is not UTF-8.
+func CheckUnmatched(names, among []string) error {
+	isASCII := func(name string) bool {
+		return !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf })
+	}
+	names, among = slices.DeleteFunc(slices.Clone(names), isASCII), slices.DeleteFunc(slices.Clone(among), isASCII)
+	if bad := CheckText(slices.Concat(among, names)...); bad != nil && len(names) > 0 && len(among) > 0 {
+		return datafile.Errorf("no column is named %s, and %w", datafile.Quote(names[0]), bad.Err)
+	}
+	return nil
+}

@@ -113,7 +113,7 @@ func (t *Table) shortHeader(r sampled, data []sampled, o Options) (ok bool, err 
 	}
 	split := t.Width == 2*n && maySplit && !strings.Contains(r.cells[0], " ")
 	if split {
-		doubt.See("Decimal")
+		doubt = doubt.See("Decimal")
 	}
 	if n < t.Width && (split || n > 1 && delimiter != ' ' && 2*n >= t.Width) {
 		return false, doubt.See("Skip", "Delimiter")

@@ -20,8 +20,8 @@ func (s *Set) chooseColumns(c table.Columns, o Options) (inputs, targets []int, 
 		if slices.ContainsFunc(like.Inputs, func(name string) bool { return named(name) != nil }) {
 			return s.matchColumns(c, named, o)
 		}
-		if err := table.CheckText(slices.Concat(c.Names, like.Inputs)...); err != nil {
-			return nil, nil, datafile.Errorf("no column has the name of one in the training set, and %w", err.Err)
+		if err := table.CheckUnmatched(like.Inputs, c.Names); err != nil {
+			return nil, nil, err
 		}
 		s.notef("no column has the name of one in the training set, so they are matched by position")
 	}
@@ -56,8 +56,8 @@ func (s *Set) matchColumns(c table.Columns, named func(string) []int, o Options)
 	for _, name := range o.Like.Inputs {
 		matches := named(name)
 		if len(matches) != 1 {
-			if err := table.CheckText(append([]string{name}, c.Names...)...); err != nil {
-				return nil, nil, datafile.Errorf("the training set's column %s cannot be found: %w", datafile.Quote(name), err.Err)
+			if err := table.CheckUnmatched([]string{name}, c.Names); err != nil && matches == nil {
+				return nil, nil, err
 			}
 			return nil, nil, datafile.Errorf("the training set has the column %s, and here %d have that name", datafile.Quote(name), len(matches)).See("Header")
 		}
@@ -74,13 +74,12 @@ func (s *Set) matchColumns(c table.Columns, named func(string) []int, o Options)
 		accounted = append(accounted, named(key)...)
 	}
 	rest := elements(c.Names, without(c.Usable, accounted))
-	if len(rest) == 0 {
-		return inputs, targets, nil
+	if err := table.CheckUnmatched(o.Like.Targets, rest); err != nil && len(targets) < len(o.Like.Targets) && o.TargetFile == "" {
+		return nil, nil, err
 	}
-	if err := table.CheckText(slices.Concat(rest, o.Like.Targets)...); err != nil && len(targets) < len(o.Like.Targets) && o.TargetFile == "" {
-		return nil, nil, datafile.Errorf("the training set's targets, %s, cannot be found: %w", datafile.List(o.Like.Targets), err.Err)
+	if len(rest) > 0 {
+		s.notef("left out the columns that the training set does not use: %s", datafile.List(rest))
 	}
-	s.notef("left out the columns that the training set does not use: %s", datafile.List(rest))
 	return inputs, targets, nil
 }
 

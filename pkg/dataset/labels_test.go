@@ -88,6 +88,12 @@ func TestTextThatIsNotUTF8(t *testing.T) {
 	wantRefusal(t, windows, Options{Like: mustRead(t, utf8, Options{})}, remedy)
 	wantRefusal(t, tempFile(t, "t.csv", "x,\xb5\n1,2\n"), Options{Like: mustRead(t, tempFile(t, "t.csv", "x,µ\n1,2\n"), Options{})}, remedy)
 
+	// Names in ASCII are found, or not, in any encoding.
+	plain := mustRead(t, tempFile(t, "t.csv", "a,b,y\n1.5,2.5,3.5\n"), Options{})
+	wantMatrix(t, mustRead(t, windows, Options{Like: plain}).X, 2, 1.5, 2.5)
+	wantMatrix(t, mustRead(t, tempFile(t, "t.csv", "n\xb0,b,a\n9,2.5,1.5\n"), Options{Like: plain}).X, 2, 1.5, 2.5)
+	wantRefusal(t, windows, Options{Target: []string{"y"}}, "the columns are")
+
 	labels := labelled(t, strings.Repeat("cat ", 1000)+"caf\xe9")
 	wantRefusal(t, labels, Options{Classify: true}, `row 1002, column 2 ("code"): "caf\xe9" is not UTF-8 text; save the table as CSV in UTF-8`)
 	mustRead(t, labels, Options{Classify: true, Unlabelled: true, Target: []string{"code"}})

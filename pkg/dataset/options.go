@@ -59,8 +59,8 @@ type Options struct {
 	Skip int
 }
 
-// AllColumns, in [Options.Keep], says that no column is left out for its values. A row
-// index that pandas or R saved still is.
+// AllColumns is the value of [Options.Keep] under which no column is left out for its values.
+// A row index that pandas or R saved still is.
 const AllColumns = "all"
 
 // A Split is the training or the test part of a collection that has both.
