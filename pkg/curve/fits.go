@@ -3,7 +3,6 @@ package curve
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -137,7 +136,7 @@ func (f *fits) predictEach(ctx context.Context, cross *mat.Dense, time float64, 
 			}
 			size += floats.Norm(means, 2)
 		}
-		visit(predictions, math.Pow(roundings*size, 2))
+		visit(predictions, roundings*size*roundings*size)
 	}
 	return nil
 }
