@@ -61,27 +61,34 @@ func (c choices) centered(y *mat.Dense) (_ *mat.Dense, means []float64) {
 	return y, means
 }
 
-// fitLeaveOneOut returns the weights for y under the ridges of least leave-one-out error,
-// and whether any needed the pseudo-inverse. A single point gets no ridge.
-func (c choices) fitLeaveOneOut(gram mat.Symmetric, y *mat.Dense) (weights *mat.Dense, singular bool, err error) {
-	rows, outputs := y.Dims()
-	together := 1
-	if c.sharedRidge {
-		together = outputs
+// chooseRidges returns the ridges of least leave-one-out error: one for each column of y, or one for
+// them all. A single point gets no ridge.
+func (c choices) chooseRidges(gram mat.Symmetric, y *mat.Dense) ([]float64, error) {
+	switch {
+	case rowsOf(y) == 1:
+		return []float64{0}, nil
+	case c.sharedRidge:
+		ridge, _, err := regress.ChooseRidge(gram, y)
+		return []float64{ridge}, err
 	}
+	return regress.ChooseRidges(gram, y)
+}
+
+// fitLeaveOneOut returns the weights for y under the chosen ridges, and whether any needed the pseudo-inverse.
+func (c choices) fitLeaveOneOut(gram mat.Symmetric, y *mat.Dense) (weights *mat.Dense, singular bool, err error) {
+	ridges, err := c.chooseRidges(gram, y)
+	if err != nil {
+		return nil, false, err
+	}
+	rows, outputs := y.Dims()
 	weights = mat.NewDense(rows, outputs, nil)
-	for j := 0; j < outputs; j += together {
-		targets, ridge := y.Slice(0, rows, j, j+together), 0.0
-		if rows > 1 {
-			if ridge, _, err = regress.ChooseRidge(gram, targets); err != nil {
-				return nil, false, err
-			}
-		}
-		solution, err := regress.Solve(gram, targets, ridge)
+	for i, ridge := range ridges {
+		from, to := i*outputs/len(ridges), (i+1)*outputs/len(ridges)
+		solution, err := regress.Solve(gram, y.Slice(0, rows, from, to), ridge)
 		if err != nil {
 			return nil, false, err
 		}
-		weights.Slice(0, rows, j, j+together).(*mat.Dense).Copy(solution.Weights)
+		weights.Slice(0, rows, from, to).(*mat.Dense).Copy(solution.Weights)
 		singular = singular || solution.Rank < rows
 	}
 	return weights, singular, nil

@@ -32,9 +32,10 @@ func Gram(k mat.Symmetric) ([]float64, error) {
 
 // GramModes returns the spectrum of [Gram] with the power of the targets y
 // along each eigenvector. y has a row for each point, and the powers of its
-// columns add up; it may be nil. Eigenvalues that rounding can account for are
-// left out, and the power along their eigenvectors is unlearnable. The total
-// power is the mean over the points of |y|².
+// columns add up; it may be nil. Eigenvalues that rounding can account for, even
+// in a matrix that was saved with few digits, are left out, and the power along
+// their eigenvectors is unlearnable. The total power is the mean over the points
+// of |y|².
 func GramModes(k mat.Symmetric, y mat.Matrix) (Modes, error) {
 	n, err := gramOrder(k, 4)
 	if err != nil {
@@ -49,7 +50,7 @@ func GramModes(k mat.Symmetric, y mat.Matrix) (Modes, error) {
 	if err := finite.Check("spectrum: the targets", y); err != nil {
 		return Modes{}, err
 	}
-	r, err := linalg.NewRange(k)
+	r, err := linalg.RoundedRange(k)
 	if err != nil {
 		return Modes{}, fmt.Errorf("spectrum: the Gram matrix: %w", err)
 	}
