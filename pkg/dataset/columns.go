@@ -53,15 +53,8 @@ func (s *Set) chooseColumns(c table.Columns, o Options) (inputs, targets []int, 
 
 // matchColumns finds the training set's columns by their names.
 func (s *Set) matchColumns(c table.Columns, named func(string) []int, o Options) (inputs, targets []int, err error) {
-	for _, name := range o.Like.Inputs {
-		matches := named(name)
-		if len(matches) != 1 {
-			if err := table.CheckUnmatched([]string{name}, c.Names); err != nil && matches == nil {
-				return nil, nil, err
-			}
-			return nil, nil, datafile.Errorf("the training set has the column %s, and here %d have that name", datafile.Quote(name), len(matches)).See("Header")
-		}
-		inputs = append(inputs, matches[0])
+	if inputs, err = findNamed(c, named, o.Like.Inputs); err != nil {
+		return nil, nil, err
 	}
 	other := c.ByName(without(c.All(), inputs))
 	for _, name := range o.Like.Targets {
@@ -77,10 +70,29 @@ func (s *Set) matchColumns(c table.Columns, named func(string) []int, o Options)
 	if err := table.CheckUnmatched(o.Like.Targets, rest); err != nil && len(targets) < len(o.Like.Targets) && o.TargetFile == "" {
 		return nil, nil, err
 	}
-	if len(rest) > 0 {
-		s.notef("left out the columns that the training set does not use: %s", datafile.List(rest))
-	}
+	s.noteUnused(rest)
 	return inputs, targets, nil
+}
+
+// findNamed returns the column that has each of the training set's names.
+func findNamed(c table.Columns, named func(string) []int, names []string) (columns []int, err error) {
+	for _, name := range names {
+		matches := named(name)
+		if len(matches) != 1 {
+			if err := table.CheckUnmatched([]string{name}, c.Names); err != nil && matches == nil {
+				return nil, err
+			}
+			return nil, datafile.Errorf("the training set has the column %s, and here %d have that name", datafile.Quote(name), len(matches)).See("Header")
+		}
+		columns = append(columns, matches[0])
+	}
+	return columns, nil
+}
+
+func (s *Set) noteUnused(names []string) {
+	if len(names) > 0 {
+		s.notef("left out the columns that the training set does not use: %s", datafile.List(names))
+	}
 }
 
 // keptColumns returns the columns that Keep names. Test data need not have them.

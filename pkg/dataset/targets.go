@@ -82,10 +82,10 @@ func (s *Set) hasPlausibleHeader() bool {
 }
 
 func readTargetTable(t *table.Table, n int, o Options) (*Set, error) {
-	s, columns := &Set{Notes: t.Notes}, t.Usable
-	if len(columns) > 1 && !o.keepsAll() && numbersTargets(*t, columns[0]) {
-		s.notef("left out %s, which numbers the rows", datafile.Column(columns[0], t.Name(columns[0])))
-		columns = columns[1:]
+	s := &Set{Notes: t.Notes}
+	columns, err := s.chooseTargets(t, o)
+	if err != nil {
+		return nil, err
 	}
 	v, err := t.Read(nil, columns, o.Classify)
 	if err != nil {
@@ -100,6 +100,25 @@ func readTargetTable(t *table.Table, n int, o Options) (*Set, error) {
 		return nil, err
 	}
 	return s, s.labelOneHot(o)
+}
+
+// chooseTargets returns the columns of a table of targets: those with the names of the training set's
+// targets, if it has any of them, and else all but a first one of row numbers.
+func (s *Set) chooseTargets(t *table.Table, o Options) (columns []int, err error) {
+	// One-hot columns are matched later, as labels, since test data may have other classes.
+	if like := o.Like; like != nil && len(distinct(like.Targets)) == len(like.Targets) && (!o.Classify || len(like.Targets) == 1) {
+		named := t.ByName(t.Usable)
+		if slices.ContainsFunc(like.Targets, func(name string) bool { return named(name) != nil }) {
+			columns, err = findNamed(t.Columns, named, like.Targets)
+			s.noteUnused(elements(t.Names, without(t.Usable, columns)))
+			return columns, err
+		}
+	}
+	if columns = t.Usable; len(columns) > 1 && !o.keepsAll() && numbersTargets(*t, columns[0]) {
+		s.notef("left out %s, which numbers the rows", datafile.Column(columns[0], t.Name(columns[0])))
+		return columns[1:], nil
+	}
+	return columns, nil
 }
 
 // numbersTargets reports whether column j of a table of targets holds row numbers. It takes

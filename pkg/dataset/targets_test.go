@@ -37,6 +37,15 @@ func TestTargetsAsPandasAndRSaveThem(t *testing.T) {
 	wantNote(t, mustRead(t, x, Options{TargetFile: tempFile(t, "y.csv", "1,5\n2,25\n")}), `read "1,5" as two columns`)
 }
 
+func TestTestTargetsAreMatchedByName(t *testing.T) {
+	x := tempFile(t, "x.csv", "0.5\n")
+	train := mustRead(t, x, Options{TargetFile: tempFile(t, "y.csv", "u,v\n1.5,2\n")})
+	for _, text := range []string{"v,u\n4,3.5\n", "n,U,V\n7,3.5,4\n", "a,b\n3.5,4\n", "3.5,4\n"} {
+		wantMatrix(t, mustRead(t, x, Options{Like: train, TargetFile: tempFile(t, "y.csv", text)}).Y, 2, 3.5, 4)
+	}
+	wantRefusal(t, x, Options{Like: train, TargetFile: tempFile(t, "y.csv", "v,w\n4,3.5\n")}, `has the column "u"`)
+}
+
 func TestQMNISTLabels(t *testing.T) {
 	const images, labels = "qmnist-train-images-idx3-ubyte.gz", "qmnist-train-labels-idx2-int.gz"
 	data := []byte("\x00\x00\x0c\x02")

@@ -87,3 +87,19 @@ func TestListsKeepTheirBytesAndEscapedCommas(t *testing.T) {
 	path := tempFile(t, "t.csv", "d\xe9,d\xe8,\"a,b\",y\n1.5,2.5,3.5,-1\n4.5,5.5,6.5,1\n7.5,8.5,9.5,2\n")
 	invoke(t, "gram", "--kernel", "fc", path, "--ignore", "d\xe8,a\\,b", "--target", "-1", "--classes", "-1,1").expect(exitOK, "2×2 matrix of fc on 1 inputs")
 }
+
+func TestAModelRemembersWhichColumnNumberedTheRows(t *testing.T) {
+	var numbered, bare string
+	for i := range 8 {
+		row := fmt.Sprintf("%v,%v,%v\n", math.Sin(float64(i)), math.Cos(float64(3*i)), i/4)
+		numbered, bare = numbered+fmt.Sprint(i+1, ",", row), bare+row
+	}
+	inputs, saved := tempFile(t, "x.csv", "0.5,0.25\n"), filepath.Join(t.TempDir(), "model.npz")
+	want := invoke(t, "fit", "--kernel", "fc", "--train", tempFile(t, "bare.csv", bare), "--test", inputs).expect(exitOK).stdout
+	invoke(t, "fit", "--kernel", "fc", "--train", tempFile(t, "numbered.csv", numbered), "--save", saved).expect(exitOK)
+	for _, text := range []string{"0.5,0.25\n", "9,0.5,0.25\n", "9,0.5,0.25,1\n"} {
+		if got := invoke(t, "predict", saved, tempFile(t, "test.csv", text)).expect(exitOK).stdout; got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
