@@ -1,7 +1,7 @@
 project:
   type: website
   render: [index.md, "docs/*.md", "notebooks/**/*.ipynb"]
-  resources: [CITATION.cff, LICENSE, "notebooks/results/*"]
+  resources: [CITATION.cff, LICENSE, LICENSE-DejaVu, "notebooks/results/*"]
 
 execute:
   enabled: false
@@ -47,7 +47,8 @@ format:
     code-overflow: wrap
     html-math-method: mathml # The default loads a script from the network.
     css: book.css
-    filters: [book.lua]
+    filters: [book.lua, equations.lua, verdicts.lua]
+    lightbox: true # A click or a tap enlarges a figure.
     grid:
       body-width: 960px
       margin-width: 200px

@@ -27,10 +27,19 @@ function Link(link)
   return link
 end
 
+-- The anchor that a heading repeats for JupyterLab is one that it already has here.
+function Header(heading)
+  heading.content = heading.content:filter(function(inline) return inline.t ~= "RawInline" end)
+  return heading
+end
+
 -- Pandoc would take the columns' widths from the dashes under their headings.
+-- A table that is too wide for the screen scrolls by itself.
 function Table(table)
   for _, column in ipairs(table.colspecs) do
     column[2] = nil
   end
-  return table
+  -- GitHub needs a bar escaped in a table, even in code.
+  table = table:walk({ Code = function(code) return pandoc.Code((code.text:gsub("\\|", "|"))) end })
+  return pandoc.Div(table, { class = "table-scroll" })
 end
