@@ -23,23 +23,24 @@ func TestTheManualsCommands(t *testing.T) {
 		t.Skip("runs the examples at their full size")
 	}
 	pages, _ := filepath.Glob("../../docs/*.md")
-	ran := 0
+	found := 0
 	for _, page := range append(pages, "../../README.md") {
 		text := strings.NewReplacer("\\\r\n", " ", "\\\n", " ").Replace(readText(t, page))
+		commands := shownCommand.FindAllStringSubmatch(text, -1)
+		found += len(commands)
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Chdir(t.TempDir())
-			for _, match := range shownCommand.FindAllStringSubmatch(text, -1) {
+			for _, match := range commands {
 				t.Log("convspectra", match[1])
 				if args := shellWords(match[1]); costly.MatchString(match[2]) {
 					validate(t, args)
 				} else {
 					invoke(t, append(args, "--threads", "1")...).quiet()
-					ran++
 				}
 			}
 		})
 	}
-	if ran == 0 {
+	if found == 0 {
 		t.Error("no command was found")
 	}
 }

@@ -93,7 +93,7 @@ func faultOfAnchor(text, anchor string, inNotebook bool) string {
 		inLab := strings.ReplaceAll(title, " ", "-")
 		onGitHub := strings.ToLower(notInSlug.ReplaceAllString(inLab, ""))
 		switch {
-		case anchor == inLab && (inNotebook || anchor == onGitHub), anchor == id && anchor == onGitHub:
+		case (anchor == inLab || anchor == id) && (inNotebook || anchor == onGitHub):
 			return ""
 		case anchor == onGitHub && !inNotebook:
 			return `for JupyterLab, begin the heading "` + title + `" with <a id="` + anchor + `"></a>`
