@@ -121,12 +121,15 @@ func (r *reader) layer(s signal, l layer.Layer, name string) (signal, error) {
 	case layer.Pool:
 		l = l.WithDefaults()
 		axis, err := r.windows(s, l.Filter, l.Stride, l.Pad)
-		if err == nil {
-			g := r.grid(s.value, axis)
-			g.Pooled = true
-			s.value = r.mean(s.value, g)
+		if err != nil {
+			return s, err
 		}
-		return s, err
+		g := r.grid(s.value, axis)
+		if g.Pooled = true; laps(g.Rows) || laps(g.Cols) {
+			return s, fmt.Errorf("goes more than once round its input of %s pixels; use a window that fits, or gap", r.pixels(s))
+		}
+		s.value = r.mean(s.value, g)
+		return s, nil
 	case layer.Flatten:
 		s.width, s.since = flattenedChannels, 0
 		return r.headed(s, Flatten)
@@ -170,6 +173,13 @@ func (r *reader) windows(s signal, size, stride int, pad layer.Padding) (func(si
 		return nil, fmt.Errorf("does not fit its input of %s pixels; use a smaller filter, or padding", r.pixels(s))
 	}
 	return func(side int) window.Axis { return Axis(side, size, stride, pad) }, nil
+}
+
+// laps reports whether a pooling's windows wrap round so often that their cost, which grows as
+// the fourth power of their size, is no longer bounded by the input's.
+func laps(a window.Axis) bool {
+	const small = 16
+	return a.Pad == window.Circular && a.Side > 0 && a.Size > max(a.Side, small)
 }
 
 // Axis lays a layer's windows along a side.

@@ -81,6 +81,9 @@ func Use(file string) error {
 // Name identifies the back end in use.
 func Name() string { return current().name() }
 
+// Native reports whether the back end is a BLAS library, and not gonum.
+func Native() bool { return current() != pure{} }
+
 // Err reports why the library named by [Variable] was passed over for gonum.
 func Err() error {
 	current()

@@ -60,11 +60,13 @@ func (p *Program) newWatch(seg *segment) (w watch) {
 	return w
 }
 
-// look notes the lanes that are to be computed again, from a rectifier's covariances and products of deviations.
-func (m *Machine) look(w watch, s *step, g, products []float64) {
-	if s == w.first || s == w.last {
-		m.aligned.lanes = angle.AppendAligned(m.aligned.lanes, g, products, m.lanes, s == w.last || w.early)
-	}
+func (w watch) sees(s *step) bool { return s == w.first || s == w.last }
+
+// look notes the lanes that are to be computed again, from the covariances at a rectifier that w sees.
+func (m *Machine) look(w watch, s *step, g []float64) {
+	products := m.work[0][:len(g)]
+	m.multiply(products, s.at, 1)
+	m.aligned.lanes = angle.AppendAligned(m.aligned.lanes, g, products, m.lanes, s == w.last || w.early)
 }
 
 // A pair is what a node holds for a pixel of each input, with the variances a and b. A

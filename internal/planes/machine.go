@@ -148,7 +148,7 @@ func (m *Machine) stage(s *schedule, seg *segment, k int, r, c *group, w watch) 
 		return
 	}
 	// A panel needs no tangent.
-	tangent := m.tangent && s == m.kernel
+	tangent, steps := m.tangent && s == m.kernel, m.steps[st.node]
 	switch {
 	case st.node == 0 && m.products != nil:
 		p.same = true
@@ -158,6 +158,9 @@ func (m *Machine) stage(s *schedule, seg *segment, k int, r, c *group, w watch) 
 		m.multiply(p.g, 0, m.graph.Channels)
 	case node.Pooled():
 		m.load(p, m.tensors[st.node], s.pooled[st.node])
+	case s == m.kernel && len(st.sources) == 1 && m.boxes(r.passes[k][0], c.passes[k][0], node) && len(steps) > 0 && steps[0].inVectors():
+		m.convolveAndActivate(p, m.buffers[seg.stages[st.sources[0]].slot], node, &steps[0], w)
+		steps = steps[1:]
 	default:
 		same := true
 		for _, source := range st.sources {
@@ -169,9 +172,14 @@ func (m *Machine) stage(s *schedule, seg *segment, k int, r, c *group, w watch) 
 			m.slide(p, m.cols.len, &from, c.lists[source].len, r.passes[k][e], c.passes[k][e], node, e)
 		}
 	}
-	for i := range m.steps[st.node] {
-		m.step(&m.steps[st.node][i], p, n, tangent, w)
+	for i := range steps {
+		m.step(&steps[i], p, n, tangent, w)
 	}
+}
+
+// boxes reports whether the two passes of an edge are the sums of [vector.Box].
+func (m *Machine) boxes(rows, cols *pass, node *graph.Node) bool {
+	return rows.three && cols.three && m.lanes == vector.Lanes && !node.Unshared
 }
 
 // multiply fills dst with the products of the paired pixels, summed over planes of the two
@@ -207,18 +215,24 @@ func (m *Machine) load(p, tensor *plane, kept *[2]list) {
 	}
 }
 
-// slide takes one edge of a node from src to dst, whose rows have those numbers of pairs.
-func (m *Machine) slide(dst *plane, dstCols int, src *plane, srcCols int, rows, cols *pass, node *graph.Node, edge int) {
-	e := &node.Edges[edge]
+// factor turns an edge's sums into what it adds to its node.
+func factor(e *graph.Edge) float64 {
 	scale := e.Scale / float64(e.Size())
 	if e.Pooled {
 		scale /= float64(e.Size())
 	}
+	return scale
+}
+
+// slide takes one edge of a node from src to dst, whose rows have those numbers of pairs.
+func (m *Machine) slide(dst *plane, dstCols int, src *plane, srcCols int, rows, cols *pass, node *graph.Node, edge int) {
+	e := &node.Edges[edge]
+	scale := factor(e)
 	width, pitch := dstCols*m.lanes, srcCols*m.lanes
 	one := func(target *[]float64, src []float64) {
 		dst := *target
-		if rows.three && cols.three && m.lanes == vector.Lanes && !node.Unshared {
-			vector.Box(m.work[0], src, m.zeros, rows.rows, dstCols, scale, node.Bias)
+		if m.boxes(rows, cols, node) {
+			vector.Box(m.work[0], vector.Boxes{G: src, Zeros: m.zeros, Scale: scale, Shift: node.Bias}, vector.Size{Rows: rows.rows, Width: width})
 			*target, m.work[0] = m.work[0], dst
 			return
 		}

@@ -26,6 +26,8 @@ type Program struct {
 	Panel, Plane, Scratch int
 	// SlowPack says that packing a panel takes much longer than evaluating two.
 	SlowPack bool
+	// Narrow says that a machine is fastest with one vector of lanes, which [vector.Box] needs.
+	Narrow bool
 
 	graph    *graph.Graph
 	tangent  bool
@@ -44,6 +46,9 @@ func Compile(g *graph.Graph, tangent bool) (*Program, error) {
 	}
 	return compile(g, tangent, g.Nodes[0].Pixels()*g.Channels), nil
 }
+
+// leastBoxed is the size of a plane from which [vector.Box] gains more than wider panels do.
+const leastBoxed = 36
 
 // compile plans for panels that start with so many values of the input.
 func compile(g *graph.Graph, tangent bool, inputs int) *Program {
@@ -65,6 +70,7 @@ func compile(g *graph.Graph, tangent bool, inputs int) *Program {
 	})
 	p.Plane = max(p.kernel.planeSize(), p.variances.planeSize())
 	for _, seg := range p.kernel.segments {
+		p.Narrow = p.Narrow || seg.hasBoxes() && p.Plane >= leastBoxed
 		p.slots, p.watches = max(p.slots, seg.slots), append(p.watches, p.newWatch(seg))
 	}
 	_, tensors := p.tensors()

@@ -220,6 +220,17 @@ func (s *schedule) newGroup(g *graph.Graph, seg *segment, axis int, end []piece,
 	return gr
 }
 
+// hasBoxes reports whether some stage has the sums of [vector.Box].
+func (seg *segment) hasBoxes() bool {
+	for k, st := range seg.stages {
+		three := func(gr group) bool { return gr.passes[k][0].three }
+		if len(st.sources) > 0 && slices.ContainsFunc(seg.groups[down], three) && slices.ContainsFunc(seg.groups[across], three) {
+			return true
+		}
+	}
+	return false
+}
+
 // planeSize returns the most pairs in any plane or strip.
 func (s *schedule) planeSize() (size int) {
 	for _, seg := range s.segments {

@@ -20,8 +20,8 @@ const (
 	affine    method = iota // nothing
 	carry                   // nothing
 	normalise               // 1/√(a + ε)
-	rectify                 // √a
-	arcSine                 // √(a + 1/2)
+	rectify                 // what its vector code prepares
+	curved                  // the same
 	closed                  // a
 	expand                  // see series.go
 )
@@ -32,12 +32,13 @@ type step struct {
 	method
 	at, pixels int
 	table      *hermite.Table
+	activation vector.Activation // of rectify and curved
 }
 
 func newStep(s graph.Step, at, pixels int) step {
 	st := step{Step: s, at: at, pixels: pixels}
 	_, known := s.F.Func.(layer.ClosedForm)
-	_, erf := s.F.Func.(layer.Erf)
+	function, inVectors := vectorFunction(s.F.Func)
 	switch {
 	case s.Op == graph.Affine:
 		st.method = affine
@@ -46,9 +47,9 @@ func newStep(s graph.Step, at, pixels int) step {
 	case s.Op == graph.Norm:
 		st.method = normalise
 	case s.F.Rectifier:
-		st.method = rectify
-	case erf:
-		st.method = arcSine
+		st.method, st.activation = rectify, vector.Activation{Function: vector.Rectifier, Linear: s.F.Linear, Kink: s.F.Kink}
+	case inVectors:
+		st.method, st.activation = curved, vector.Activation{Function: function}
 	case known:
 		st.method = closed
 	default:
@@ -57,6 +58,20 @@ func newStep(s graph.Step, at, pixels int) step {
 	return st
 }
 
+func vectorFunction(f layer.Activation) (_ vector.Function, ok bool) {
+	switch f.(type) {
+	case layer.Erf:
+		return vector.Erf, true
+	case layer.GELU:
+		return vector.GELU, true
+	case layer.Sin:
+		return vector.Sin, true
+	}
+	return 0, false
+}
+
+func (s *step) inVectors() bool { return s.method == rectify || s.method == curved }
+
 // size returns the number of the step's values in a panel.
 func (s *step) size() int {
 	switch s.method {
@@ -64,6 +79,8 @@ func (s *step) size() int {
 		return 0
 	case expand:
 		return s.end() - s.at
+	case curved:
+		return s.pixels * s.activation.PixelPlanes()
 	default:
 		return s.pixels
 	}
@@ -96,17 +113,52 @@ func (m *Machine) step(s *step, p *plane, n int, tangent bool, w watch) {
 	case normalise:
 		m.multiply(work, s.at, 1)
 		both(func(v vector.View, size vector.Size) { vector.Dot(v, v, vector.View{Data: work}, size, 1, 0) })
-	case rectify:
-		m.multiply(work, s.at, 1)
-		m.look(w, s, g, work)
-		vector.ArcCos(g, t, old, work, s.F.Linear, s.F.Kink)
-	case arcSine:
-		m.multiply(work, s.at, 1)
-		vector.ArcSin(g, t, old, work)
+	case rectify, curved:
+		if w.sees(s) {
+			m.look(w, s, g)
+		}
+		for _, i := range m.rows.spans {
+			for _, j := range m.cols.spans {
+				s.activation.Apply(m.pairs(s, i, j, g, t, old))
+			}
+		}
 	case closed:
 		m.expect(s, g, t, old)
 	case expand:
 		m.sumSeries(s, g, t, old)
+	}
+}
+
+// pairs returns the part of the planes that two spans make, with what the panels hold for s.
+func (m *Machine) pairs(s *step, i, j span, g, t, old []float64) (vector.Pairs, vector.Size) {
+	width, pitch := m.cols.len*m.lanes, m.cols.side*m.lanes
+	at, pixel := i.at*width+j.at*m.lanes, s.at*m.lanes+i.start*pitch+j.start*m.lanes
+	if t != nil {
+		t = t[at:]
+	}
+	return vector.Pairs{
+		G: g[at:], T: t, Old: old[at:], Pitch: width,
+		X: m.x[pixel:], Y: m.y[pixel+i.offset*pitch+j.offset*m.lanes:], PixelPitch: pitch, Step: s.pixels * m.lanes,
+	}, vector.Size{Rows: i.len(), Width: j.len() * m.lanes}
+}
+
+// convolveAndActivate takes src through a node's 3×3 convolution and its first step, s, in one pass.
+func (m *Machine) convolveAndActivate(dst *plane, src plane, node *graph.Node, s *step, w watch) {
+	sums := vector.Boxes{G: src.g, Zeros: m.zeros, Scale: factor(&node.Edges[0]), Shift: node.Bias}
+	g, t, old := m.work[1], []float64(nil), m.work[1]
+	if m.tangent {
+		if t = m.work[2]; !src.same {
+			sums.T, old = src.t, t
+		}
+	}
+	pairs, size := m.pairs(s, m.rows.spans[0], m.cols.spans[0], g, t, old)
+	if s.activation.ApplyToBoxes(pairs, size, sums, m.work[0]) && w.sees(s) {
+		vector.Box(m.work[3], sums, size)
+		m.look(w, s, m.work[3][:size.Rows*size.Width])
+	}
+	// The source may be the plane that dst held.
+	if dst.g, m.work[1], dst.same = g, dst.g, !m.tangent; m.tangent {
+		dst.t, m.work[2] = t, dst.t
 	}
 }
 
@@ -163,16 +215,13 @@ func (m *Machine) record(s *step, g []float64) error {
 	}
 	for i, a := range v {
 		// Pooling may leave a variance of 0 a little below.
-		switch a = max(a, 0); s.method {
-		case normalise:
-			v[i] = 1 / math.Sqrt(a+s.Bias)
-		case rectify:
-			v[i] = math.Sqrt(a)
-		case arcSine:
-			v[i] = math.Sqrt(a + 0.5)
-		default:
-			v[i] = a
+		if a = max(a, 0); s.method == normalise {
+			a = 1 / math.Sqrt(a+s.Bias)
 		}
+		v[i] = a
+	}
+	if s.inVectors() {
+		s.activation.Prepare(m.x[s.at*m.lanes:][:s.size()*m.lanes])
 	}
 	return nil
 }

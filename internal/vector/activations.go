@@ -2,34 +2,109 @@ package vector
 
 import "math"
 
-// ArcCos applies a rectifier to covariances c = g[i] and, unless t is nil, to tangent kernels
-// old[i], which may be g or t themselves. With s[i] the product of the two standard deviations, and u = c/s, it sets
-//
-//	g[i] = s·(linear·u + kink·κ1(u))    t[i] = (linear + kink·κ0(u))·old[i] + g[i].
-//
-// It overwrites s.
-//
-// The cosine u is never formed. For an angle θ near 0 or π, a relative error δ in s or c
-// moves κ0 by δ/(π sin θ). So the sine counts as 0 if s − |c| is below 2⁻⁴⁸|c|, as rounding
-// leaves it for parallel and opposite patches: then κ0 is exactly 1 or 0, and is within 3e-8
-// of the truth for any others. Where s = 0, g is 0, and old must be 0 as well.
-func ArcCos(g, t, old, s []float64, linear, kink float64) {
-	checkLayer(g, t, old, s)
-	arcCos(g, t, old, s, linear, kink)
-}
+// A Function is an activation σ that has vector code.
+type Function int
 
-// ArcSin is like [ArcCos] for the error function. With s[i] = √((a + 1/2)(b + 1/2)) for the variances a and b, it sets
-//
-//	g[i] = 2/π·asin(c/s)    t[i] = 2/π·old[i]/√(s² − c²) + g[i].
-func ArcSin(g, t, old, s []float64) {
-	checkLayer(g, t, old, s)
-	arcSin(g, t, old, s)
-}
+// The functions. For a pair of pixels with the variances a and b and the covariance c, each
+// gives the mean values E σ(u)σ(v) and the mean slopes E σ′(u)σ′(v).
+const (
+	// Rectifier is linear on each side of 0. With s = √(ab) and u = c/s, its values are
+	// s·(Linear·u + Kink·κ1(u)), and its slopes Linear + Kink·κ0(u).
+	//
+	// The cosine u is never formed. For an angle θ near 0 or π, a relative error δ in s or c
+	// moves κ0 by δ/(π sin θ). So the sine counts as 0 if s − |c| is below 2⁻⁴⁸|c|, as rounding
+	// leaves it for parallel and opposite patches: then κ0 is exactly 1 or 0, and is within 3e-8
+	// of the truth for any others. Where s = 0 the values are 0, and the old tangent must be 0 as well.
+	Rectifier Function = iota
+	// Erf has the values 2/π·asin(c/s) and the slopes 2/π/√(s² − c²), where s² = (a + 1/2)(b + 1/2).
+	Erf
+	// GELU and Sin are those of package layer.
+	GELU
+	Sin
+)
 
-func checkLayer(g, t, old, s []float64) {
-	if checkLengths(len(g), len(s)); t != nil {
-		checkLengths(len(g), len(t), len(old))
+// PixelPlanes returns how many numbers f needs of each pixel.
+func (f Function) PixelPlanes() int {
+	if f == GELU {
+		return 3
 	}
+	return 1
+}
+
+// Prepare turns the variances in the first of f's planes into all those numbers.
+func (f Function) Prepare(planes []float64) {
+	n := len(planes) / f.PixelPlanes()
+	for i, a := range planes[:n] {
+		switch f {
+		case Rectifier:
+			planes[i] = math.Sqrt(a)
+		case Erf:
+			planes[i] = math.Sqrt(a + 0.5)
+		case GELU:
+			planes[n+i], planes[2*n+i] = math.Sqrt(1+a), 1/(1+a)
+		}
+	}
+}
+
+// An Activation is a function with its parameters, which only a [Rectifier] has.
+type Activation struct {
+	Function
+	Linear, Kink float64
+}
+
+// Pairs are rows of pairs of pixels.
+type Pairs struct {
+	// G holds their covariances, which become the activation's values. Unless T is
+	// nil, it becomes slopes·Old + values. Old is G or T.
+	G, T, Old []float64
+	Pitch     int
+	// X and Y hold what [Function.Prepare] makes of the two pixels, in planes that are Step apart.
+	X, Y             []float64
+	PixelPitch, Step int
+}
+
+// kinks are a rectifier's parameters, as the routines take them.
+type kinks struct{ middle, kink, kinkOverPi float64 }
+
+type (
+	activationRoutine    func(p Pairs, s Size, k kinks)
+	boxActivationRoutine func(p Pairs, s Size, k kinks, b Boxes, lowest []float64)
+)
+
+// check panics unless p holds s, and returns the parameters.
+func (a Activation) check(p Pairs, s Size) kinks {
+	if (View{p.G, p.Pitch}).check(s, 1, 0); p.T != nil {
+		View{p.T, p.Pitch}.check(s, 1, 0)
+		View{p.Old, p.Pitch}.check(s, 1, 0)
+	}
+	View{p.X, p.PixelPitch}.check(s, a.PixelPlanes(), p.Step)
+	View{p.Y, p.PixelPitch}.check(s, a.PixelPlanes(), p.Step)
+	return kinks{a.Linear + a.Kink/2, a.Kink, a.Kink / math.Pi}
+}
+
+// Apply takes the pairs through the activation.
+func (a Activation) Apply(p Pairs, s Size) {
+	[...]activationRoutine{active.rectifier, active.erf, active.gelu, active.sin}[a.Function](p, s, a.check(p, s))
+}
+
+// ApplyToBoxes is [Box] from b.G to p.G and, unless b.T is nil, from b.T to p.T, followed by
+// [Activation.Apply]. It has their result to the last bit, and reads each plane once.
+//
+// Its scratch has room for a vector. For a rectifier, the result is false only if each lane
+// has a pair that is more than 0.001 from parallel and from opposite.
+func (a Activation) ApplyToBoxes(p Pairs, s Size, b Boxes, scratch []float64) (mayBeAligned bool) {
+	if b.check(s); p.Pitch != s.Width || b.T != nil && p.T == nil {
+		panic("vector: the planes of the sums differ")
+	}
+	lowest := scratch[:Lanes]
+	[...]boxActivationRoutine{active.boxRectifier, active.boxErf, active.boxGELU, active.boxSin}[a.Function](p, s, a.check(p, s), b, lowest)
+	// A rectifier reports its least z, which is 1 − √2·θ at a small angle θ.
+	for _, z := range lowest {
+		if !(z < 1-0.0015) {
+			return true
+		}
+	}
+	return false
 }
 
 // PairedSeries sets value to Σ xₙ·yₙ·uⁿ over n < terms, and slope to its derivative in u.
@@ -43,85 +118,5 @@ func PairedSeries(value, slope, u, x, y []float64, terms, step int) {
 	}
 	View{Data: x}.check(Size{1, len(u)}, terms, step)
 	View{Data: y}.check(Size{1, len(u)}, terms, step)
-	pairedSeries(value, slope, u, x, y, terms, step)
-}
-
-// The plain twins follow the methods that scripts/tools/asm/activations.go derives. They take
-// the roots and quotients of a block first, so that no polynomial waits for one.
-const plainBlock = 64
-
-func arcCosPlain(g, t, old, s []float64, linear, kink float64) {
-	var tangents [plainBlock]float64
-	r, middle, kinkOverPi := &octantPolynomial, linear+kink/2, kink/math.Pi
-	for start := 0; start < len(g); start += plainBlock {
-		z := tangents[:min(len(g)-start, plainBlock)]
-		g, s := g[start:][:len(z)], s[start:][:len(z)]
-		for i := range z {
-			c := math.Abs(g[i])
-			w, p := s[i]-c, s[i]+c
-			if w < 0x1p-48*c {
-				w = 0
-			}
-			w, p = math.Sqrt(w*p), p+0x1p-1022
-			s[i], z[i] = w, (w*(math.Sqrt2+1)-p)/(p+w*(math.Sqrt2-1))
-		}
-		for i, z := range z {
-			y := z * z
-			y2 := y * y
-			y4 := y2 * y2
-			p := r[4] + y*r[5] + y2*(r[6]+y*r[7]) + y4*(r[8]+y*r[9])
-			p = r[0] + y*r[1] + y2*(r[2]+y*r[3]) + y4*p
-			slope := middle + math.Copysign(kink, g[i])*(0.25-z*(0.25+(y-1)*p))
-			cov := g[i]*slope + s[i]*kinkOverPi
-			if t != nil {
-				t[start+i] = slope*old[start+i] + cov
-			}
-			g[i] = cov
-		}
-	}
-}
-
-func arcSinPlain(g, t, old, s []float64) {
-	var tangents [plainBlock]float64
-	r := &arctanPolynomial
-	for start := 0; start < len(g); start += plainBlock {
-		z := tangents[:min(len(g)-start, plainBlock)]
-		g, s := g[start:][:len(z)], s[start:][:len(z)]
-		for i := range z {
-			w := math.Sqrt((s[i] - g[i]) * (s[i] + g[i]))
-			s[i], z[i] = 2/math.Pi/w, g[i]/(s[i]+w)
-		}
-		for i, z := range z {
-			y := z * z
-			y2 := y * y
-			y4 := y2 * y2
-			p := r[16] + y*r[17] + y2*r[18]
-			p = r[12] + y*r[13] + y2*(r[14]+y*r[15]) + y4*p
-			p = r[8] + y*r[9] + y2*(r[10]+y*r[11]) + y4*p
-			p = r[4] + y*r[5] + y2*(r[6]+y*r[7]) + y4*p
-			p = r[0] + y*r[1] + y2*(r[2]+y*r[3]) + y4*p
-			cov := 4 * z * (0.25 + (y-1)*p)
-			if t != nil {
-				t[start+i] = s[i]*old[start+i] + cov
-			}
-			g[i] = cov
-		}
-	}
-}
-
-func pairedSeriesPlain(value, slope, u, x, y []float64, terms, step int) {
-	for i := 0; i < len(u); i += Lanes {
-		var v, d [Lanes]float64
-		point := (*[Lanes]float64)(u[i:])
-		for n := terms - 1; n >= 0; n-- {
-			at := i + n*step
-			a, b := (*[Lanes]float64)(x[at:]), (*[Lanes]float64)(y[at:])
-			for l := range v {
-				d[l] = d[l]*point[l] + v[l]
-				v[l] = v[l]*point[l] + a[l]*b[l]
-			}
-		}
-		copy(value[i:], v[:])
-		copy(slope[i:], d[:])
-	}
+	active.pairedSeries(value, slope, u, x, y, terms, step)
 }

@@ -22,11 +22,11 @@ func Pool(dst, scratch []float64, t *Tile, patches []float64) {
 	}
 	checkLengths(size*TileUnits, len(t.W), len(t.V), len(dst))
 	checkLengths((len(patches)/size+1)*TileUnits, len(scratch))
-	pool(dst, scratch, t, patches, size)
+	active.pool(dst, scratch, t.W, t.V, t.A[:], patches, len(patches)/size, size)
 }
 
-func poolPlain(dst, _ []float64, t *Tile, patches []float64, size int) {
-	for h, a := range &t.A {
+func poolPlain(dst, _, w, v, a, patches []float64, _, size int) {
+	for h, a := range a {
 		for c := range size {
 			dst[c*TileUnits+h] = 0
 		}
@@ -34,7 +34,7 @@ func poolPlain(dst, _ []float64, t *Tile, patches []float64, size int) {
 		for rest := patches; len(rest) > 0; rest = rest[size:] {
 			var z float64
 			for c, p := range rest[:size] {
-				z += p * t.W[c*TileUnits+h]
+				z += p * w[c*TileUnits+h]
 			}
 			if z > 0 {
 				pooled += z
@@ -44,7 +44,7 @@ func poolPlain(dst, _ []float64, t *Tile, patches []float64, size int) {
 			}
 		}
 		for c := range size {
-			dst[c*TileUnits+h] += pooled * t.V[c*TileUnits+h]
+			dst[c*TileUnits+h] += pooled * v[c*TileUnits+h]
 		}
 	}
 }

@@ -7,7 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-func TestPoolByHand(t *testing.T) {
+func TestPoolByHand(t *testing.T) { onEachPath(t, testPoolByHand) }
+
+func testPoolByHand(t *testing.T) {
 	tile := Tile{W: make([]float64, 2*TileUnits), V: make([]float64, 2*TileUnits)}
 	const h = 5
 	tile.W[h], tile.W[TileUnits+h] = 1, -1
@@ -22,7 +24,9 @@ func TestPoolByHand(t *testing.T) {
 	}
 }
 
-func TestPoolMatchesPlain(t *testing.T) {
+func TestPoolMatchesPlain(t *testing.T) { onEachPath(t, testPoolMatchesPlain) }
+
+func testPoolMatchesPlain(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 100 {
 		count, size := 1+rng.IntN(12), 1+rng.IntN(12)
@@ -38,7 +42,7 @@ func TestPoolMatchesPlain(t *testing.T) {
 		checkResult()
 		checkScratch()
 		want := make([]float64, len(got))
-		poolPlain(want, nil, &tile, patches, size)
+		poolPlain(want, nil, tile.W, tile.V, a, patches, count, size)
 		if !floats.EqualApprox(got, want, 1e-13) {
 			t.Fatalf("%d patches of %d values: got %v, want %v", count, size, got, want)
 		}

@@ -51,21 +51,21 @@ func Slide(dst, src Lines, t *Table, lines int, scale, shift float64) {
 	if len(t.runs) > 0 {
 		dst.check(lines, t.writes)
 		src.check(lines, t.reads)
-		slide(dst, src, t, lines, scale, shift)
+		active.slide(dst, src, t.runs, t.Stride, lines, scale, shift)
 	}
 }
 
-func slidePlain(dst, src Lines, t *Table, lines int, scale, shift float64) {
-	for _, r := range t.runs {
+func slidePlain(dst, src Lines, runs [][5]int, stride, lines int, scale, shift float64) {
+	for _, r := range runs {
 		to, from, n, taps, add := r[0], r[1], r[2], r[3], r[4] != 0
 		for l := range lines {
 			for i := range n {
 				var s0, s1, s2, s3 float64
-				for c, at := 0, l*src.Pitch+(from+i*t.Stride)*src.Step; c < taps; c, at = c+1, at+src.Step {
-					a := (*[Lanes]float64)(src.Data[at:])
+				for c, at := 0, l*src.Pitch+(from+i*stride)*src.Step; c < taps; c, at = c+1, at+src.Step {
+					a := (*[plainLanes]float64)(src.Data[at:])
 					s0, s1, s2, s3 = s0+a[0], s1+a[1], s2+a[2], s3+a[3]
 				}
-				d := (*[Lanes]float64)(dst.Data[l*dst.Pitch+(to+i)*dst.Step:])
+				d := (*[plainLanes]float64)(dst.Data[l*dst.Pitch+(to+i)*dst.Step:])
 				if add {
 					d[0], d[1], d[2], d[3] = s0*scale+d[0], s1*scale+d[1], s2*scale+d[2], s3*scale+d[3]
 				} else {
@@ -73,36 +73,5 @@ func slidePlain(dst, src Lines, t *Table, lines int, scale, shift float64) {
 				}
 			}
 		}
-	}
-}
-
-// Box sets each vector of a plane of rows×cols to shift + scale times the sum over the 3×3 around
-// it in src, which dst must not overlap. Past the edge it reads zeros, of which it is given a
-// row. It is twice as fast as a slide down and one across, and has their result to the last bit.
-func Box(dst, src, zeros []float64, rows, cols int, scale, shift float64) {
-	size := Size{rows, cols * Lanes}
-	View{dst, size.Width}.check(size, 1, 0)
-	View{src, size.Width}.check(size, 1, 0)
-	View{zeros, 0}.check(size, 1, 0)
-	box(dst, src, zeros, rows, cols, scale, shift)
-}
-
-func boxPlain(dst, src, zeros []float64, rows, cols int, scale, shift float64) {
-	width := cols * Lanes
-	for r, above := 0, zeros[:width]; r < rows; r++ {
-		out, row, below := dst[r*width:][:width], src[r*width:][:width], zeros[:width]
-		if r+1 < rows {
-			below = src[(r+1)*width:][:width]
-		}
-		for lane := range Lanes {
-			left, here := 0.0, above[lane]+row[lane]+below[lane]
-			for i := lane + Lanes; i < width; i += Lanes {
-				right := above[i] + row[i] + below[i]
-				out[i-Lanes] = (left+here+right)*scale + shift
-				left, here = here, right
-			}
-			out[width-Lanes+lane] = (left+here)*scale + shift
-		}
-		above = row
 	}
 }

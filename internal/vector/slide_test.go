@@ -7,9 +7,11 @@ import (
 	"testing"
 )
 
-func TestSlide(t *testing.T) {
+func TestSlide(t *testing.T) { onEachPath(t, testSlide) }
+
+func testSlide(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 6))
-	for trial := range 200 {
+	for range 200 {
 		lines, table := 1+rng.IntN(11), Table{Stride: 1 + rng.IntN(3)}
 		var runs []Run
 		for range 1 + rng.IntN(4) {
@@ -33,7 +35,7 @@ func TestSlide(t *testing.T) {
 				}
 			}
 		}
-		[]func(dst, src Lines, t *Table, lines int, scale, shift float64){Slide, slidePlain}[trial%2](dst, src, &table, lines, 0.3, 2)
+		Slide(dst, src, &table, lines, 0.3, 2)
 		check()
 		for i, got := range dst.Data {
 			if !(math.Abs(got-want[i]) <= 1e-14) {
@@ -43,13 +45,17 @@ func TestSlide(t *testing.T) {
 	}
 }
 
-func TestBox(t *testing.T) {
+func TestBox(t *testing.T) { onEachPath(t, testBox) }
+
+func testBox(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 7))
-	for trial := range 100 {
+	for range 100 {
 		rows, cols := 1+rng.IntN(5), 1+rng.IntN(9)
 		src, _ := guarded(t, rng, rows*cols*Lanes)
 		dst, check := guarded(t, rng, len(src))
-		[]func(dst, src, zeros []float64, rows, cols int, scale, shift float64){Box, boxPlain}[trial%2](dst, src, make([]float64, cols*Lanes), rows, cols, 0.3, 2)
+		zeros, _ := guarded(t, rng, cols*Lanes)
+		clear(zeros)
+		Box(dst, Boxes{G: src, Zeros: zeros, Scale: 0.3, Shift: 2}, Size{rows, cols * Lanes})
 		check()
 		for i, got := range dst {
 			want, row, col := 2.0, i/Lanes/cols, i/Lanes%cols

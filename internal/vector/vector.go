@@ -1,6 +1,7 @@
 // Package vector holds the elementwise loops from which every Gram matrix is
-// built. Each runs on AVX2 and FMA where the processor has them, and has a plain
-// Go twin for other processors and for the purego build tag.
+// built. Each runs on AVX-512, on AVX2 with FMA, or on NEON, and has a plain Go
+// twin for other processors and for the purego build tag. The three vector units give the same
+// bits; the twins round differently.
 //
 // All lengths and widths are multiples of [Lanes]. No element's result depends
 // on its position, so a matrix is the same however it is cut into blocks. The
@@ -11,18 +12,7 @@ package vector
 
 import "math"
 
-//go:generate go -C ../../scripts/tools run ./asm -out ../../internal/vector/avx2_amd64.s -stubs ../../internal/vector/avx2_amd64.go -polynomials ../../internal/vector/polynomials.go -pkg vector
-
-// Lanes is the number of values in a vector.
-const Lanes = 4
-
-// Name names the code path in use.
-func Name() string {
-	if accelerated {
-		return "AVX2+FMA"
-	}
-	return "plain Go"
-}
+//go:generate go -C ../../scripts/tools run ./asm ../../internal/vector
 
 // A View is a sequence of rows: row r starts at Data[r*Pitch].
 type View struct {
@@ -35,11 +25,14 @@ type Size struct{ Rows, Width int }
 
 // check panics unless v holds s at each of count offsets that are step apart.
 func (v View) check(s Size, count, step int) {
-	if s.Rows < 1 || s.Width < 1 || s.Width%Lanes != 0 || count < 1 || step < 0 || v.Pitch < 0 ||
+	if s.Rows < 1 || s.Width < 1 || !whole(s.Width) || count < 1 || step < 0 || v.Pitch < 0 ||
 		(s.Rows-1)*v.Pitch+(count-1)*step+s.Width > len(v.Data) {
 		panic("vector: view out of range")
 	}
 }
+
+// whole reports whether n values are a whole number of vectors.
+func whole(n int) bool { return n&(Lanes-1) == 0 }
 
 func checkLengths(n int, others ...int) {
 	for _, m := range others {
@@ -47,7 +40,7 @@ func checkLengths(n int, others ...int) {
 			panic("vector: lengths differ")
 		}
 	}
-	if n%Lanes != 0 {
+	if !whole(n) {
 		panic("vector: length is not a whole number of vectors")
 	}
 }
@@ -56,13 +49,13 @@ func checkLengths(n int, others ...int) {
 // The views x and y have the same pitch.
 func Dot(dst, x, y View, s Size, count, step int) {
 	checkPair(dst, x, y, s, count, step)
-	dot(dst, x, y, s, count, step)
+	active.dot(dst, x, y, s, count, step)
 }
 
 // SquaredDistance is like [Dot], with (x−y)² in place of x·y.
 func SquaredDistance(dst, x, y View, s Size, count, step int) {
 	checkPair(dst, x, y, s, count, step)
-	squaredDistance(dst, x, y, s, count, step)
+	active.squaredDistance(dst, x, y, s, count, step)
 }
 
 func checkPair(dst, x, y View, s Size, count, step int) {
@@ -80,18 +73,18 @@ func checkPair(dst, x, y View, s Size, count, step int) {
 func WindowSum(dst, src View, s Size, count, step int, scale, shift float64) {
 	dst.check(s, 1, 0)
 	src.check(s, count, step)
-	windowSum(dst, src, s, count, step, scale, shift)
+	active.windowSum(dst, src, s, count, step, scale, shift)
 }
 
 // Spread reads src as rows of width values, and fills each row of dst with
 // element lane of the same row of src.
 func Spread(dst, src []float64, width, lane int) {
 	checkLengths(len(dst), len(src))
-	if width < 1 || width%Lanes != 0 || len(dst)%width != 0 || lane < 0 || lane >= width {
+	if width < 1 || !whole(width) || len(dst)%width != 0 || lane < 0 || lane >= width {
 		panic("vector: lane out of range")
 	}
 	if len(dst) > 0 {
-		spread(dst, src[lane:], width)
+		active.spread(dst, src[lane:], Size{len(dst) / width, width})
 	}
 }
 
@@ -99,13 +92,20 @@ func Spread(dst, src []float64, width, lane int) {
 //
 // With x = rate·√v[i], the relative error is below (2+2x)·2⁻⁵², which is what
 // rounding x costs. Zero gives exactly 1, and a result below 2⁻¹⁰²² may be 0.
-func ExpRoot(v []float64, rate float64) {
-	checkLengths(len(v))
-	expRoot(v, rate*math.Log2E)
-}
+func ExpRoot(v []float64, rate float64) { exponential(active.expRoot, v, rate) }
 
 // Exp is [ExpRoot] without the root.
-func Exp(v []float64, rate float64) {
-	checkLengths(len(v))
-	exp(v, rate*math.Log2E)
+func Exp(v []float64, rate float64) { exponential(active.exp, v, rate) }
+
+func exponential(routine func(v []float64, rate, limit float64), v []float64, rate float64) {
+	if checkLengths(len(v)); len(v) > 0 {
+		rate, limit := inBase2(rate)
+		routine(v, rate, limit)
+	}
+}
+
+// inBase2 returns the r for which exp(−rate·x) is 2^(r·x), and the x at which that underflows.
+func inBase2(rate float64) (r, limit float64) {
+	rate *= math.Log2E
+	return -rate, 1023 / rate
 }

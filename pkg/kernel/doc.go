@@ -86,9 +86,10 @@
 //
 // Use [Gram], [Cross] and [Diagonal] rather than loops over Eval. They work in
 // blocks on all cores, with a few megabytes a core (up to 200 for Hermite series)
-// whatever the number of inputs, and on AVX2 where the processor has it. The purego
-// build tag selects plain Go, which agrees to 1e-13. The number of workers never
-// changes a result.
+// whatever the number of inputs. They use AVX-512, AVX2 or NEON, which all give the same bits;
+// see [VectorPath]. Plain Go agrees with those to 1e-13. The products of inputs with 256
+// values or more go through the BLAS library if one is open, so their last bits depend on
+// that, and on an entry's place in its matrix. The number of workers never changes a result.
 //
 // [CrossBlocks] gives a matrix that is too large to hold. The option [Store] keeps a
 // matrix's tiles on disk, so that a run can be resumed, and [Shard] divides them among

@@ -28,10 +28,6 @@ const (
 //
 // Make one with NewFourier. It has no spec that Parse reads.
 type Fourier struct {
-	table *fourierTable // behind a pointer, so that kernels stay comparable
-}
-
-type fourierTable struct {
 	dim, cutoff int
 	values      []float64 // λ(n) for n in [0, cutoff]^dim, last axis fastest
 }
@@ -53,9 +49,9 @@ func NewFourier(dim, cutoff int, coefficient func(n []int) float64) (Fourier, er
 	case coefficient == nil:
 		return Fourier{}, errors.New("kernel: a Fourier constituent needs a function for its coefficients")
 	}
-	t := &fourierTable{dim: dim, cutoff: cutoff, values: make([]float64, int(terms))}
+	k := Fourier{dim: dim, cutoff: cutoff, values: make([]float64, int(terms))}
 	n := make([]int, dim)
-	for i := range t.values {
+	for i := range k.values {
 		for a, rest := dim-1, i; a >= 0; a, rest = a-1, rest/(cutoff+1) {
 			n[a] = rest % (cutoff + 1)
 		}
@@ -63,18 +59,18 @@ func NewFourier(dim, cutoff int, coefficient func(n []int) float64) (Fourier, er
 		if !(v >= 0) || math.IsInf(v, 1) {
 			return Fourier{}, fmt.Errorf("kernel: the Fourier coefficient at %v is %g: it must be finite and not negative", n, v)
 		}
-		t.values[i] = v
+		k.values[i] = v
 	}
-	return Fourier{t}, nil
+	return k, nil
 }
 
 // Dims returns the number of values in a patch and the cutoff M. Both are 0
 // for the zero value.
 func (k Fourier) Dims() (dim, cutoff int) {
-	if k.table == nil {
+	if k.values == nil {
 		return 0, 0
 	}
-	return k.table.dim, k.table.cutoff
+	return k.dim, k.cutoff
 }
 
 // Coefficient returns λ(n), which is 0 beyond the cutoff. It panics unless n
@@ -83,14 +79,14 @@ func (k Fourier) Coefficient(n []int) float64 {
 	if _, err := Resolve(k, len(n)); err != nil {
 		panic(err)
 	}
-	m, i := k.table.cutoff, 0
+	m, i := k.cutoff, 0
 	for _, v := range n {
 		if v < -m || v > m {
 			return 0
 		}
 		i = i*(m+1) + max(v, -v)
 	}
-	return k.table.values[i]
+	return k.values[i]
 }
 
 // Eval returns C(x, y). It panics unless x and y are patches of the size
@@ -103,29 +99,29 @@ func (k Fourier) Eval(x, y []float64) float64 {
 		sin, cos := math.Sincos(2 * math.Pi * (z - math.Round(z)))
 		phases[a] = complex(cos, sin)
 	}
-	return cosineSum(k.table.values, phases[:len(x)], k.table.cutoff+1)
+	return cosineSum(k.values, phases[:len(x)], k.cutoff+1)
 }
 
 // String describes k. A digest of the coefficients tells two such kernels apart.
 func (k Fourier) String() string {
-	if k.table == nil {
+	if k.values == nil {
 		return "fourier()"
 	}
 	var bits []byte
-	for _, v := range k.table.values {
+	for _, v := range k.values {
 		bits = binary.LittleEndian.AppendUint64(bits, math.Float64bits(v))
 	}
 	digest := sha256.Sum256(bits)
-	return fmt.Sprintf("fourier(dim=%d,cutoff=%d,digest=%x)", k.table.dim, k.table.cutoff, digest[:8])
+	return fmt.Sprintf("fourier(dim=%d,cutoff=%d,digest=%x)", k.dim, k.cutoff, digest[:8])
 }
 
 // check reports whether k takes patches of dim values.
 func (k Fourier) check(dim int) error {
-	if k.table == nil {
+	if k.values == nil {
 		return errors.New("a Fourier constituent must come from NewFourier")
 	}
-	if dim != anyDim && dim != k.table.dim {
-		return fmt.Errorf("the Fourier constituent takes patches of %d values, not %d", k.table.dim, dim)
+	if dim != anyDim && dim != k.dim {
+		return fmt.Errorf("the Fourier constituent takes patches of %d values, not %d", k.dim, dim)
 	}
 	return nil
 }

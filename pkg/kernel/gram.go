@@ -83,17 +83,14 @@ func CrossBlocks(ctx context.Context, k Kernel, x, y mat.Matrix, visit func(top 
 	// The blocks are the same with a store, and are cut from strips of whole tiles. So both
 	// heights are powers of two.
 	height := 1 << (bits.Len(uint(max(leastRows, blockValues/cols))) - 1)
-	report, strip := s.Progress, height
-	if s.Store != nil {
-		if k, err = Resolve(k, dim); err != nil {
-			return err
-		}
-		side, err := tileSide(k, dim)
-		if err != nil {
-			return err
-		}
-		strip = max(height, side)
+	if k, err = Resolve(k, dim); err != nil {
+		return err
 	}
+	least, err := leastStrip(k, dim, s.Store != nil)
+	if err != nil {
+		return err
+	}
+	report, strip := s.Progress, max(height, least)
 	for top := 0; top < rows; top += strip {
 		end := min(top+strip, rows)
 		s.Top = top
@@ -107,6 +104,18 @@ func CrossBlocks(ctx context.Context, k Kernel, x, y mat.Matrix, visit func(top 
 		}
 	}
 	return nil
+}
+
+// leastStrip returns the fewest rows of a resolved kernel's matrix that may be computed by
+// themselves: a row of tiles, or of the blocks that the BLAS multiplies.
+func leastStrip(k Kernel, dim int, stored bool) (int, error) {
+	if stored {
+		return tileSide(k, dim)
+	}
+	if wide, err := newWidePlan(k, dim); wide == nil || !wide.blas {
+		return 1, err
+	}
+	return blasSide, nil
 }
 
 // Diagonal returns k(xᵢ, xᵢ) for each row xᵢ of x. It takes no notice of a [Store] or a [Shard].
@@ -233,5 +242,6 @@ func batchDiagonal(ctx context.Context, k Batch, x *mat.Dense, progress func(don
 }
 
 // VectorPath names the code that the built-in kernels' matrices run on here:
-// "AVX2+FMA" or "plain Go".
+// "AVX-512", "AVX2+FMA", "NEON" or "plain Go". It is the widest that the processor has, unless
+// the environment variable CONVSPECTRA_VECTOR is avx512, avx2, neon or plain.
 func VectorPath() string { return vector.Name() }

@@ -9,7 +9,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/finite"
+	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/parallel"
+	"github.com/convspectra/convspectra/internal/vector"
 )
 
 // A grid cuts a matrix into blocks, and shares them among workers.
@@ -22,19 +24,23 @@ type grid struct {
 	top, left    int // its place in a larger matrix, for messages
 	band, height int // the columns and rows of a block
 	workers      int
+	blas         bool // the workers call the BLAS
 	workerBytes  float64
 	newWorker    func(*work) worker
 }
 
 // newGrid plans a matrix of a resolved kernel.
 func newGrid(k Kernel, dim, rows, cols int, part part, workers int) (*grid, error) {
+	if err := vector.Err(); err != nil {
+		return nil, fmt.Errorf("kernel: %w", err)
+	}
 	g := &grid{part: part, rows: rows, cols: cols}
 	switch wide, err := newWidePlan(k, dim); {
 	case err != nil:
 		return nil, err
 	case wide != nil:
 		g.band, g.height, g.workerBytes = wide.blockSize(rows, cols, part)
-		g.newWorker = func(w *work) worker { return wide.newWorker(w) }
+		g.newWorker, g.blas = func(w *work) worker { return wide.newWorker(w) }, wide.blas
 	default:
 		p, err := newPlan(k, dim)
 		if err != nil {
@@ -94,6 +100,9 @@ func (g *grid) fill(ctx context.Context, x, y *mat.Dense, progress func(done, to
 	total := g.rows * g.cols
 	if g.part == upperTriangle {
 		total = g.rows * (g.rows + 1) / 2
+	}
+	if g.blas {
+		defer linalg.LimitThreads(1)()
 	}
 	w := &work{g, mat.NewDense(g.rows, g.cols, nil), x, y}
 	group, ctx := errgroup.WithContext(ctx)

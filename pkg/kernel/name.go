@@ -118,10 +118,10 @@ func (k PowerLaw) name() (string, error) {
 }
 
 func (k Fourier) name() (string, error) {
-	if k.table == nil {
+	if k.values == nil {
 		return k.String(), nil
 	}
-	return fmt.Sprintf("%v %x", k, digest(k.table.values)), nil
+	return fmt.Sprintf("%v %x", k, digest(k.values)), nil
 }
 
 func (k polynomial) name() (string, error) {

@@ -174,9 +174,10 @@ func TestBadNetworksAreNamed(t *testing.T) {
 	shape := Shape{Height: 4, Width: 4, Channels: 1}
 	x := uniform(rand.New(rand.NewPCG(18, 0)), 2, 16)
 	for spec, want := range map[string]string{
-		"ntk[conv(3) rleu gap]":                              `at character 13: unknown layer "rleu"; the layers are dense, conv`,
-		"cntk[dense]":                                        "gpk[LAYERS] or ntk[LAYERS]",
-		"ntk[conv(3) relu]":                                  "add flatten, gap or pixel",
+		"ntk[conv(3) rleu gap]": `at character 13: unknown layer "rleu"; the layers are dense, conv`,
+		"cntk[dense]":           "gpk[LAYERS] or ntk[LAYERS]",
+		"ntk[conv(3) relu]":     "add flatten, gap or pixel",
+		"ntk[conv(3) relu pool(1024,1,circular) gap]": "goes more than once round its input of 4×4 pixels",
 		"ntk[gap]":                                           "no weights",
 		"ntk[relu dense]":                                    "layer 1, relu, needs a Gaussian input",
 		"ntk[conv(3) flatten relu]":                          "layer 3, relu, needs a Gaussian input",

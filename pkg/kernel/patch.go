@@ -111,9 +111,13 @@ func (t tiling) pixel(x []float64, i, j int) []float64 {
 // appendPatch appends a patch of x, flat.
 func (t tiling) appendPatch(dst, x []float64, patch int) []float64 {
 	top, left := patch/t.across.count*t.down.stride, patch%t.across.count*t.across.stride
+	run := 1 // the pixels of a row that lie together in x
+	if t.across.pixels[left+t.across.size-1]-t.across.pixels[left] == t.across.size-1 {
+		run = t.across.size
+	}
 	for i := range t.down.size {
-		for j := range t.across.size {
-			dst = append(dst, t.pixel(x, top+i, left+j)...)
+		for j := 0; j < t.across.size; j += run {
+			dst = append(dst, t.pixel(x, top+i, left+j)[:run*t.shape.Channels]...)
 		}
 	}
 	return dst

@@ -24,7 +24,9 @@ type layout struct {
 	panel    int  // in a panel
 	plane    int  // in one step, which should stay in the first-level cache; 0 for one lane
 	scratch  int  // in an evaluator, at most
+	narrow   bool // one vector of lanes is fastest
 	slowPack bool // a panel is worth keeping for many evaluations
+	slowEval bool // an evaluation is worth gathering pairs for, until every lane has one
 }
 
 // A spreader is an evaluator that does [vector.Spread] faster for its own panels.
@@ -75,7 +77,7 @@ func (l layout) lanes(n int) int {
 		widest      = 128
 	)
 	lanes := vector.Lanes
-	for lanes < min(n, widest) && 2*lanes*l.plane <= planeValues && 2*lanes*l.panel <= panelValues {
+	for !l.narrow && lanes < min(n, widest) && 2*lanes*l.plane <= planeValues && 2*lanes*l.panel <= panelValues {
 		lanes *= 2
 	}
 	return lanes

@@ -41,7 +41,10 @@ func newNetworkPlan(g *graph.Graph, tangent bool) (plan, error) {
 }
 
 func (p networkPlan) layout() layout {
-	return layout{panel: p.Panel, plane: p.Plane, scratch: p.Scratch, slowPack: p.SlowPack}
+	return layout{
+		panel: p.Panel, plane: p.Plane, scratch: p.Scratch,
+		narrow: p.Narrow, slowPack: p.SlowPack, slowEval: p.Terms() > 32*float64(p.Panel),
+	}
 }
 
 func (p networkPlan) evaluator(lanes int) evaluator { return networkEvaluator{p.NewMachine(lanes)} }

@@ -48,7 +48,7 @@ func (p *sumPlan) plane() int { return len(p.down.pixels) * len(p.across.pixels)
 const batch = 48
 
 func (p *sumPlan) layout() layout {
-	l := layout{panel: p.channels * p.plane(), plane: p.plane(), scratch: p.plane() + 3*max(batch, p.patches())}
+	l := layout{panel: p.channels * p.plane(), plane: p.plane(), scratch: p.plane() + 4*max(batch, p.patches())}
 	if p.ntk {
 		l.panel += p.patches()
 	}
@@ -57,17 +57,21 @@ func (p *sumPlan) layout() layout {
 
 type sumEvaluator struct {
 	*sumPlan
-	lanes       int
-	pixels      []float64 // the pixel terms of one offset
-	sums        []float64 // a batch of their window sums
-	t, products []float64 // for BiasNTK, beside sums: the tangents, and the deviations' products
+	lanes  int
+	pixels []float64 // the pixel terms of one offset
+	sums   []float64 // a batch of their window sums
+	// For BiasNTK, beside sums: the tangents, and the deviations' products with a factor of 1 for each.
+	t, products, ones []float64
 }
 
 func (p *sumPlan) evaluator(lanes int) evaluator {
 	n := max(batch, p.patches()) * lanes
 	e := &sumEvaluator{sumPlan: p, lanes: lanes, pixels: make([]float64, p.plane()*lanes), sums: make([]float64, n)}
 	if p.ntk {
-		e.t, e.products = make([]float64, n), make([]float64, n)
+		e.t, e.products, e.ones = make([]float64, n), make([]float64, n), slices.Repeat([]float64{1}, n)
+	}
+	if p.direct() {
+		return newDirectEvaluator(e)
 	}
 	return e
 }
@@ -181,7 +185,8 @@ func (e *sumEvaluator) windows(dst, x, y []float64, rows, cols int) {
 func (e *sumEvaluator) finish(dst []float64, n int) {
 	v := e.sums[:n]
 	if e.ntk {
-		vector.ArcCos(v, e.t[:n], v, e.products[:n], 0, 1)
+		vector.Activation{Function: vector.Rectifier, Kink: 1}.Apply(
+			vector.Pairs{G: v, T: e.t, Old: v, X: e.products, Y: e.ones}, vector.Size{Rows: 1, Width: n})
 		v = e.t[:n]
 	} else {
 		e.laplace.apply(v)

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"context"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -24,8 +25,12 @@ func (l layout) blockSize(rows, cols int, part part, workers int) (band, height 
 		panels = 1
 	}
 	band = panels * width
-	height = min(width, ceilDiv(rows*ceilDiv(cols, band), blocksAWorker*workers))
-	return band, height, 8 * (float64(band+2*width)*float64(l.panel) + float64(width)*float64(l.scratch))
+	blocks := blocksAWorker * workers
+	if l.slowEval {
+		blocks = 4*workers - 3 // Only the rows of one block can share an evaluation.
+	}
+	height = min(width, ceilDiv(rows*ceilDiv(cols, band), blocks))
+	return band, height, 8 * (float64(band+3*width)*float64(l.panel) + float64(width)*float64(l.scratch))
 }
 
 // A planWorker fills blocks with a plan. For each row it spreads one input over all the
@@ -40,12 +45,17 @@ type planWorker struct {
 	rowPanel    []float64 // a block's rows, one a lane
 	spread, out []float64
 	inputs      [][]float64
+
+	// Where a row wants only some lanes of a panel, as on the diagonal of a Gram matrix, a slow
+	// plan lets those entries wait until they fill one.
+	waiting  [][2]int // their rows and columns
+	gathered []float64
 }
 
 func newPlanWorker(p plan, w *work) *planWorker {
 	l := p.layout()
 	width := l.lanes(w.cols)
-	return &planWorker{
+	worker := &planWorker{
 		work: w, evaluator: p.evaluator(width), panel: l.panel, width: width,
 		left:     -1,
 		columns:  make([]float64, w.band*l.panel),
@@ -53,6 +63,10 @@ func newPlanWorker(p plan, w *work) *planWorker {
 		spread:   make([]float64, width*l.panel),
 		out:      make([]float64, width),
 	}
+	if l.slowEval && w.part != diagonalOnly {
+		worker.gathered = make([]float64, width*l.panel)
+	}
+	return worker
 }
 
 // packRows packs the rows of m from first up to end, as many as panel holds.
@@ -102,6 +116,12 @@ func (w *planWorker) fill(ctx context.Context, b block) error {
 	for i := b.top; i < b.bottom; i++ {
 		panel, dst, start := w.row(b, i), w.dst.RawRowView(i)[:b.right], w.start(b, i)
 		for j := start - start%w.width; j < b.right; j += w.width {
+			if w.gathered != nil && (j < start || j+w.width > b.right) {
+				for column := max(j, start); column < min(j+w.width, b.right); column++ {
+					w.waiting = append(w.waiting, [2]int{i, column})
+				}
+				continue
+			}
 			w.eval(ctx, w.out, panel, w.column(j))
 			if err := ctx.Err(); err != nil {
 				return err
@@ -110,5 +130,27 @@ func (w *planWorker) fill(ctx context.Context, b block) error {
 			copy(dst[j+skip:], w.out[skip:])
 		}
 	}
+	return w.fillWaiting(ctx, b)
+}
+
+// fillWaiting computes the waiting entries of b, a pair of inputs in each lane.
+func (w *planWorker) fillWaiting(ctx context.Context, b block) error {
+	for entries := range slices.Chunk(w.waiting, w.width) {
+		for lane := range w.width {
+			entry := entries[min(lane, len(entries)-1)]
+			row, column := w.rowPanel[entry[0]-b.top:], w.column(entry[1] - entry[1]%w.width)[entry[1]%w.width:]
+			for at := 0; at < len(w.gathered); at += w.width {
+				w.spread[at+lane], w.gathered[at+lane] = row[at], column[at]
+			}
+		}
+		w.eval(ctx, w.out, w.spread, w.gathered)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for lane, entry := range entries {
+			w.dst.Set(entry[0], entry[1], w.out[lane])
+		}
+	}
+	w.waiting = w.waiting[:0]
 	return nil
 }

@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 
+	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/planes"
 	"github.com/convspectra/convspectra/internal/vector"
 	"github.com/convspectra/convspectra/pkg/layer"
@@ -19,6 +20,8 @@ type widePlan struct {
 	chordal bool
 	// expand takes |x−y|² as |x|² + |y|² − 2x·y, in half the operations, unless that cancels.
 	expand bool
+	// blas leaves the products to the BLAS library. Otherwise they come from [vector.AllPairs].
+	blas bool
 
 	// A fully connected network runs from the dot products, and if need be from the patches.
 	fromProducts *planes.Program
@@ -29,21 +32,24 @@ type widePlan struct {
 func newWidePlan(k Kernel, dim int) (p *widePlan, err error) {
 	// Overlapping patches share their terms in a sumPlan, where a term costs about so many of ours.
 	const leastLength, advantage = 16, 5
-	// From this length on, the expansion saves more than its pass over the pairs costs.
-	const leastExpanded = 256
+	// From this length on, the expansion saves more than its pass over the pairs costs, and the
+	// BLAS is worth its call.
+	const leastLong = 256
 	patches, allPairs := asPatches(k, dim)
 	p = &widePlan{tiling: newTiling(patches, allPairs)}
 	p.length = p.patchLen()
 	if p.length < leastLength || p.patches() > 1 && p.length > advantage*p.down.stride*p.across.stride*p.shape.Channels {
 		return nil, nil
 	}
+	long := p.length >= leastLong
+	p.blas = long && linalg.Native()
 	c := concrete(patches.Constituent, p.length)
 	switch known := c.(type) {
 	case Laplace:
-		p.laplace, p.expand = known, p.length >= leastExpanded
+		p.laplace, p.expand = known, long
 		return p, nil
 	case Chordal:
-		p.laplace, p.chordal, p.length = Laplace(known), true, 2*p.length
+		p.laplace, p.chordal, p.length, p.blas = Laplace(known), true, 2*p.length, false
 		return p, nil
 	case BiasNTK:
 		c = Network{layer.Stack{layer.Dense{W: math.Sqrt(float64(p.length)), B: 1}, layer.ReLU{}, layer.Dense{}}, true, Shape{Width: 1, Channels: p.length}}
@@ -63,25 +69,39 @@ func (p *widePlan) differences() bool { return p.fromProducts == nil && !p.expan
 // lanes returns the number of sums that the constituent is applied to at a time.
 func (p *widePlan) lanes() int {
 	if p.fromProducts == nil {
-		return vector.ColumnLanes
+		return vector.ColumnLanes()
 	}
-	return max(vector.ColumnLanes, networkPlan{p.fromProducts}.layout().lanes(math.MaxInt))
+	return max(vector.ColumnLanes(), networkPlan{p.fromProducts}.layout().lanes(math.MaxInt))
 }
 
-// The block's rows, over this many terms, stay in the second-level cache, and a panel of columns in the first.
-const wideHeight, wideTerms = 8 * vector.RowLanes, 256
+// In our own products, a block's rows over this many terms stay in the second-level cache, and a
+// panel of columns in the first.
+const wideHeight, wideTerms = 8 * vector.RowLanes, 192
 
-// blockSize chooses the blocks, and returns the memory of a worker too.
+// blasSide is the side of a block that the BLAS multiplies.
+const blasSide = 512
+
+// blockSize chooses the blocks, and returns the memory of a worker too. They do not depend on the
+// number of workers, since the BLAS's rounding may depend on them.
 func (p *widePlan) blockSize(rows, cols int, part part) (band, height int, bytes float64) {
-	const bandValues, bandColumns = 2 << 20, 1024
-	width, each := p.lanes(), p.patches()*p.length
+	const bandValues, bandColumns = 4 << 20, 1024
+	width, each := p.lanes(), 2*p.patches()*p.length // an input's patches, and their panels
 	if p.fromProducts != nil {
 		each += p.patches() * p.fromProducts.Panel
 	}
 	band, height = max(1, min(bandValues/each, bandColumns, cols+width-1)/width)*width, min(rows, wideHeight)
-	if part == diagonalOnly {
+	switch {
+	case part == diagonalOnly:
 		band, height = width, width
+	case p.blas:
+		// Squares on the diagonal take half the work, and a power of two divides a stored tile.
+		for band = max(blasSide, width); band > width && (band*each > bandValues || band/2 >= max(rows, cols)); {
+			band /= 2
+		}
+		height = band
 	}
-	height = ceilDiv(height, vector.RowLanes) * vector.RowLanes
+	if !p.blas {
+		height = ceilDiv(height, vector.RowLanes) * vector.RowLanes
+	}
 	return band, height, 8 * (float64(band+height+width)*float64(each) + float64(2*band*height))
 }

@@ -36,10 +36,16 @@ func TestWidePlansFollowEval(t *testing.T) {
 		if d := gap(cross, entrywise(k.Eval, few, x)); !(d <= 1e-14) {
 			t.Errorf("%v: off by %.1e", k, d)
 		}
+		// Only the BLAS's rounding may depend on the shape of a block.
+		tolerance := 0.0
+		if ok(newWidePlan(ok(Resolve(k, 300)), 300)).blas {
+			tolerance = 1e-14
+		}
+		differ := func(a, b float64) bool { return !(math.Abs(a-b) <= tolerance*(1+math.Abs(a))) }
 		whole := ok(Cross(t.Context(), k, x, x, Workers(2)))
 		for i, own := range ok(Diagonal(t.Context(), k, x)) {
 			for j := i; j < 141; j++ {
-				if v := gram.At(i, j); v != whole.At(i, j) || i < 3 && v != cross.At(i, j) || i == j && v != own {
+				if v := gram.At(i, j); differ(v, whole.At(i, j)) || i < 3 && differ(v, cross.At(i, j)) || i == j && v != own {
 					t.Fatalf("%v: entry %d, %d depends on how the matrix is cut", k, i, j)
 				}
 			}
@@ -90,5 +96,28 @@ func TestExpandedDistancesPairTheRightPatches(t *testing.T) {
 		if d := gap(ok(Gram(t.Context(), k, x)), entrywise(k.Eval, x, x)); !(d <= 1e-14) {
 			t.Errorf("%v: off by %.1e", k, d)
 		}
+	}
+}
+
+// With the BLAS that holds because a block has one shape, whatever strip or tile it is part of.
+func TestWideMatricesKeepTheirBitsInAStoreAndOnAnyThreads(t *testing.T) {
+	x, k := uniform(rand.New(rand.NewPCG(25, 0)), 1111, 256), Laplace{Sigma: 6}
+	if !mat.Equal(ok(Gram(t.Context(), k, x, Workers(1))), ok(Gram(t.Context(), k, x, Workers(3), Store(t.TempDir(), nil)))) {
+		t.Error("the Gram matrices differ")
+	}
+	if testing.Short() {
+		return
+	}
+	// So many columns make the blocks of CrossBlocks lower than those of the BLAS.
+	y := uniform(rand.New(rand.NewPCG(25, 1)), 16500, 256)
+	few := x.Slice(0, 515, 0, 256)
+	whole := ok(Cross(t.Context(), k, few, y))
+	err := CrossBlocks(t.Context(), k, few, y, func(top int, block *mat.Dense) {
+		if rows, cols := block.Dims(); rows > 256 || !mat.Equal(block, whole.Slice(top, top+rows, 0, cols)) {
+			t.Errorf("the block of %d rows at row %d differs", rows, top)
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -66,15 +66,16 @@ func (n Finite) Eval(x, y []float64) float64 { return eval(n, x, y) }
 
 // Validate reports what is wrong with the network on inputs of dim values.
 func (n Finite) Validate(dim int) error {
-	return cmp.Or(validate(n.Width, n.limit(), dim), n.Layers.Validate())
+	return cmp.Or(validate(n.Width, n.Limit(), dim), n.Layers.Validate())
 }
 
-func (n Finite) limit() kernel.Network {
+// Limit returns the kernel that the network's tends to as it widens.
+func (n Finite) Limit() kernel.Network {
 	return kernel.Network{Layers: n.Layers, Tangent: n.Tangent, Shape: n.Shape}
 }
 
 func (n Finite) layout(dim int) (layout, error) {
-	resolved, err := kernel.Resolve(n.limit(), dim)
+	resolved, err := kernel.Resolve(n.Limit(), dim)
 	if err != nil {
 		return layout{}, err
 	}
@@ -82,9 +83,9 @@ func (n Finite) layout(dim int) (layout, error) {
 }
 
 // String names the network and all that defines it. Each activation that no spec can
-// name adds a digest of its values and slopes, so that two of one name are told apart.
+// name adds a digest of some values and slopes, which shows most changes of its parameters.
 func (n Finite) String() string {
-	name := []string{fmt.Sprintf("network-finite:width=%d,seed=%d%s", n.Width, n.Seed, shapeSetting(n.Shape)), n.limit().String()}
+	name := []string{fmt.Sprintf("network-finite:width=%d,seed=%d%s", n.Width, n.Seed, shapeSetting(n.Shape)), n.Limit().String()}
 	if n.Layers.Validate() == nil {
 		name = append(name, slices.Compact(digests(n.Layers))...)
 	}

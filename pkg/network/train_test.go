@@ -55,7 +55,7 @@ func TestLinearTrainingFollowsTheFlow(t *testing.T) {
 	x, y := examples(1, 7)
 	z, _ := examples(2, 5)
 	for _, ridge := range []float64{0, 0.4} {
-		want := flowMean(t, net.limit(), x, y, ridge, 1.5, z)
+		want := flowMean(t, net.Limit(), x, y, ridge, 1.5, z)
 		var errs []float64
 		for _, step := range []float64{1e-2, 1e-3} {
 			training := must(net.Train(t.Context(), x, y, Descent{Step: step, Ridge: ridge, FromZero: true}))
@@ -100,7 +100,7 @@ func TestTestErrorApproachesTheKernels(t *testing.T) {
 		net := Finite{Layers: parse(t, c.spec), Tangent: true}
 		var limit, distances []float64
 		for _, time := range times {
-			limit = append(limit, testError(flowMean(t, net.limit(), x, y, 0, time, z)))
+			limit = append(limit, testError(flowMean(t, net.Limit(), x, y, 0, time, z)))
 		}
 		for _, net.Width = range []int{c.narrow, 64 * c.narrow} {
 			var squares float64
@@ -129,9 +129,9 @@ func TestEnsembleHasTheFlowsMeanAndVariance(t *testing.T) {
 	for net.Seed = range uint64(seeds) {
 		outputs.SetRow(int(net.Seed), advance(t, must(net.Train(t.Context(), x, y, Descent{Step: 0.1})), time, z))
 	}
-	flow := must(regress.FitFlow(t.Context(), net.limit(), x, mat.NewVecDense(len(y), y), 0))
+	flow := must(regress.FitFlow(t.Context(), net.Limit(), x, mat.NewVecDense(len(y), y), 0))
 	variances := must(flow.Variance(t.Context(), kernel.Network{Layers: net.Layers}, z, []float64{time}))
-	for i, want := range flowMean(t, net.limit(), x, y, 0, time, z) {
+	for i, want := range flowMean(t, net.Limit(), x, y, 0, time, z) {
 		mean, variance := stat.MeanVariance(mat.Col(nil, i, outputs), nil)
 		if v := variances.At(i, 0); math.Abs(mean-want) > 5*math.Sqrt(v/seeds) || math.Abs(variance/v-1) > 5*math.Sqrt(2.0/seeds) {
 			t.Errorf("point %d has the mean %.3f and the variance %.3f, want %.3f and %.3f", i, mean, variance, want, v)

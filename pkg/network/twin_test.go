@@ -66,7 +66,7 @@ func (w writer) network(t *testing.T) (Finite, *mat.Dense) {
 		}
 		parts = append(parts, w.oneOf("", w.weights(false), w.weights(false), w.block(false)))
 		net := Finite{Layers: parse(t, strings.Join(parts, " ")), Shape: shape}
-		if _, err := kernel.Resolve(net.limit(), x.RawMatrix().Cols); err == nil {
+		if _, err := kernel.Resolve(net.Limit(), x.RawMatrix().Cols); err == nil {
 			return net, x
 		}
 	}
@@ -192,7 +192,7 @@ func TestWindowsLieAsInTheLimit(t *testing.T) {
 						continue
 					}
 					net := Finite{Width: 1, Shape: shape, Layers: parse(t, fmt.Sprintf("pool(%d,%d,%s) flatten dense", filter, stride, pad))}
-					if !mat.EqualApprox(cross(t, net, x, x), gram(t, net.limit(), x), 1e-13) {
+					if !mat.EqualApprox(cross(t, net, x, x), gram(t, net.Limit(), x), 1e-13) {
 						t.Errorf("%v differs from its limit", net)
 					}
 				}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/vector"
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -27,6 +29,7 @@ type job struct {
 	Spec    string
 	Shape   kernel.Shape
 	N       int // points
+	Rows    int // of a cross matrix, if not N
 	Repeats int // the fastest counts
 
 	Curve struct {
@@ -34,8 +37,23 @@ type job struct {
 		Sampled            bool
 	}
 
-	Threads      int
-	Plain, Gonum bool // in place of the vector code, and of the native library
+	Threads int
+	Path    string // of the vector code, if not the widest
+	Gonum   bool   // in place of the native library
+}
+
+const plain = "plain"
+
+// environment returns the variables that give a process the job's threads, path and back end.
+func (j job) environment() []string {
+	env := append(os.Environ(), fmt.Sprint("GOMAXPROCS=", j.Threads), fmt.Sprint("OPENBLAS_NUM_THREADS=", j.Threads), fmt.Sprint("OMP_NUM_THREADS=", j.Threads))
+	if j.Path != "" {
+		env = append(env, vector.Variable+"="+j.Path)
+	}
+	if j.Gonum {
+		env = append(env, linalg.Variable+"="+linalg.None)
+	}
+	return env
 }
 
 type result struct {
@@ -55,13 +73,7 @@ func measure(j job) result {
 		log.Fatal(err)
 	}
 	cmd := exec.Command(self, "-job", string(text))
-	cmd.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", j.Threads), fmt.Sprint("OPENBLAS_NUM_THREADS=", j.Threads))
-	if j.Plain && runtime.GOARCH == "amd64" {
-		cmd.Env = append(cmd.Env, "GODEBUG=cpu.avx2=off")
-	}
-	if j.Gonum {
-		cmd.Env = append(cmd.Env, linalg.Variable+"="+linalg.None)
-	}
+	cmd.Env = j.environment()
 	return output(cmd)
 }
 
@@ -105,7 +117,7 @@ func serve(ctx context.Context, text string) error {
 	}
 	dim := max(1, j.Shape.Height) * j.Shape.Width * j.Shape.Channels
 	rng := rand.New(rand.NewPCG(1, 1))
-	x, y := mat.NewDense(j.N, dim, nil), mat.NewDense(j.N, dim, nil)
+	x, y := mat.NewDense(cmp.Or(j.Rows, j.N), dim, nil), mat.NewDense(j.N, dim, nil)
 	for _, m := range []*mat.Dense{x, y} {
 		m.Apply(func(int, int, float64) float64 { return rng.Float64() }, m)
 	}

@@ -1,5 +1,5 @@
 // Benchmarks prints the figures of docs/performance.md, each beside a baseline from
-// the same run. Start it with scripts/bench, which sets up OpenBLAS and PyTorch.
+// the same run. Start it with scripts/bench, which sets up OpenBLAS and Python.
 //
 // Every measurement runs in a process of its own, so that its threads, code
 // path and back end are set from outside and its peak memory is its own.
@@ -22,7 +22,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("bench: ")
-	python := flag.String("python", "", "a Python with PyTorch, for the cdist baseline")
+	python := flag.String("python", "", "a Python with PyTorch and scikit-learn, for the baselines")
 	job := flag.String("job", "", "run one measurement, given as JSON, and print the result")
 	flag.Usage = func() {
 		fmt.Fprintf(os.Stderr, "usage: scripts/bench [--python FILE] [PART...]\nThe parts are %v; by default all.\n", order)
@@ -37,8 +37,8 @@ func main() {
 
 	parts := map[string]func(){
 		"gram":     func() { gramTable(*python) },
-		"cntk":     networkTable,
-		"wide":     wideTable,
+		"paths":    pathTable,
+		"wide":     func() { wideTable(*python) },
 		"cholesky": choleskyTable,
 		"curve":    curveTable,
 		"growth":   growthTable,
@@ -58,4 +58,4 @@ func main() {
 	}
 }
 
-var order = []string{"gram", "cntk", "wide", "cholesky", "curve", "growth"}
+var order = []string{"paths", "gram", "wide", "cholesky", "curve", "growth"}

@@ -34,13 +34,24 @@ func table(title string, header ...any) {
 // row prints a table's row, with three digits of each float.
 func row(cells ...any) {
 	for _, c := range cells {
-		if v, ok := c.(float64); ok {
-			rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.3g", v), 64) // It is a number.
-			c = strconv.FormatFloat(rounded, 'f', -1, 64)
+		switch v := c.(type) {
+		case float64:
+			c = threeDigits(v)
+		case []float64:
+			c = threeDigits(v...)
 		}
 		fmt.Printf("| %v ", c)
 	}
 	fmt.Println("|")
+}
+
+func threeDigits(values ...float64) string {
+	var texts []string
+	for _, v := range values {
+		rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.3g", v), 64) // It is a number.
+		texts = append(texts, strconv.FormatFloat(rounded, 'f', -1, 64))
+	}
+	return strings.Join(texts, ", ")
 }
 
 func gramTable(python string) {
@@ -50,9 +61,6 @@ func gramTable(python string) {
 		j := job{Kind: "gram", Spec: conv, Shape: signal, N: n, Repeats: 5, Threads: threads}
 		ours := measure(j).Seconds
 		row(kernel.VectorPath(), threads, ours, 1)
-		j.Plain, j.Repeats = true, 2
-		plain := measure(j).Seconds
-		row("plain Go", threads, plain, plain/ours)
 		if python != "" {
 			torch := output(exec.Command(python, "-c", cdistSource, strconv.Itoa(n), strconv.Itoa(threads))).Seconds
 			row("PyTorch cdist", threads, torch, torch/ours)
@@ -61,15 +69,6 @@ func gramTable(python string) {
 	if python == "" {
 		fmt.Println("\nNo PyTorch: pass --python FILE, or put a conda client on the PATH.")
 	}
-
-	table(fmt.Sprintf("Cross matrix of the same kernel, %d×%[1]d", n), "threads", "ns a patch pair", "speed-up")
-	cross := func(threads int) job {
-		return job{Kind: "cross", Spec: conv, Shape: signal, N: n, Repeats: 2, Threads: threads}
-	}
-	r := inTurns(cross(1), cross(cores))
-	one, all := r[0].Seconds, r[1].Seconds
-	row(1, 1e9*one/(n*n*81), 1)
-	row(cores, 1e9*all/(n*n*81), one/all)
 }
 
 func choleskyTable() {
@@ -106,7 +105,7 @@ func curveTable() {
 		row(c.name, kernel.VectorPath()+", "+backend.Name(), c.trials, r.Seconds, 100*r.StdErr, seconds, seconds/best)
 
 		// The noise of a trial does not depend on the code, so a few trials will do.
-		j.Plain, j.Gonum, j.Curve.Trials = true, true, 4
+		j.Path, j.Gonum, j.Curve.Trials = plain, true, 4
 		r = measure(j)
 		seconds = needed * r.Seconds / float64(j.Curve.Trials)
 		row(c.name, "plain Go, gonum", j.Curve.Trials, r.Seconds, "", seconds, seconds/best)

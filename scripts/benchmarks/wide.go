@@ -1,29 +1,37 @@
 package main
 
 import (
+	_ "embed"
 	"fmt"
+	"os/exec"
+	"strconv"
 
-	"github.com/convspectra/convspectra/pkg/backend"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
-// wideTable sets the rate of the long sums beside that of a Cholesky factor, which is about
-// the most that the machine can do.
-func wideTable() {
-	const n, order = 2048, 4096
-	best := order * order * order / 6 / measure(job{Kind: "cholesky", Spec: "fc", Shape: signal, N: order, Repeats: 2, Threads: 1}).Seconds
-	table(fmt.Sprintf("Gram matrices of wide inputs, P = %d, one thread", n), "kernel", "inputs", "seconds", "terms a nanosecond", "over the rate of "+backend.Name())
-	grey := kernel.Shape{Height: 28, Width: 28, Channels: 1}
-	for _, c := range []struct {
-		spec  string
-		shape kernel.Shape
-		terms float64
-	}{
-		{"fc:sigma=30", grey, 784}, {"fc:sigma=30,alpha=2", grey, 784}, {"ntk:depth=3", grey, 784},
-		{"fc:sigma=30", image, 3072}, {"ntk:depth=3", image, 3072}, {"local:s=16,stride=16,sigma=16", image, 3072},
-	} {
-		seconds := measure(job{Kind: "gram", Spec: c.spec, Shape: c.shape, N: n, Repeats: 2, Threads: 1}).Seconds
-		rate := n * (n + 1) / 2 * c.terms / seconds
-		row("`"+c.spec+"`", c.shape, seconds, rate/1e9, rate/best)
+//go:embed wide.py
+var wideSource string
+
+// wideTable sets our Gram matrices beside those of scikit-learn and NumPy, and of our own products in place of the BLAS's.
+func wideTable(python string) {
+	const n = 4000
+	table(fmt.Sprintf("Gram matrices of wide inputs, P = %d, on one thread and on %d", n, cores),
+		"kernel", "inputs", "seconds", "with no BLAS, times slower", "scikit-learn or NumPy, times slower")
+	for _, c := range []struct{ spec, peer string }{{"fc:sigma=30,alpha=2", "gaussian"}, {"fc:sigma=30", "laplacian"}, {"ntk:depth=3", "ntk"}} {
+		for _, inputs := range []int{784, 3072} {
+			var seconds, own, peer []float64
+			for _, threads := range []int{1, cores} {
+				j := job{Kind: "gram", Spec: c.spec, Shape: kernel.Shape{Width: inputs, Channels: 1}, N: n, Repeats: 3, Threads: threads}
+				ours := measure(j).Seconds
+				if python != "" {
+					cmd := exec.Command(python, "-c", wideSource, c.peer, strconv.Itoa(n), strconv.Itoa(inputs))
+					cmd.Env = j.environment()
+					peer = append(peer, output(cmd).Seconds/ours)
+				}
+				j.Gonum = true
+				seconds, own = append(seconds, ours), append(own, measure(j).Seconds/ours)
+			}
+			row("`"+c.spec+"`", inputs, seconds, own, peer)
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/vector"
 	"github.com/convspectra/convspectra/pkg/backend"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
@@ -83,6 +84,9 @@ func (c *console) startBackend() error {
 	choose := backend.Search
 	if c.BLAS != "" {
 		choose = func() error { return backend.Use(c.BLAS) }
+	}
+	if err := vector.Err(); err != nil {
+		return usageError{err}
 	}
 	hint := ""
 	switch err := choose(); {

@@ -14,7 +14,7 @@ require (
 	github.com/chromedp/chromedp v0.24.8
 	github.com/go-zeromq/zmq4 v0.17.0
 	github.com/google/renameio/v2 v2.0.2
-	github.com/mmcloughlin/avo v0.6.0
+	golang.org/x/arch v0.33.0
 	golang.org/x/net v0.56.0
 	golang.org/x/sync v0.21.0
 	golang.org/x/term v0.44.0

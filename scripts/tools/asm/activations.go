@@ -1,212 +1,153 @@
 package main
 
-import (
-	"math"
+import "math"
 
-	avo "github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
-
-// An activation is a routine with one square root and one division, which leave a
-// number z in [−1, 1], and then an arctangent of z. Writing that as z·(1/4 + (z²−1)·R(z²))
-// makes it exact at z = ±1, and keeps its relative accuracy near 0.
-type activation struct {
-	name, parameters string
-	remainder        []operand.Mem
-	// setUp loads the parameters, and returns the two ends of the routine.
-	setUp func(tangent bool) (front, back)
+// A pair is what an activation is given of a vector of pairs of pixels.
+type pair struct {
+	// cov is the covariance, for the last stage.
+	cov vec
+	// pixels returns that number of both pixels, in the first stage.
+	pixels func(i int) (x, y vec)
+	// look takes a number of which the routine reports the least in each lane, in the last stage.
+	look func(vec)
 }
 
-type (
-	// A front leaves z at that place, from the covariance at g and the number at s, which it
-	// may replace. Its first step ends in the root, and its second in the division.
-	front func(g, s, z operand.Mem) (root, divide func())
-	// A back replaces the covariance, given the arctangent. It returns it, and the tangent's factor.
-	back func(g, s operand.Mem, arc reg.VecVirtual) (cov reg.VecVirtual, slope operand.Op)
-)
+// An activation returns E σ(u)σ(v) and E σ′(u)σ′(v), in the stages of a pipeline.
+type activation func(p pair, c vec) (values, slopes vec)
 
-func activations() {
-	c := constants("quarterAndOne", 0.25, 1)
-	for _, a := range []activation{arcCos(), arcSin(c[1])} {
-		a.emit(false, c[0], c[1])
-		a.emit(true, c[0], c[1])
-	}
-}
-
-func (a activation) emit(tangent bool, quarter, one operand.Mem) {
-	var t, old reg.Register
-	if tangent {
-		function(a.name+"TangentAVX2", "func(cov, tangent, old, s *float64, n int"+a.parameters+")")
-		t, old = integer("tangent"), integer("old")
-	} else {
-		function(a.name+"AVX2", "func(cov, s *float64, n int"+a.parameters+")")
-	}
-	g, s := integer("cov"), integer("s")
-	pointers := []reg.Register{g, s}
-	if tangent {
-		pointers = append(pointers, t, old)
-	}
-	first, last := a.setUp(tangent)
-	next, current := avo.AllocLocal(depth*vectorBytes), avo.AllocLocal(depth*vectorBytes) // z
-	pipeline(integer("n"), pointers, func(i int) []func() {
-		root, divide := first(at(g, i), at(s, i), next.Offset(i%depth*vectorBytes))
-		return []func(){root, divide}
-	}, func(n int, between func(k, steps int)) {
-		v := make([]reg.VecVirtual, n) // z²
-		for i := range v {
-			v[i] = load(next.Offset(i * vectorBytes))
-			avo.VMOVUPD(v[i], current.Offset(i*vectorBytes))
-			avo.VMULPD(v[i], v[i], v[i])
+// activate emits an activation on a plane, after the 3×3 sums if boxed. The sums then cost next to
+// nothing, since the activation waits for the divider or the multipliers.
+func activate(formula activation, boxed bool) {
+	g, t, old, tangent := integer("p.G"), integer("p.T"), integer("p.Old"), integer("len(p.T)")
+	x, y, pitch, step := integer("p.X").copy(), integer("p.Y").copy(), bytes("p.Pitch"), bytes("p.Step")
+	// The walk's offset moves along the panels too, which are moved on by the rest of their pitch.
+	rest := bytes("p.PixelPitch").plus(pitch.scaled(-1))
+	x.add(rest.scaled(-1))
+	y.add(rest.scaled(-1))
+	lowest := constant(1).copy()
+	var line pipeline
+	walkPlane(pitch, func(w walk) func() {
+		x.add(rest)
+		y.add(rest)
+		covariance := func() vec { return g.past(w.offset, 0).copy() }
+		if boxed {
+			covariance = boxSums(w, pitch, g, t)
 		}
-		// The end of each vector is about as much work as a step of the polynomial for all.
-		degree := len(a.remainder) - 1
-		steps := degree + 3 + 2*n
-		arc := horner(v, a.remainder, func(k, _ int) { between(k, steps) })
-		between(degree, steps)
-		for i := range v {
-			avo.VSUBPD(one, v[i], v[i])
-			avo.VFMADD213PD(quarter, v[i], arc[i])
-		}
-		between(degree+1, steps)
-		between(degree+2, steps)
-		for i := range v {
-			avo.VMULPD(current.Offset(i*vectorBytes), arc[i], arc[i])
-		}
-		for i := range v {
-			between(degree+3+2*i, steps)
-			cov, slope := last(at(g, i), at(s, i), arc[i])
-			if tangent {
-				next := load(at(old, i))
-				avo.VFMADD132PD(slope, cov, next)
-				avo.VMOVUPD(next, at(t, i))
-			}
-			avo.VMOVUPD(cov, at(g, i))
-			between(degree+4+2*i, steps)
+		return func() {
+			line.turn(w.offset, func(at word) {
+				p := pair{cov: g.past(at, 0), look: func(vec) {}, pixels: func(i int) (vec, vec) {
+					place := at
+					for range i {
+						place = place.plus(step)
+					}
+					return x.past(place, 0), y.past(place, 0)
+				}}
+				if boxed {
+					p.look = func(v vec) { lowest.set(v.atMost(lowest)) }
+				}
+				values, slopes := formula(p, covariance())
+				ifAtLeast(tangent, 1, func() { t.past(at, 0).set(slopes.timesPlus(old.past(at, 0), values)) })
+				g.past(at, 0).set(values)
+			})
 		}
 	})
-	finish()
+	line.drain()
+	if boxed {
+		integer("lowest").at(0).set(lowest)
+	}
 }
 
-// local keeps a float64 parameter in all lanes of a place on the stack.
-func local(name string) operand.Mem {
-	m := avo.AllocLocal(vectorBytes)
-	avo.VMOVUPD(broadcast(name), m)
-	return m
+// boxSums starts a row of sums. What it returns stores the next sums in g and t, and returns that of g.
+func boxSums(w walk, pitch, g, t word) func() vec {
+	scale, shift, both := float("b.Scale"), float("b.Shift"), integer("len(b.T)")
+	ofG, ofT := newBoxSum(w), newBoxSum(w)
+	ofG.start("b.G", pitch)
+	ifAtLeast(both, 1, func() { ofT.start("b.T", pitch) })
+	return func() vec {
+		ifAtLeast(both, 1, func() { t.past(w.offset, 0).set(ofT.next(scale, shift)) })
+		c := ofG.next(scale, shift)
+		g.past(w.offset, 0).set(c)
+		return c
+	}
 }
 
-// arcCos is a rectifier. With p = s + |c| and w = √((s − |c|)·p), half the acute angle has
-// the tangent w/p. Less π/8, whose tangent is τ, it has the tangent τz, and
+// arctangent returns atan(τz)/(4·atan τ) for z in [−1, 1], given the remainder R for that τ. Writing it as
+// z·(1/4 + (z²−1)·R(z²)) makes it exact at z = ±1, and keeps its relative accuracy near 0.
+func arctangent(z vec, remainder []float64) vec {
+	y := z.times(z)
+	return horner(remainder, y)[0].timesPlus(y.minus(constant(1)), constant(0.25)).times(z)
+}
+
+// rectifier takes the two deviations, whose product is s. With p = s + |c| and w = √((s − |c|)·p), half the acute angle has
+// the tangent w/p. What that lacks of π/8, whose tangent is τ, has the tangent τz, and
 //
-//	κ0 = 1/2 ± (1/4 − 2·atan(τz)/π),    z = (w/τ − p)/(p + τw),
+//	κ0 = 1/2 ± (1/4 + 2·atan(τz)/π),    z = (p − w/τ)/(p + τw),
 //
 // with the sign of c. On so short an interval, R needs only degree 9.
-func arcCos() activation {
-	c := constants("arcCosine", 0x1p-48, 0.25, math.Sqrt2-1, math.Sqrt2+1, 0x1p-1022, math.Copysign(0, -1))
-	rounding, quarter, tau, inverseTau, tiny, sign := c[0], c[1], c[2], c[3], c[4], c[5]
-	const notLess = 5 // true of a NaN, which so stays
-	first := func(g, s, z operand.Mem) (root, divide func()) {
-		return func() {
-				size, p, w := load(sign), load(s), avo.YMM()
-				avo.VANDNPD(g, size, size)
-				avo.VSUBPD(size, p, w)
-				avo.VADDPD(size, p, p)
-				avo.VMULPD(rounding, size, size)
-				avo.VCMPPD(operand.U8(notLess), size, w, size)
-				avo.VMULPD(p, w, w)
-				avo.VANDPD(size, w, w)
-				avo.VSQRTPD(w, w)
-				avo.VMOVUPD(w, s)
-				avo.VMAXPD(tiny, p, p)
-				avo.VMOVUPD(p, z)
-			}, func() {
-				above, p, w := load(inverseTau), load(z), load(s)
-				avo.VFMSUB213PD(p, w, above)
-				avo.VFMADD231PD(tau, w, p)
-				avo.VDIVPD(p, above, above)
-				avo.VMOVUPD(above, z)
-			}
-	}
-	return activation{"arcCos", ", middle, kink, kinkOverPi float64", constants("octant", octantPolynomial...), func(bool) (front, back) {
-		middle, kink, kinkOverPi := local("middle"), local("kink"), local("kinkOverPi")
-		return first, func(g, s operand.Mem, arc reg.VecVirtual) (reg.VecVirtual, operand.Op) {
-			cov, slope, out := load(g), avo.YMM(), load(s)
-			avo.VSUBPD(arc, load(quarter), arc)
-			avo.VANDPD(sign, cov, slope)
-			avo.VXORPD(kink, slope, slope)
-			avo.VFMADD213PD(middle, arc, slope)
-			avo.VMULPD(kinkOverPi, out, out)
-			avo.VFMADD231PD(cov, slope, out)
-			return out, slope
-		}
-	}}
+func rectifier(in pair, c vec) (values, slopes vec) {
+	x, y := in.pixels(0)
+	s, size := x.times(y), c.abs()
+	apart, p := s.minus(size), s.plus(size)
+	w := apart.times(p).andNot(apart.below(size.times(constant(0x1p-48)))).root()
+	p = p.atLeast(constant(0x1p-1022))
+	await(2)
+	z := w.timesPlus(constant(-math.Sqrt2-1), p).over(w.timesPlus(constant(math.Sqrt2-1), p))
+	endStage()
+	arc := arctangent(z, octantPolynomial)
+	in.look(z)
+	slopes = arc.plus(constant(0.25)).timesPlus(in.cov.sign().xor(float("k.kink")), float("k.middle"))
+	return slopes.timesPlus(in.cov, w.times(float("k.kinkOverPi"))), slopes
 }
 
-// arcSin is the error function. With w = √(s² − c²), half of asin(c/s) has the tangent
-// z = c/(s + w). One reciprocal, of w·(s + w), gives both z and 1/w.
-func arcSin(one operand.Mem) activation {
-	c := constants("arcSine", 4, 2/math.Pi)
-	four, twoOverPi := c[0], c[1]
-	return activation{"arcSin", "", constants("arctan", arctanPolynomial...), func(tangent bool) (front, back) {
-		first := func(g, s, z operand.Mem) (root, divide func()) {
-			return func() {
-					w, p := load(s), avo.YMM()
-					avo.VADDPD(g, w, p)
-					avo.VSUBPD(g, w, w)
-					avo.VMULPD(p, w, w)
-					avo.VSQRTPD(w, w)
-					avo.VMOVUPD(w, z)
-				}, func() {
-					w, q, r := load(z), avo.YMM(), avo.YMM()
-					avo.VADDPD(s, w, q)
-					avo.VMULPD(w, q, r)
-					avo.VDIVPD(r, load(one), r)
-					if tangent {
-						avo.VMULPD(twoOverPi, q, q)
-						avo.VMULPD(r, q, q)
-						avo.VMOVUPD(q, s)
-					}
-					avo.VMULPD(g, w, w)
-					avo.VMULPD(r, w, w)
-					avo.VMOVUPD(w, z)
-				}
-		}
-		return first, func(_, s operand.Mem, arc reg.VecVirtual) (reg.VecVirtual, operand.Op) {
-			avo.VMULPD(four, arc, arc)
-			return arc, s
-		}
-	}}
+// halfAngle returns z = c/(s + w), which is the tangent of half of asin(c/s) if w = √(s² − c²), and 1/w.
+// One division gives both. It ends a stage.
+func halfAngle(c, s, w vec) (z, inverse vec) {
+	q := s.plus(w)
+	r, cw := constant(1).over(q.times(w)), c.times(w)
+	endStage()
+	return cw.times(r), q.times(r)
 }
 
-// pairedSeries emits Horner's rule for a polynomial and its derivative. The pointers x and
-// y start at the last term.
-func pairedSeries() {
-	function("pairedSeriesAVX2", "func(value, slope, u, x, y *float64, n, terms, step int)")
-	value, slope, u, x, y := integer("value"), integer("slope"), integer("u"), integer("x"), integer("y")
-	step := byteCount("step")
-	sweep(integer("n"), []reg.Register{value, slope, u, x, y}, []int{4, 2, 1}, func(n int) {
-		loop := label("term", n)
-		point, values, slopes := make([]reg.VecVirtual, n), vectors(n), vectors(n)
-		for i := range n {
-			point[i] = load(at(u, i))
-			avo.VXORPD(point[i], point[i], values[i])
-			avo.VXORPD(point[i], point[i], slopes[i])
-		}
-		a, b, count := clone(x), clone(y), integer("terms")
-		avo.Label(loop)
-		for i := range n {
-			product := load(at(a, i))
-			avo.VMULPD(at(b, i), product, product)
-			avo.VFMADD213PD(values[i], point[i], slopes[i])
-			avo.VFMADD213PD(product, point[i], values[i])
-		}
-		avo.SUBQ(step, a)
-		avo.SUBQ(step, b)
-		countDown(count, loop)
-		for i := range n {
-			avo.VMOVUPD(values[i], at(value, i))
-			avo.VMOVUPD(slopes[i], at(slope, i))
-		}
-	})
-	finish()
+// erf takes √(a + 1/2) of each variance a.
+func erf(in pair, c vec) (values, slopes vec) {
+	x, y := in.pixels(0)
+	s := x.times(y)
+	w := s.minus(c).times(s.plus(c)).root()
+	endStage()
+	z, inverse := halfAngle(c, s, w)
+	return arctangent(z, arctanPolynomial).times(constant(4)), inverse.times(constant(2 / math.Pi))
+}
+
+// gelu takes a, √(1 + a) and 1/(1 + a) of each variance a, and follows layer.GELU's Expect.
+func gelu(in pair, c vec) (values, slopes vec) {
+	a, b := in.pixels(0)
+	x, y := in.pixels(1)
+	p, q := in.pixels(2)
+	ab, square, s, product, sum := a.times(b), c.times(c), x.times(y), p.times(q), p.plus(q)
+	w := ab.minus(square).atLeast(constant(0)).plus(a.plus(b).plus(constant(1))).root()
+	first, second := square.times(product), ab.times(product)
+	endStage()
+	second = second.times(w)
+	z, inverse := halfAngle(c, s, w)
+	valueTerms, slopeTerms := first.timesPlus(inverse, second), inverse.timesPlus(inverse, sum).times(inverse)
+	both, overTwoPi := arctangent(z, arctanPolynomial).plus(constant(0.25)), constant(1/(2*math.Pi))
+	return both.timesPlus(in.cov, valueTerms.times(overTwoPi)), slopeTerms.times(overTwoPi).timesPlus(in.cov, both)
+}
+
+// sine takes each variance, and follows layer.Sin's Expect. The polynomial of 2^f − 1 keeps
+// the relative accuracy of exp(−2|c|) − 1.
+func sine(in pair, c vec) (values, slopes vec) {
+	const limit = 1023 * math.Ln2
+	a, b := in.pixels(0)
+	size := c.abs()
+	gap := a.plus(b).times(constant(0.5)).minus(size).atLeast(constant(0)).atMost(constant(limit))
+	size = size.atMost(constant(limit / 2))
+	endStage()
+	power, fraction := splitPower(gap, constant(-math.Log2E))
+	fallPower, fallFraction := splitPower(size, constant(-2*math.Log2E))
+	endStage()
+	quotients := horner(exp2Polynomial[1:], fraction, fallFraction)
+	half := quotients[0].timesPlus(fraction, constant(1)).times(power.times(constant(0.5)))
+	fall := quotients[1].timesPlus(fallFraction.times(fallPower), fallPower.minus(constant(1)))
+	return half.times(fall).abs().xor(in.cov.sign()), half.times(fall.plus(constant(2)))
 }

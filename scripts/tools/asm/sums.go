@@ -1,110 +1,104 @@
 package main
 
-import (
-	"fmt"
-
-	avo "github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
-
-// A term adds vector i of the sources to sum, or sets sum to it if it is the first.
-type term func(sum reg.VecVirtual, sources []reg.Register, i int, first bool)
+// A term returns sum plus vector i of the sources. The first term of a sum gets no sum.
+type term func(sum *vec, sources []word, i int) vec
 
 // stridedSum emits the loops over rows, over a row's vectors and over the count
-// terms of each sum. It hands each finished sum to last before storing it.
-func stridedSum(sourceNames []string, add term, last func(sum reg.VecVirtual)) {
-	dst, rows := integer("dst"), integer("rows")
-	pitch, step := byteCount("pitch"), byteCount("step")
-	var sources []reg.Register
-	for _, name := range sourceNames {
-		sources = append(sources, integer(name))
-	}
-	cloneAll := func(pointers []reg.Register) (clones []reg.Register) {
-		for _, p := range pointers {
-			clones = append(clones, clone(p))
-		}
-		return clones
-	}
-
-	avo.Label("row")
-	out, row := clone(dst), cloneAll(sources)
-	sweep(integer("width"), append([]reg.Register{out}, row...), []int{8, 4, 2, 1}, func(n int) {
-		loop, done := fmt.Sprint("term", n), fmt.Sprint("summed", n)
-		sums, from, count := vectors(n), cloneAll(row), integer("count")
-		for i, sum := range sums {
-			add(sum, from, i, true)
-		}
-		avo.DECQ(count)
-		avo.JZ(operand.LabelRef(done))
-		avo.Label(loop)
-		for _, p := range from {
-			avo.ADDQ(step, p)
-		}
-		for i, sum := range sums {
-			add(sum, from, i, false)
-		}
-		avo.DECQ(count)
-		avo.JNZ(operand.LabelRef(loop))
-		avo.Label(done)
-		for i, sum := range sums {
-			last(sum)
-			avo.VMOVUPD(sum, at(out, i))
+// terms of each sum. It stores what last makes of each finished sum.
+func stridedSum(views []string, add term, last func(sum vec) vec) {
+	dst, dstPitch := integer("dst.Data").copy(), bytes("dst.Pitch")
+	sources := each(len(views), func(i int) word { return integer(views[i] + ".Data").copy() })
+	pitch, step, count := bytes(views[0]+".Pitch"), bytes("step"), integer("count")
+	repeat(integer("s.Rows"), func() {
+		out, row := dst.copy(), copies(sources)
+		sweep(integer("s.Width"), append([]word{out}, row...), []int{8, 4, 2, 1}, func(n int) {
+			sums := each(n, func(i int) vec { return add(nil, row, i) })
+			ifAtLeast(count, 2, func() {
+				from := copies(row)
+				useUp(count.shifted(-1), 1, func() {
+					for _, p := range from {
+						p.add(step)
+					}
+					for i, sum := range sums {
+						sum.set(add(&sum, from, i))
+					}
+				})
+			})
+			for i, sum := range sums {
+				out.at(i).set(last(sum))
+			}
+		})
+		dst.add(dstPitch)
+		for _, p := range sources {
+			p.add(pitch)
 		}
 	})
-	avo.ADDQ(byteCount("dstPitch"), dst)
-	for _, p := range sources {
-		avo.ADDQ(pitch, p)
-	}
-	avo.DECQ(rows)
-	avo.JNZ(operand.LabelRef("row"))
-	finish()
 }
 
 // pairSum emits the sum of x·y, or of (x−y)².
-func pairSum(name string, difference bool) {
-	function(name, "func(dst, x, y *float64, dstPitch, pitch, rows, width, count, step int)")
-	stridedSum([]string{"x", "y"}, func(sum reg.VecVirtual, from []reg.Register, i int, first bool) {
-		a := avo.YMM()
-		avo.VMOVUPD(at(from[0], i), a)
-		var b operand.Op = at(from[1], i)
-		if difference {
-			avo.VSUBPD(b, a, a)
-			b = a
+func pairSum(difference bool) {
+	stridedSum([]string{"x", "y"}, func(sum *vec, from []word, i int) vec {
+		a, b := factors(from[0].at(i), from[1].at(i), difference)
+		if sum == nil {
+			return a.times(b)
 		}
-		if first {
-			avo.VMULPD(b, a, sum)
-		} else {
-			avo.VFMADD231PD(b, a, sum)
-		}
-	}, func(reg.VecVirtual) {})
+		return a.timesPlus(b, *sum)
+	}, func(sum vec) vec { return sum })
+}
+
+// factors returns the two factors of x·y, or of (x−y)².
+func factors(x, y vec, difference bool) (a, b vec) {
+	if difference {
+		x = x.minus(y)
+		return x, x
+	}
+	return x, y
 }
 
 func windowSum() {
-	function("windowSumAVX2", "func(dst, src *float64, dstPitch, pitch, rows, width, count, step int, scale, shift float64)")
-	scale, shift := broadcast("scale"), broadcast("shift")
-	stridedSum([]string{"src"}, func(sum reg.VecVirtual, from []reg.Register, i int, first bool) {
-		if first {
-			avo.VMOVUPD(at(from[0], i), sum)
-		} else {
-			avo.VADDPD(at(from[0], i), sum, sum)
+	scale, shift := float("scale"), float("shift")
+	stridedSum([]string{"src"}, func(sum *vec, from []word, i int) vec {
+		if sum == nil {
+			return from[0].at(i).copy()
 		}
-	}, func(sum reg.VecVirtual) { avo.VFMADD213PD(shift, scale, sum) })
+		return sum.plus(from[0].at(i))
+	}, func(sum vec) vec { return sum.timesPlus(scale, shift) })
 }
 
 func spread() {
-	function("spreadAVX2", "func(dst, src *float64, rows, width int)")
-	dst, src, rows, pitch := integer("dst"), integer("src"), integer("rows"), byteCount("width")
-	avo.Label("row")
-	v := avo.YMM()
-	avo.VBROADCASTSD(at(src, 0), v)
-	sweep(integer("width"), []reg.Register{dst}, []int{4, 1}, func(n int) {
+	dst, src, pitch := integer("dst").copy(), integer("src").copy(), bytes("s.Width")
+	repeat(integer("s.Rows"), func() {
+		v := src.field(0).spread()
+		sweep(integer("s.Width"), []word{dst}, []int{4, 1}, func(n int) {
+			for i := range n {
+				dst.at(i).set(v)
+			}
+		})
+		src.add(pitch)
+	})
+}
+
+// pairedSeries emits Horner's rule for a polynomial and its derivative.
+func pairedSeries() {
+	terms, back := integer("terms"), integer("step").scaled(-wordBytes)
+	last := terms.shifted(-1).times(bytes("step"))
+	value, slope, u := integer("value").copy(), integer("slope").copy(), integer("u").copy()
+	x, y := integer("x").plus(last), integer("y").plus(last)
+	sweep(integer("len(u)"), []word{value, slope, u, x, y}, []int{4, 2, 1}, func(n int) {
+		zero := func(int) vec { return constant(0).copy() }
+		points, values, slopes := each(n, func(i int) vec { return u.at(i).copy() }), each(n, zero), each(n, zero)
+		a, b := x.copy(), y.copy()
+		repeat(terms, func() {
+			for i, point := range points {
+				slopes[i].set(slopes[i].timesPlus(point, values[i]))
+				values[i].set(values[i].timesPlus(point, a.at(i).times(b.at(i))))
+			}
+			a.add(back)
+			b.add(back)
+		})
 		for i := range n {
-			avo.VMOVUPD(v, at(dst, i))
+			value.at(i).set(values[i])
+			slope.at(i).set(slopes[i])
 		}
 	})
-	avo.ADDQ(pitch, src)
-	avo.DECQ(rows)
-	avo.JNZ(operand.LabelRef("row"))
-	finish()
 }

@@ -1,58 +1,39 @@
 package main
 
-import (
-	avo "github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
-
-// pairTile emits the sums of x·y, or of (x−y)², between six inputs and eight. The twelve
-// vectors of sums stay in registers, so that eight loads serve twelve multiplications.
-func pairTile(name string, difference bool) {
-	const rows, wide, rowLanes, unroll = 6, 2, 12, 4
-	function(name, "func(dst, x, y *float64, pitch, count int)")
-	dst, x, y, count, line := integer("dst"), integer("x"), integer("y"), integer("count"), newPitch("pitch")
-	lower := avo.GP64()
-	avo.LEAQ(line.of(dst, 3), lower)
-	place := func(i int) operand.Mem {
-		return line.of([]reg.Register{dst, lower}[i/wide/3], i/wide%3).Offset(i % wide * vectorBytes)
-	}
-	sums := vectors(rows * wide)
-	for i, sum := range sums {
-		avo.VMOVUPD(place(i), sum)
-	}
-	term := func(k int) {
-		columns := [wide]reg.VecVirtual{load(at(y, k*wide)), load(at(y, k*wide+1))}
-		for r := range rows {
-			v := avo.YMM()
-			avo.VBROADCASTSD(operand.Mem{Base: x, Disp: (k*rowLanes + r) * valueBytes}, v)
-			for c, b := range columns {
-				a := v
-				if difference {
-					a = avo.YMM()
-					avo.VSUBPD(b, v, a)
-					b = a
+// pairTile emits the sums of x·y, or of (x−y)², between twelve inputs and two vectors of inputs. The
+// sums of as many rows as fit stay in registers, so that a few loads serve many multiplications.
+func pairTile(difference bool) {
+	const allRows, wide = 12, 2
+	rows := allRows * f.registers[vectorKind] / 32
+	dst, firstX, pitch := integer("dst.Data").copy(), integer("x").copy(), bytes("dst.Pitch")
+	repeat(number(allRows/rows), func() {
+		var sums []vec
+		line := dst.copy()
+		for range rows {
+			sums = append(sums, each(wide, func(c int) vec { return line.at(c).copy() })...)
+			line.add(pitch)
+		}
+		x, y := firstX.copy(), integer("y").copy()
+		inGroups(integer("count").copy(), 1, []int{24 / rows, 1}, func(n int) {
+			for k := range n {
+				columns := each(wide, func(c int) vec { return y.at(k*wide + c).copy() })
+				for r := range rows {
+					v := x.field(k*allRows + r).spread()
+					for c, column := range columns {
+						a, b := factors(v, column, difference)
+						sums[r*wide+c].set(a.timesPlus(b, sums[r*wide+c]))
+					}
 				}
-				avo.VFMADD231PD(b, a, sums[r*wide+c])
 			}
+			x.step(n * allRows * wordBytes)
+			y.step(n * wide * vectorBytes())
+		})
+		for r := range rows {
+			for c := range wide {
+				dst.at(c).set(sums[r*wide+c])
+			}
+			dst.add(pitch)
 		}
-	}
-	for _, n := range []int{unroll, 1} {
-		avo.CMPQ(count, operand.U8(n))
-		avo.JLT(operand.LabelRef(label("done", n)))
-		avo.Label(label("terms", n))
-		for k := range n {
-			term(k)
-		}
-		avo.ADDQ(operand.U32(n*rowLanes*valueBytes), x)
-		advance([]reg.Register{y}, n*wide)
-		avo.SUBQ(operand.U8(n), count)
-		avo.CMPQ(count, operand.U8(n))
-		avo.JGE(operand.LabelRef(label("terms", n)))
-		avo.Label(label("done", n))
-	}
-	for i, sum := range sums {
-		avo.VMOVUPD(sum, place(i))
-	}
-	finish()
+		firstX.step(rows * wordBytes)
+	})
 }

@@ -1,0 +1,5 @@
+//go:build (!amd64 && !arm64) || purego
+
+package vector
+
+func assemblyPaths() []path { return nil }
