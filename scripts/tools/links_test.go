@@ -62,9 +62,8 @@ func TestLinksLeadToTheirSections(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	changelog, _ := filepath.Glob(root + "/CHANGELOG.md")
 	sections := 0
-	for _, page := range append(append(manualPages(t), changelog...), notebooks...) {
+	for _, page := range append(append(manualPages(t), root+"/CHANGELOG.md"), notebooks...) {
 		for _, link := range localLink.FindAllStringSubmatch(codeOrMathematics.ReplaceAllString(read(t, page), ""), -1) {
 			target, anchor := page, link[2]
 			if link[1] != "" {

@@ -1,6 +1,6 @@
 project:
   type: website
-  render: [index.md, "docs/*.md", "notebooks/**/*.ipynb"]
+  render: [index.md, CHANGELOG.md, "docs/*.md", "notebooks/**/*.ipynb"]
   resources: [CITATION.cff, LICENSE, LICENSE-DejaVu, "notebooks/results/*"]
 
 execute:
@@ -38,6 +38,7 @@ website:
           - docs/clusters.md
           - docs/architecture.md
           - docs/testing.md
+          - CHANGELOG.md
 
 format:
   html:
