@@ -11,7 +11,8 @@
 //
 // A cell cannot return an error. A failed check, or an error given to
 // [Must], prints its cause on standard error and ends the process with status
-// 1, which the kernel reports as a failed cell.
+// 1, which the kernel reports as a failed cell. [Require] does the same for a
+// parameter that is out of range.
 //
 // # Checks
 //

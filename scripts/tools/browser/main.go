@@ -134,7 +134,7 @@ func checkNotebook(tab context.Context, o options, name string, complete bool) (
 		return nil, err
 	}
 	fmt.Printf("%s: %d plots, %d formulas, %d checks passed\n", name, s.Plots, s.Formulas, s.Passed)
-	faults = s.faults()
+	faults = s.faults(o.Stored)
 	if o.Screenshots != "" {
 		if err := saveScreenshots(tab, o.Screenshots, name); err != nil {
 			return nil, err
@@ -186,9 +186,9 @@ func checkLink(tab context.Context, o options, name string) (faults []string, er
 	return faults, err
 }
 
-func (s summary) faults() []string {
+func (s summary) faults(stored bool) []string {
 	faults := s.Faults
-	if s.Unrun > 0 {
+	if s.Unrun > 0 && !stored { // A stored notebook has no execution counts.
 		faults = append(faults, fmt.Sprintf("%d cells have not run", s.Unrun))
 	}
 	if s.Plots == 0 || s.Formulas == 0 || s.Passed == 0 {

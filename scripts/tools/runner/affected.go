@@ -11,9 +11,8 @@ import (
 // unaffected reports, for each cell, whether its statements need not run after
 // the cell numbered edited, from 0, has been changed from the source before.
 //
-// A cell runs if it uses a changed declaration, directly or through others. Names
-// are matched without regard to scope, so the answer errs towards running. A verdict
-// needs all the checks of its claim, so the cells that share a claim run together.
+// A later cell runs if it uses a changed declaration, directly or through others. Names
+// are matched without regard to scope, so the answer errs towards running.
 func unaffected(sources []string, edited int, before string) []bool {
 	skip := make([]bool, len(sources))
 	old := parseCell(before)
@@ -34,42 +33,25 @@ func unaffected(sources []string, edited int, before string) []bool {
 		return skip
 	}
 
-	uses, reached := map[string][]string{}, make([]names, len(cells))
+	uses := map[string][]string{}
 	for i, cell := range cells {
 		delete(uses, "main")
 		for name, d := range cell.declared() {
 			uses[name] = append(uses[name], d.uses...)
 		}
-		reached[i] = names{}
-		reached[i].reach("main", uses)
+		reached := names{}
+		reached.reach("main", uses)
 		// Imports must open a cell, so no declarations can be carried into one that sets the kernel up.
 		if i > 0 && (cell.Imports != nil || special.MatchString(declarationsOf(sources[i]))) {
 			return make([]bool, len(sources))
 		}
-		skip[i] = i != 0 && i != edited && !reached[i].meet(changed)
-	}
-	for again := true; again; {
-		again = false
-		claims := names{}
-		for i := range cells {
-			for name := range reached[i] {
-				claims[name] = claims[name] || !skip[i] && strings.HasPrefix(name, claimPrefix)
-			}
-		}
-		for i := range cells {
-			if skip[i] && reached[i].meet(claims) {
-				skip[i], again = false, true
-			}
-		}
+		skip[i] = 0 < i && i < edited || i > edited && !reached.meet(changed)
 	}
 	return skip
 }
 
 // runsInEveryCell reports whether a declaration takes effect without being used.
 func runsInEveryCell(name string) bool { return name == "_" || strings.HasPrefix(name, "init") }
-
-// claimPrefix begins the name under which a claim counts as used. No identifier has it.
-const claimPrefix = "claim "
 
 type names map[string]bool
 
@@ -101,7 +83,7 @@ type declaration struct {
 func (p *program) declared() map[string]declaration {
 	found := map[string]declaration{}
 	add := func(name string, n ast.Node) {
-		found[name] = declaration{found[name].text + p.textOf(n), append(found[name].uses, p.namesIn(n)...)}
+		found[name] = declaration{found[name].text + p.textOf(n), append(found[name].uses, namesIn(n)...)}
 	}
 	for _, d := range p.Decls {
 		switch d := d.(type) {
@@ -110,7 +92,7 @@ func (p *program) declared() map[string]declaration {
 				add(d.Name.Name, d)
 				continue
 			}
-			add(p.namesIn(d.Recv.List[0].Type)[0], d)
+			add(namesIn(d.Recv.List[0].Type)[0], d)
 		case *ast.GenDecl:
 			for _, spec := range d.Specs {
 				switch spec := spec.(type) {
@@ -133,16 +115,11 @@ func (p *program) declared() map[string]declaration {
 	return found
 }
 
-// namesIn returns the identifiers under n, and the claims that it names.
-func (p *program) namesIn(n ast.Node) (found []string) {
+// namesIn returns the identifiers under n.
+func namesIn(n ast.Node) (found []string) {
 	ast.Inspect(n, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.Ident:
-			found = append(found, n.Name)
-		case *ast.CallExpr:
-			if f, ok := n.Fun.(*ast.SelectorExpr); ok && f.Sel.Name == "Claim" && len(n.Args) == 1 {
-				found = append(found, claimPrefix+strings.Trim(p.textOf(n.Args[0]), "\"`"))
-			}
+		if name, ok := n.(*ast.Ident); ok {
+			found = append(found, name.Name)
 		}
 		return true
 	})

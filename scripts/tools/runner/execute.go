@@ -62,7 +62,8 @@ func (j *job) execute(ctx context.Context, o options, env []string, progress fun
 		if took := time.Since(start); took > j.slowest {
 			j.slowest, j.slowestCell = took, i+1
 		}
-		if cause := failure(cell); cause != "" {
+		// A verdict needs the checks of the cells that a try has skipped.
+		if cause := failure(cell); cause != "" && (j.skip == nil || !strings.HasPrefix(cause, "no verdict on ")) {
 			j.failures = append(j.failures, fmt.Errorf("cell %d: %s", i+1, cause))
 			if kernelErr != nil || !o.KeepGoing || j.refused {
 				return

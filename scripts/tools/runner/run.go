@@ -123,8 +123,8 @@ func executeAll(ctx context.Context, o options, jobs []*job, list claims.List, s
 func (j *job) evaluate(o options, list claims.List) {
 	tally, faults := claims.Count(j.notebook, j.name)
 	j.tally = tally
-	// After a failed cell, verdicts are bound to be missing.
-	if j.failures == nil {
+	// After a failed cell, or a skipped one, verdicts are bound to be missing.
+	if j.failures == nil && j.skip == nil {
 		j.failures = faults
 		if tally.Failed > 0 {
 			j.failures = append(j.failures, errors.New(count(tally.Failed, "failed check")))

@@ -63,15 +63,15 @@ func TestOnlyAffectedCellsRun(t *testing.T) {
 		"!true\n%%\nnb.Start()",
 		"const a = 1\nconst b = 2\n\ntype T struct{}\n\nfunc (T) f() int { return a }\n\n%%\nconst c = 3",
 		"func g() int { return T{}.f() }",
-		"%%\nnb.Claim(`x/1`).Equal(``, 1, 1)",
-		"%%\nnb.Claim(`x/1`).Equal(``, g(), 1)",
-		"%%\nnb.Claim(`x/2`).Equal(``, b, 2)",
+		"%%\nprintln(1)",
+		"%%\nprintln(g())",
+		"%%\nprintln(b)",
 	}
 	for edit, want := range map[[2]string]string{
-		{"a = 1", "a = 5"}:              "[0 1 3 4]",
+		{"a = 1", "a = 5"}:              "[0 1 4]",
 		{"b = 2", "b = 5"}:              "[0 1 5]",
 		{"c = 3", "c = 5"}:              "[0 1]",
-		{"return a", "return b"}:        "[0 1 3 4]",
+		{"return a", "return b"}:        "[0 1 4]",
 		{"const b = 2", ""}:             "[0 1 5]",
 		{"const b = 2", "var _ = h()"}:  "[0 1 2 3 4 5]",
 		{"const b = 2", "const b = 2+"}: "[0 1 2 3 4 5]",
@@ -93,8 +93,8 @@ func TestOnlyAffectedCellsRun(t *testing.T) {
 func TestTriesInTheKernel(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	n := newNotebook(firstCell+"\n"+importLine, "const a = 1", "func twice() int { return 2 * a }\n\n%%\npanic(`needless`)",
-		"%%\nnb.Require(a < 5, `a must be below 5`)\nnb.Check().AtMost(`twice a`, float64(twice()), 4)")
+	n := newNotebook(firstCell+"\n"+importLine, "const a = 1", "func twice() int { return 2 * a }\n\n%%\nnb.Claim(`x/1`).Equal(`needless`, 1, 2)",
+		"%%\nnb.Require(a < 5, `a must be below 5`)\nnb.Check().AtMost(`twice a`, float64(twice()), 4)\nnb.Claim(`x/1`).Holds(`So.`)")
 	n.Code()[1].Metadata = map[string]any{"tries": []try{
 		{From: "1", To: "2"}, {From: "1", To: "3", Refused: true}, {From: "1", To: "9", Refused: true}, {From: "1", To: "0", Refused: true},
 	}}
