@@ -64,4 +64,24 @@ var inNetworks = []mutant{
 		`len(dy)/(m.positions()*m.channels), 1/float64(m.taps())`,
 		`len(dy)/(m.positions()*m.channels), 1/math.Sqrt(float64(m.taps()))`,
 	},
+	{
+		"layers-conv-bias-as-variance", "internal/graph/layers.go", yourNetwork,
+		`axis, l.W*l.W, l.B*l.B, unshared`,
+		`axis, l.W*l.W, l.B, unshared`,
+	},
+	{
+		"layers-dense-bias-as-variance", "internal/graph/layers.go", yourNetwork,
+		`single, l.W*l.W, l.B*l.B, false`,
+		`single, l.W*l.W, l.B, false`,
+	},
+	{
+		"finite-bias-as-variance", "pkg/network/affine.go", yourNetwork,
+		`patches[i] = a.bias`,
+		`patches[i] = a.bias * a.bias`,
+	},
+	{
+		"layers-leak-cubed", "internal/graph/activation.go", yourNetwork,
+		`(1 - leak) * (1 - leak) / 2`,
+		`(1 - leak*leak*leak) * (1 - leak) / 2`,
+	},
 }

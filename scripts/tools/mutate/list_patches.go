@@ -52,4 +52,9 @@ var inPatches = []mutant{
 		`term, bias = vector.Dot, 1`,
 		`term, bias = vector.Dot, 0`,
 	},
+	{
+		"chordal-width-squared", "internal/torus/coefficients.go", "locality/04-overlapping-patches",
+		`stable.New(2*math.Pi*sigma,`,
+		`stable.New(2*math.Pi*sigma*sigma,`,
+	},
 }

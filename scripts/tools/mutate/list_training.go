@@ -27,4 +27,19 @@ var inTraining = []mutant{
 		`floats.Add(t.targets, outputs)`,
 		`floats.Sub(t.targets, outputs)`,
 	},
+	{
+		"flow-a-tenth-fast", "pkg/regress/flow.go", "explore/07-training",
+		`rate := time / float64(f.points)`,
+		`rate := 1.1 * time / float64(f.points)`,
+	},
+	{
+		"prediction-a-tenth-fast", "pkg/curve/replica_flow.go", "explore/07-training",
+		`complex(n/f.Time, 0)*z`,
+		`complex(n/(1.1*f.Time), 0)*z`,
+	},
+	{
+		"descent-a-tenth-fast", "pkg/network/train.go", "explore/07-training",
+		`t.model.theta, -step, t.gradient`,
+		`t.model.theta, -1.1*step, t.gradient`,
+	},
 }
