@@ -21,11 +21,15 @@ linters:
     depguard:
       rules:
         mathematics:
-          files: ["**/pkg/**", "**/internal/**", "!**/scripts/**", "!**/pkg/figure/**", "!**/pkg/paper/**", "!**/pkg/notebook/**", "!$test"]
+          files: ["**/pkg/**", "**/internal/**", "!**/scripts/**", "!**/pkg/figure/**", "!**/pkg/paper/**", "!**/pkg/study/**", "!**/pkg/notebook/**", "!$test"]
           deny:
             - { pkg: gonum.org/v1/plot, desc: the mathematics packages do not plot }
             - { pkg: github.com/convspectra/convspectra/pkg/figure, desc: the mathematics packages do not plot }
+        library:
+          files: ["**/pkg/**", "!$test"]
+          deny:
             - { pkg: github.com/alecthomas/kong, desc: flags belong to the command }
+            - { pkg: net/http, desc: only the command downloads }
         jupyter:
           files: ["!**/pkg/notebook/**"]
           deny:

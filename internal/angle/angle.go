@@ -80,3 +80,9 @@ func AppendAligned(dst []int, c, s []float64, lanes int, parallel bool) []int {
 	}
 	return dst
 }
+
+// ReLUTangent returns the tangent kernel of one hidden ReLU layer, with no factor √2, between x and y.
+func ReLUTangent(x, y []float64) float64 {
+	phi := Between(x, y).Radians()
+	return floats.Norm(x, 2)*floats.Norm(y, 2)*math.Sin(phi)/(2*math.Pi) + floats.Dot(x, y)*(1-phi/math.Pi)
+}

@@ -45,13 +45,11 @@ type Batch[R any] struct {
 
 // Options say where and how jobs run.
 type Options struct {
-	Store *Store // may be nil
-
-	// If Shards is positive, only share number Shard of the jobs is run. They are dealt
-	// in turn, from a place that depends on Name, so that over many runs with a few
-	// large jobs each, the same shards do not get them all.
-	Shard, Shards int
-	Name          string
+	Storage
+	Format Format
+	// Shards are dealt the jobs in turn, from a place that depends on Name, so that over many
+	// runs with a few large jobs each, the same shards do not get them all.
+	Name string
 
 	Workers  int                   // at least 1
 	Progress func(done, total int) // may be nil; calls do not overlap
@@ -74,7 +72,7 @@ func (j job[R]) deliver(output int, result R) {
 }
 
 // stored returns one output from the store, if that has it in a form that can be used.
-func (j job[R]) stored(ctx context.Context, s *Store, output int) (result R, found bool, err error) {
+func (j job[R]) stored(ctx context.Context, s *store, output int) (result R, found bool, err error) {
 	result, version, err := load(s, j.Key(j.number, output), j.Check)
 	if version == 0 || version == s.Version {
 		return result, version != 0, err
@@ -85,15 +83,20 @@ func (j job[R]) stored(ctx context.Context, s *Store, output int) (result R, fou
 
 type runner[R any] struct {
 	Options
+	store *store // may be nil
 
 	mutex       sync.Mutex
 	done, total int
 }
 
 // Run runs the batches in order, and returns the results by batch, job and output.
-// Those of another shard's job are nil.
+// A shard ends in [ErrShardDone].
 func Run[R any](ctx context.Context, o Options, batches []Batch[R]) ([][][]R, error) {
-	r := &runner[R]{Options: o}
+	store, err := o.open(o.Format)
+	if err != nil {
+		return nil, err
+	}
+	r := &runner[R]{Options: o, store: store}
 	results, pending, err := r.plan(ctx, batches)
 	if err != nil {
 		return nil, err
@@ -114,8 +117,8 @@ func Run[R any](ctx context.Context, o Options, batches []Batch[R]) ([][][]R, er
 	if err := check(largest.What, largest.Bytes); err != nil {
 		return nil, err
 	}
-	if o.Store != nil && r.total != 0 {
-		if err := o.Store.create(); err != nil {
+	if store != nil && r.total != 0 {
+		if err := store.create(); err != nil {
 			return nil, err
 		}
 	}
@@ -124,6 +127,9 @@ func Run[R any](ctx context.Context, o Options, batches []Batch[R]) ([][][]R, er
 		if err := r.runBatch(ctx, jobs); err != nil {
 			return nil, err
 		}
+	}
+	if o.Sharded() {
+		return nil, ErrShardDone
 	}
 	return results, nil
 }
@@ -152,8 +158,8 @@ func (r *runner[R]) plan(ctx context.Context, batches []Batch[R]) (results [][][
 				results[i][number] = j.results
 			}
 			for output := range b.Outputs {
-				if r.Store != nil {
-					result, found, err := j.stored(ctx, r.Store, output)
+				if r.store != nil {
+					result, found, err := j.stored(ctx, r.store, output)
 					if err != nil {
 						return nil, nil, err
 					}
@@ -207,8 +213,8 @@ func (r *runner[R]) runSideBySide(ctx context.Context, jobs []job[R], width int)
 		group.Go(func() (err error) {
 			defer parallel.Recover(&err, j.What)
 			return j.Compute(groupCtx, j.number, workers, j.wanted, func(output int, result R) error {
-				if r.Store != nil {
-					if err := save(r.Store, j.Key(j.number, output), result); err != nil {
+				if r.store != nil {
+					if err := save(r.store, j.Key(j.number, output), result); err != nil {
 						return err
 					}
 				}

@@ -42,14 +42,11 @@ type Key struct {
 	Size       int // of a [Blob]
 }
 
-// A Store is a folder with a file for each result: JSON, unless that is a [Blob]. A file appears
-// whole or not at all, and is used only if its format, version, definition and checksum are right.
-type Store struct {
+// A store is a folder's results of one format, with a file for each: JSON, unless that is a [Blob]. A file
+// appears whole or not at all, and is used only if its format, version, definition and checksum are right.
+type store struct {
 	Format
-	Dir string
-	// Warn is told of a damaged file, whose result is then computed again. If it is
-	// nil, such a file is an error.
-	Warn func(error)
+	*Folder
 }
 
 // A record is the content of a JSON file.
@@ -129,7 +126,7 @@ func (f Format) checkDefinition(found, wanted map[string]string) error {
 }
 
 // load returns a stored result that passes check, with its version. The version is 0 if there is none.
-func load[R any](s *Store, k Key, check func(R) error) (result R, version int, err error) {
+func load[R any](s *store, k Key, check func(R) error) (result R, version int, err error) {
 	path := filepath.Join(s.Dir, k.File)
 	text, err := readRecord(path, k.Size)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -163,7 +160,7 @@ func readRecord(path string, size int) ([]byte, error) {
 	return text.Bytes(), err
 }
 
-func save[R any](s *Store, k Key, result R) error {
+func save[R any](s *store, k Key, result R) error {
 	text, err := encode(s.Format, k.Definition, result)
 	if err == nil {
 		err = atomicfile.Write(filepath.Join(s.Dir, k.File), func(w io.Writer) error {
@@ -178,7 +175,7 @@ func save[R any](s *Store, k Key, result R) error {
 }
 
 // create makes the folder, and sees that it can be written to.
-func (s *Store) create() error {
+func (s *store) create() error {
 	err := os.MkdirAll(s.Dir, 0o777)
 	if err == nil {
 		err = atomicfile.Check(filepath.Join(s.Dir, s.Noun+"s"))
@@ -189,9 +186,9 @@ func (s *Store) create() error {
 	return nil
 }
 
-// WarnOfForeignFiles reports the files whose names are not a result's. Hidden
+// warnOfForeignFiles reports the files whose names are not a result's. Hidden
 // files are passed over: they may be results that other processes are writing.
-func (s *Store) WarnOfForeignFiles() error {
+func (s *store) warnOfForeignFiles() error {
 	entries, err := os.ReadDir(s.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s: cannot read the store: %w", s.Owner, err)

@@ -1,5 +1,5 @@
-// Package refusal holds the two errors with which a solver declines a valid
-// request, and the budget for its time. Package spectrum exports and documents them.
+// Package refusal holds the errors with which a request is declined, and the budget for a
+// solver's time. Packages spectrum and study export and document them.
 //
 // Work is counted in nanoseconds of one core of a current machine, to within a small factor.
 package refusal
@@ -40,7 +40,7 @@ func CheckWork(ctx context.Context, work float64, job, advice string) error {
 	if work <= Budget(ctx) {
 		return nil
 	}
-	return fmt.Errorf("spectrum: %w: %s would take about %s, and the limit is %s; %s, or raise the limit with --budget (in Go, spectrum.WithBudget)",
+	return fmt.Errorf("spectrum: %w: %s would take about %s, and the limit is %s; %s, or raise the limit with `budget` (in Go, spectrum.WithBudget)",
 		ErrTooCostly, job, timeText(work), timeText(Budget(ctx)), advice)
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/window"
 )
@@ -68,7 +69,7 @@ func (p *pair) tallyBox(ctx context.Context, t *modeTally) error {
 			}
 			eigenvalue, power := student.add(ctx, s.student, values, copies[i]), teacher.add(ctx, s.teacher, values, copies[i])
 			along, outside := p.shares(float64(window.Fixing(s.target, values)), float64(window.Fixing(s.joint, values)))
-			t.add(eigenvalue, copies[i]*float64(window.Fixing(s.own, values)), copies[i]*along*power, Wave{first[i], slices.Clone(values)})
+			t.add(eigenvalue, copies[i]*float64(window.Fixing(s.own, values)), copies[i]*along*power, multi.New(first[i], slices.Clone(values)))
 			t.unlearnable += copies[i] * outside * power
 		}
 	}

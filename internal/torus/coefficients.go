@@ -9,9 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/convspectra/convspectra/internal/capability"
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/stable"
-	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
 // coefficients gives the Fourier coefficients λ(n) of a periodic constituent.
@@ -47,54 +46,62 @@ type coefficients struct {
 	analytic bool
 }
 
-// newCoefficients returns the coefficients of the resolved constituent c on
-// patches of dim values.
-func newCoefficients(ctx context.Context, c kernel.Kernel, dim int) (coefficients, error) {
-	out := coefficients{reach: math.MaxInt, cutoff: math.MaxInt}
-	out.origin = func() float64 { return c.Eval(make([]float64, dim), make([]float64, dim)) }
-	if series, ok := capability.Of[kernel.FourierSeries](c); ok {
-		var own int
-		if own, out.cutoff = series.Dims(); own != dim {
-			return out, fmt.Errorf("spectrum: the constituent's Fourier series has %d variables, and a patch has %d values", own, dim)
-		}
-		out.at = func(n []int) (value, bound float64) {
-			value = series.Coefficient(n)
-			return value, float64(dim) * 0x1p-52 * math.Abs(value)
-		}
-		return out, nil
+// A Method fills in the coefficients of a constituent on patches of dim values.
+type Method func(ctx context.Context, out *coefficients, c *lowered.Constituent, dim int) error
+
+func (k Kernel) newCoefficients(ctx context.Context) (coefficients, error) {
+	out, zero := coefficients{reach: math.MaxInt, cutoff: math.MaxInt}, make([]float64, k.Size())
+	out.origin = func() float64 { return k.Constituent.Eval(zero, zero) }
+	err := k.Method(ctx, &out, k.Constituent, k.Size())
+	return out, err
+}
+
+// FromSeries is the [Method] of a constituent that knows its coefficients.
+func FromSeries(_ context.Context, out *coefficients, c *lowered.Constituent, dim int) error {
+	var own int
+	if own, out.cutoff = c.Fourier.Dims(); own != dim {
+		return fmt.Errorf("spectrum: the constituent's Fourier series has %d variables, and a patch has %d values", own, dim)
 	}
-	sigma, alpha, distance := 0.0, 0.0, kernel.Euclidean
-	if e, ok := capability.Of[kernel.Exponential](c); ok {
-		sigma, alpha, distance = e.Decay()
+	out.at = func(n []int) (value, bound float64) {
+		value = c.Fourier.Coefficient(n)
+		return value, float64(dim) * 0x1p-52 * math.Abs(value)
 	}
-	switch {
-	case distance == kernel.AllImages && alpha == 1:
-		out.far = func(r float64, _ int) float64 {
-			value, _ := periodicCoefficient(sigma, dim, r)
-			return value
-		}
-		out.at = func(n []int) (value, bound float64) {
-			return periodicCoefficient(sigma, dim, waveLength(n))
-		}
-	case distance == kernel.Chords:
-		if alpha != 2 && !(alpha >= 0.02 && alpha <= 1.999) {
-			return out, fmt.Errorf("spectrum: the chordal kernel's coefficients need alpha from 0.02 to 1.999, or 2, not %g", alpha)
-		}
-		if !(sigma >= 1e-12 && sigma <= 1e12) {
-			return out, fmt.Errorf("spectrum: the chordal kernel's coefficients need sigma from 1e-12 to 1e12, not %g", sigma)
-		}
-		m := stable.New(2*math.Pi*sigma, alpha, 2, dim, maxRadius) // on circles of radius 1
-		out.at, out.rough, out.work, out.analytic = m.Eigenvalue, m.Rough, m.Work, alpha == 2
-		out.far = func(r float64, j int) float64 { return farChordal(m, dim, r, j) }
-	default:
-		s, err := sampleCoefficients(ctx, c, dim)
-		if err != nil {
-			return out, err
-		}
+	return nil
+}
+
+// FromImages is the [Method] of the periodised Laplacian.
+func FromImages(_ context.Context, out *coefficients, c *lowered.Constituent, dim int) error {
+	out.far = func(r float64, _ int) float64 {
+		value, _ := periodicCoefficient(c.Decay.Sigma, dim, r)
+		return value
+	}
+	out.at = func(n []int) (value, bound float64) { return periodicCoefficient(c.Decay.Sigma, dim, waveLength(n)) }
+	return nil
+}
+
+// FromChords is the [Method] of the chordal kernel.
+func FromChords(_ context.Context, out *coefficients, c *lowered.Constituent, dim int) error {
+	sigma, alpha := c.Decay.Sigma, c.Decay.Alpha
+	if alpha != 2 && !(alpha >= 0.02 && alpha <= 1.999) {
+		return fmt.Errorf("spectrum: the chordal kernel's coefficients need alpha from 0.02 to 1.999, or 2, not %g", alpha)
+	}
+	if !(sigma >= 1e-12 && sigma <= 1e12) {
+		return fmt.Errorf("spectrum: the chordal kernel's coefficients need sigma from 1e-12 to 1e12, not %g", sigma)
+	}
+	m := stable.New(2*math.Pi*sigma, alpha, 2, dim, maxRadius) // on circles of radius 1
+	out.at, out.rough, out.work, out.analytic = m.Eigenvalue, m.Rough, m.Work, alpha == 2
+	out.far = func(r float64, j int) float64 { return farChordal(m, dim, r, j) }
+	return nil
+}
+
+// BySampling is the [Method] of a constituent that is known only by its values.
+func BySampling(ctx context.Context, out *coefficients, c *lowered.Constituent, dim int) error {
+	s, err := sampleCoefficients(ctx, c, dim)
+	if err == nil {
 		out.at, out.reach = s.at, s.side/4-1
 		out.unresolved = s.floor > floats.Norm(s.dft, math.Inf(1))/2
 	}
-	return out, nil
+	return err
 }
 
 // waveLength returns |n|.

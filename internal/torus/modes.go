@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/window"
 )
@@ -20,19 +21,16 @@ const (
 // A Mode is a set of eigenfunctions with one eigenvalue, as in package spectrum.
 type Mode struct {
 	Eigenvalue, Multiplicity, Power float64
-	Wave                            Wave // one of them; a band has nil Values
+	Wave                            multi.Index // one of them; a band has nil Degrees
 }
 
-// A Wave is a wave vector without its zeros.
-type Wave struct{ Support, Values []int }
-
-// plainerThan reports whether w is the better name for a mode: it has fewer entries,
+// plainer reports whether w is the better name for a mode: it has fewer entries,
 // or earlier ones, or larger ones.
-func (w Wave) plainerThan(v Wave) bool {
-	if w.Values == nil || v.Values == nil {
-		return w.Values != nil
+func plainer(w, v multi.Index) bool {
+	if w.Degrees == nil || v.Degrees == nil {
+		return w.Degrees != nil
 	}
-	return cmp.Or(len(w.Support)-len(v.Support), slices.Compare(w.Support, v.Support), slices.Compare(v.Values, w.Values)) < 0
+	return cmp.Or(len(w.Pixels)-len(v.Pixels), slices.Compare(w.Pixels, v.Pixels), slices.Compare(v.Degrees, w.Degrees)) < 0
 }
 
 // A Spectrum has the fields of spectrum.Modes.
@@ -49,7 +47,7 @@ func Modes(ctx context.Context, teacher, student Kernel) (Spectrum, error) {
 		return Spectrum{}, err
 	}
 	var t modeTally
-	t.add(p.student.constant(), float64(p.own.Order()), p.teacher.constant(), Wave{Values: []int{}})
+	t.add(p.student.constant(), float64(p.own.Order()), p.teacher.constant(), multi.Index{Degrees: []int{}})
 	if p.teacher.far != nil && p.student.far != nil {
 		err = p.tallyShells(ctx, &t)
 	} else {
@@ -63,8 +61,8 @@ func Modes(ctx context.Context, teacher, student Kernel) (Spectrum, error) {
 
 // Listed returns the eigenvalues that [Modes] gives some wave vectors, and 0 for those
 // that are beyond the reach of a sampled constituent.
-func Listed(ctx context.Context, k Kernel, waves []Wave) ([]float64, error) {
-	c, err := newCoefficients(ctx, k.Constituent, k.Size())
+func Listed(ctx context.Context, k Kernel, waves []multi.Index) ([]float64, error) {
+	c, err := k.newCoefficients(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -73,11 +71,11 @@ func Listed(ctx context.Context, k Kernel, waves []Wave) ([]float64, error) {
 	}
 	t, values := expanded{k, c}, make([]float64, len(waves))
 	for i, w := range waves {
-		if len(w.Support) == 0 {
+		if len(w.Pixels) == 0 {
 			values[i] = t.constant()
-		} else if max(slices.Max(w.Values), -slices.Min(w.Values)) <= t.reach {
-			places, _ := t.Placements(w.Support)
-			values[i], _ = t.eigenvalue(ctx, places, w.Values)
+		} else if max(slices.Max(w.Degrees), -slices.Min(w.Degrees)) <= t.reach {
+			places, _ := t.Placements(w.Pixels)
+			values[i], _ = t.eigenvalue(ctx, places, w.Degrees)
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -116,7 +114,7 @@ func newPair(ctx context.Context, teacher, student Kernel) (*pair, error) {
 				"the limits are %d values a patch and %d subsets in all",
 				refusal.ErrTooCostly, role.name, k.Count(), k.Size(), maxPatch, maxSupports)
 		}
-		c, err := newCoefficients(ctx, k.Constituent, k.Size())
+		c, err := k.newCoefficients(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", role.name, err)
 		}
@@ -206,10 +204,10 @@ type modeTally struct {
 // so that whole multiplicities come out whole. power is their total.
 type tallyEntry struct {
 	eigenvalue, units, power float64
-	wave                     Wave
+	wave                     multi.Index
 }
 
-func (t *modeTally) add(eigenvalue, units, power float64, wave Wave) {
+func (t *modeTally) add(eigenvalue, units, power float64, wave multi.Index) {
 	if eigenvalue < 0x1p-1000 {
 		t.unlearnable += power
 		return
@@ -227,7 +225,7 @@ func (t *modeTally) modes(order float64) Spectrum {
 		for _, e := range entries {
 			if n := len(out) - 1; n >= 0 && joins(out[n], e) {
 				out[n].units, out[n].power = out[n].units+e.units, out[n].power+e.power
-				if e.units > 0 && e.wave.plainerThan(out[n].wave) {
+				if e.units > 0 && plainer(e.wave, out[n].wave) {
 					out[n].wave = e.wave
 				}
 			} else {

@@ -10,8 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/dsp/fourier"
 
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/refusal"
-	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
 // sampledSides gives the points an axis of the grid on which a user's
@@ -33,7 +33,7 @@ type sampledCoefficients struct {
 }
 
 // sampleCoefficients transforms the constituent c on patches of dim values.
-func sampleCoefficients(ctx context.Context, c kernel.Kernel, dim int) (*sampledCoefficients, error) {
+func sampleCoefficients(ctx context.Context, c *lowered.Constituent, dim int) (*sampledCoefficients, error) {
 	if err := checkPeriodic(c, dim); err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func sampleCoefficients(ctx context.Context, c kernel.Kernel, dim int) (*sampled
 // missBetween returns the median distance of c from its interpolant, at points in
 // general position. Nested grids all take a wave of the frequency n + Nm for one of
 // n, and agree. It shows only between their points.
-func (s *sampledCoefficients) missBetween(ctx context.Context, c kernel.Kernel) (float64, error) {
+func (s *sampledCoefficients) missBetween(ctx context.Context, c *lowered.Constituent) (float64, error) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	misses, z, zero := make([]float64, 15), make([]float64, s.dim), make([]float64, s.dim)
 	waves := make([]complex128, s.dim*s.side)
@@ -153,7 +153,10 @@ func (s *sampledCoefficients) at(n []int) (value, bound float64) {
 
 // checkPeriodic tests, at a few points in general position, that c is
 // symmetric and unchanged when both its arguments move round the torus.
-func checkPeriodic(c kernel.Kernel, dim int) error {
+func checkPeriodic(c *lowered.Constituent, dim int) error {
+	if c.Eval == nil {
+		return errNotPeriodic
+	}
 	x, y, z, zero := make([]float64, dim), make([]float64, dim), make([]float64, dim), make([]float64, dim)
 	scale := math.Abs(c.Eval(zero, zero))
 	for trial := range 16 {
@@ -172,10 +175,12 @@ func checkPeriodic(c kernel.Kernel, dim int) error {
 		want := c.Eval(z, zero)
 		for _, got := range []float64{c.Eval(x, y), c.Eval(y, x)} {
 			if math.Abs(got-want) > 1e-7*scale {
-				return fmt.Errorf("%w on the torus: the constituent must be a symmetric function of x − y with period 1, "+
-					"as c=chordal and c=periodic are; a network or a Laplacian has its spectrum on spheres: use spectrum.Multisphere, or --domain multisphere", refusal.ErrUnknown)
+				return errNotPeriodic
 			}
 		}
 	}
 	return nil
 }
+
+var errNotPeriodic = fmt.Errorf("%w on the torus: the constituent must be a symmetric function of x − y with period 1, as c=chordal and "+
+	"c=periodic are; a network or a Laplacian has its spectrum on spheres: take the multisphere for its domain, as spectrum.Multisphere does", refusal.ErrUnknown)

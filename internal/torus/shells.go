@@ -8,6 +8,8 @@ import (
 	"sort"
 
 	"gonum.org/v1/gonum/stat/combin"
+
+	"github.com/convspectra/convspectra/internal/multi"
 )
 
 const (
@@ -90,7 +92,7 @@ func (p *pair) tallyShells(ctx context.Context, t *modeTally) error {
 			}
 			t.unlearnable += outside * power
 			if s.listed {
-				t.add(eigenvalue, w.own*s.count, along*power, Wave{w.first, s.values})
+				t.add(eigenvalue, w.own*s.count, along*power, multi.New(w.first, s.values))
 			} else {
 				t.tail += eigenvalue * s.count * w.own / float64(p.own.Order())
 				t.unlearnable += along * power
@@ -99,8 +101,8 @@ func (p *pair) tallyShells(ctx context.Context, t *modeTally) error {
 	}
 	for i, k := range []expanded{p.teacher, p.student} {
 		if origin := k.origin(); !(math.Abs(sums[i]-origin) <= 0.005*origin) {
-			return fmt.Errorf("spectrum: %v is too rough or too narrow for its spectrum to be summed: the eigenvalues add up to %.4g, and the trace is %.4g",
-				k.Constituent, sums[i], origin)
+			return fmt.Errorf("spectrum: the %s is too rough or too narrow for its spectrum to be summed: the eigenvalues add up to %.4g, and the trace is %.4g",
+				[]string{"teacher", "student"}[i], sums[i], origin)
 		}
 	}
 	return nil

@@ -8,15 +8,16 @@ import (
 	"math"
 	"slices"
 
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/window"
-	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
-// A Kernel is the mean of a resolved constituent over windows.
+// A Kernel is the mean of a constituent over windows.
 type Kernel struct {
 	window.Grid
-	Constituent kernel.Kernel
+	Constituent *lowered.Constituent
+	Method      Method
 }
 
 // An Eigenvalue is that of one wave vector, with a bound on its error.
@@ -27,7 +28,7 @@ type Eigenvalue struct {
 
 // Eigenvalues returns the eigenvalue of k for each wave vector.
 func Eigenvalues(ctx context.Context, k Kernel, waves [][]int) ([]Eigenvalue, error) {
-	c, err := newCoefficients(ctx, k.Constituent, k.Size())
+	c, err := k.newCoefficients(ctx)
 	if err != nil {
 		return nil, err
 	}

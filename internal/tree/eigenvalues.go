@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/refusal"
 )
 
@@ -52,7 +53,7 @@ type request struct {
 }
 
 // requests sorts the indices that the tree reads. Those of too high a degree come last.
-func (t *Tree) requests(indices []Index) (all [len(tiers) + 1]request) {
+func (t *Tree) requests(indices []multi.Index) (all [len(tiers) + 1]request) {
 	for i, index := range indices {
 		if p := t.patternOf(index); p != nil {
 			r := &all[p.tier()]
@@ -74,7 +75,7 @@ func (t *Tree) work(r request, level int) float64 {
 }
 
 // Work estimates the nanoseconds of the first answer of [Tree.Eigenvalues], which takes three levels.
-func (t *Tree) Work(indices []Index) (work float64) {
+func (t *Tree) Work(indices []multi.Index) (work float64) {
 	for _, r := range t.requests(indices) {
 		if first, _ := t.levels(r.top); r.patterns != nil {
 			work += 2 * t.work(r, first)
@@ -84,8 +85,8 @@ func (t *Tree) Work(indices []Index) (work float64) {
 }
 
 // Eigenvalues returns those of a tree of two or more pixels, each with zeta channels. It takes ever more
-// nodes until the relative errors are within the tolerance, or it would exceed the spare work.
-func (t *Tree) Eigenvalues(ctx context.Context, zeta int, indices []Index, tolerance, spare float64) ([]Estimate, error) {
+// nodes until the relative errors are within the tolerance, or it would exceed the refineBudget work.
+func (t *Tree) Eigenvalues(ctx context.Context, zeta int, indices []multi.Index, tolerance, refineBudget float64) ([]Estimate, error) {
 	requests := t.requests(indices)
 	if requests[len(tiers)].patterns != nil {
 		return nil, errDegree
@@ -99,7 +100,7 @@ func (t *Tree) Eigenvalues(ctx context.Context, zeta int, indices []Index, toler
 		if r.patterns == nil {
 			continue
 		}
-		found, err := t.refine(ctx, zeta, r, tolerance, &spare)
+		found, err := t.refine(ctx, zeta, r, tolerance, &refineBudget)
 		if err != nil {
 			return nil, err
 		}
@@ -110,8 +111,8 @@ func (t *Tree) Eigenvalues(ctx context.Context, zeta int, indices []Index, toler
 	return all, nil
 }
 
-// refine answers a request, and takes from spare what it spends beyond the first answer.
-func (t *Tree) refine(ctx context.Context, zeta int, r request, tolerance float64, spare *float64) ([]Estimate, error) {
+// refine answers a request, and takes from refineBudget what it spends beyond the first answer.
+func (t *Tree) refine(ctx context.Context, zeta int, r request, tolerance float64, refineBudget *float64) ([]Estimate, error) {
 	first, last := t.levels(r.top)
 	found := make([]Estimate, len(r.patterns))
 	earlier := make([][2]float64, len(r.patterns)) // the values at the two levels before
@@ -146,10 +147,10 @@ func (t *Tree) refine(ctx context.Context, zeta int, r request, tolerance float6
 			return found, nil
 		}
 		work := t.work(r, level+1)
-		if work > *spare {
+		if work > *refineBudget {
 			return found, nil
 		}
-		*spare -= work
+		*refineBudget -= work
 	}
 }
 

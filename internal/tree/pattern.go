@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
+
+	"github.com/convspectra/convspectra/internal/multi"
 )
 
 // A pattern is a multi-index on a shape, up to the shape's symmetries: an orbit. A tree has one copy of each.
@@ -40,7 +42,7 @@ func (t *Tree) pattern(s *shape, degree int, parts []*pattern) *pattern {
 }
 
 // patternOf returns the pattern of an index, or nil if it has a pixel that t does not read.
-func (t *Tree) patternOf(index Index) *pattern {
+func (t *Tree) patternOf(index multi.Index) *pattern {
 	type active struct{ leaf, degree int }
 	var all []active
 	for i, pixel := range index.Pixels {
@@ -98,20 +100,20 @@ func (t *Tree) higher(p *pattern) []*pattern {
 }
 
 // members calls yield with index and each multi-index of p on the pixels appended to it, until yield returns false.
-func (p *pattern) members(pixels []int, index Index, yield func(Index) bool) bool {
+func (p *pattern) members(pixels []int, index multi.Index, yield func(multi.Index) bool) bool {
 	s := p.shape
 	if p.top == 0 {
 		return yield(index)
 	} else if s.parts == nil {
-		return yield(Index{append(index.Pixels, pixels[0]), append(index.Degrees, p.top)})
+		return yield(multi.New(append(index.Pixels, pixels[0]), append(index.Degrees, p.top)))
 	}
 	starts, taken := make([]int, len(s.parts)+1), make([]bool, len(s.parts))
 	for i, part := range s.parts {
 		starts[i+1] = starts[i] + part.leaves
 	}
 	// place gives each active part from i on a free slot of its run. Equal parts keep their order.
-	var place func(i, previous int, index Index) bool
-	place = func(i, previous int, index Index) bool {
+	var place func(i, previous int, index multi.Index) bool
+	place = func(i, previous int, index multi.Index) bool {
 		for i < len(p.parts) && p.parts[i].top == 0 {
 			i++
 		}
@@ -127,7 +129,7 @@ func (p *pattern) members(pixels []int, index Index, yield func(Index) bool) boo
 				continue
 			}
 			taken[slot] = true
-			if !p.parts[i].members(pixels[starts[slot]:], index, func(index Index) bool { return place(i+1, slot, index) }) {
+			if !p.parts[i].members(pixels[starts[slot]:], index, func(index multi.Index) bool { return place(i+1, slot, index) }) {
 				return false
 			}
 			taken[slot] = false

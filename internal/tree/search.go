@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/refusal"
 )
 
@@ -23,20 +24,20 @@ type Orbit struct {
 }
 
 // Members yields the orbit's multi-indices.
-func (o Orbit) Members(yield func(Index) bool) {
-	o.pattern.members(o.tree.pixels, Index{}, func(index Index) bool {
-		return yield(Index{slices.Clone(index.Pixels), slices.Clone(index.Degrees)})
+func (o Orbit) Members(yield func(multi.Index) bool) {
+	o.pattern.members(o.tree.pixels, multi.Index{}, func(index multi.Index) bool {
+		return yield(multi.New(slices.Clone(index.Pixels), slices.Clone(index.Degrees)))
 	})
 }
 
 // First returns the first of its members.
-func (o Orbit) First() (first Index) {
-	o.Members(func(index Index) bool { first = index; return false })
+func (o Orbit) First() (first multi.Index) {
+	o.Members(func(index multi.Index) bool { first = index; return false })
 	return first
 }
 
 // Canonical returns the first member of an index's orbit, or the index if the tree does not read it all.
-func (t *Tree) Canonical(index Index) Index {
+func (t *Tree) Canonical(index multi.Index) multi.Index {
 	if p := t.patternOf(index); p != nil {
 		return Orbit{tree: t, pattern: p}.First()
 	}
@@ -54,7 +55,7 @@ func (t *Tree) Orbits(ctx context.Context, zeta int) iter.Seq2[Orbit, error] {
 	return func(yield func(Orbit, error) bool) {
 		s := search{Tree: t, ctx: ctx, zeta: zeta}
 		pending, seen := queue{}, map[*pattern]bool{}
-		for next := []*pattern{t.patternOf(Index{})}; ; {
+		for next := []*pattern{t.patternOf(multi.Index{})}; ; {
 			for _, p := range next {
 				if s.work += 500 + 50*float64(len(p.parts)); !seen[p] {
 					heap.Push(&pending, Orbit{Bound: s.eigenvalue(p, bound), Size: p.size, tree: t, pattern: p})

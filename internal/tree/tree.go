@@ -24,9 +24,6 @@ type Tree struct {
 	patterns map[string]*pattern
 }
 
-// An Index is a multi-index without its zeros: some pixels, and their degrees.
-type Index struct{ Pixels, Degrees []int }
-
 // A shape is what subtrees that compute the same function have in common. A pixel has no parts.
 type shape struct {
 	id     int

@@ -26,8 +26,8 @@ func (n *Net) IsChain() bool {
 	return len(n.Seen) == 1 && n.Depth > 0
 }
 
-// IsStar reports whether the net is a ReLU on each of several pixels, and another on their plain mean.
-func (n *Net) IsStar() bool {
+// IsTwoLayerReLU reports whether the net is a ReLU on each of several pixels, and another on their plain mean.
+func (n *Net) IsTwoLayerReLU() bool {
 	q := len(n.Seen)
 	if q < 2 || len(n.Units) != 2*q+1 {
 		return false

@@ -44,12 +44,6 @@ type Input struct {
 	Weight     float64
 }
 
-// A Source is a kernel that has a [Net].
-type Source interface {
-	// Wire returns the net for pixels of so many channels.
-	Wire(channels int) (*Net, error)
-}
-
 // Paths returns for each pixel the number of paths from it to the output.
 func (n *Net) Paths() []float64 {
 	counts := make([]float64, len(n.Units))
@@ -76,12 +70,12 @@ func (n *Net) Work() (work float64) {
 	return work
 }
 
-// Doubt estimates what Hermite series cost the kernel: the sum of the absolute errors of
+// TruncationBound estimates what Hermite series cost the kernel: the sum of the absolute errors of
 // its Taylor coefficients. It is 0 if every response has a closed form.
 //
 // No coefficient is negative, and the true kernel and the computed one both have all those
 // of the kernel whose series lack their tails. So each is within that one's shortfall at t = 1.
-func (n *Net) Doubt() float64 {
+func (n *Net) TruncationBound() float64 {
 	cut, expanded := *n, false
 	cut.Units = slices.Clone(n.Units)
 	for i, u := range cut.Units {

@@ -10,8 +10,8 @@ import (
 	"github.com/convspectra/convspectra/internal/window"
 )
 
-// maxConnections bounds the size of a net.
-const maxConnections = 1 << 24
+// maxConnections bounds the size of a net. It is wired in a second or two, and its cheapest spectrum takes minutes.
+const maxConnections = 1 << 22
 
 // ErrPooled is returned for a network whose kernel is no function of the dot products of corresponding pixels.
 var ErrPooled = errors.New("pooling compares different pixels")
@@ -24,7 +24,7 @@ func New(g *graph.Graph, parts int, tangent bool) (*Net, error) {
 	}
 	needed, ok := regions(g, maxConnections)
 	if !ok {
-		return nil, fmt.Errorf("its output depends on more than %d connections", maxConnections)
+		return nil, fmt.Errorf("its output depends on more than %d connections; use fewer layers or pixels", maxConnections)
 	}
 	b := builder{Net: &Net{Pixels: parts * g.Nodes[0].Pixels(), Tangent: tangent}, responses: map[activation]*Response{}}
 	values := make([][]value, len(g.Nodes))

@@ -144,3 +144,9 @@ func (g Grid) Placements(support []int) (places [][]int, first int) {
 	}
 	return places, first
 }
+
+// Mirror returns the pixel that is as far from the end of an increasing list as p is from its start.
+func Mirror(pixels []int, p int) int {
+	i, _ := slices.BinarySearch(pixels, p)
+	return pixels[len(pixels)-1-i]
+}

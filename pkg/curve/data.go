@@ -67,7 +67,7 @@ type Data struct {
 // trains on nested random subsets, which depend on the seed and not on the
 // student, so curves of different students compare well. By default it tests on
 // the whole test set or, without one, on up to 1024 of the examples that the
-// largest size leaves. For a shard it returns no curve.
+// largest size leaves.
 //
 // Examples with equal inputs are drawn together and stay on one side of a split, so the
 // error is always that on new inputs. A size counts every copy. For a [kernel.Precomputed]
@@ -77,7 +77,7 @@ type Data struct {
 // luck of the data set as a whole, which more trials do not reduce.
 func Measure(ctx context.Context, student kernel.Kernel, d Data, o Options) (*Curve, error) {
 	curves, err := d.measure(ctx, student, []float64{o.end()}, o)
-	if curves == nil {
+	if err != nil {
 		return nil, err
 	}
 	return curves[0], nil
@@ -85,7 +85,7 @@ func Measure(ctx context.Context, student kernel.Kernel, d Data, o Options) (*Cu
 
 // MeasureOverTime returns the curves that [Measure] would with each of the times as
 // o.Time, which must be 0. A time may be +Inf. All times share one eigendecomposition
-// at each size. For a shard it returns no curves.
+// at each size.
 func MeasureOverTime(ctx context.Context, student kernel.Kernel, d Data, times []float64, o Options) ([]*Curve, error) {
 	if err := o.checkTimes(times); err != nil {
 		return nil, err
@@ -118,7 +118,7 @@ func (d Data) measure(ctx context.Context, student kernel.Kernel, times []float6
 	curves, err := run(ctx, o, measurement{
 		count: len(times), maxSize: max(rowsOf(d.X)-1, 1), define: s.define, bytes: s.bytes, measure: s.measure, describe: s.describe(o),
 	})
-	if curves == nil {
+	if err != nil {
 		return nil, err
 	}
 	for _, c := range curves {

@@ -44,7 +44,7 @@ func TestMeanAndRidgeComeFromTheTrainingRows(t *testing.T) {
 				}
 				model := sure(regress.Fit(t.Context(), k, x, y, c.o.Ridge.Lambda))
 				if c.leaveOneOut {
-					model = sure(regress.FitLeaveOneOut(t.Context(), k, x, y))
+					model = sure(regress.FitWith(t.Context(), k, x, y, regress.Settings{LeaveOneOut: true, SharedRidge: true}))
 				} else if c.o.Time > 0 {
 					model = sure(sure(regress.FitFlow(t.Context(), k, x, y, 0)).At(c.o.Time))
 				}
@@ -61,7 +61,7 @@ func TestMeanAndRidgeComeFromTheTrainingRows(t *testing.T) {
 
 func TestChoicesShareNoStoredTrials(t *testing.T) {
 	computed := false
-	o := curve.Options{Sizes: []int{1, 8}, Trials: 1, Store: &curve.Store{Dir: t.TempDir()}, Progress: func(int, int) { computed = true }}
+	o := curve.Options{Sizes: []int{1, 8}, Trials: 1, Store: kernel.Store(t.TempDir(), nil), Progress: func(int, int) { computed = true }}
 	for i, d := range []curve.Data{{}, {Center: true}, {LeaveOneOut: true}, {LeaveOneOut: true, OneHot: true}} {
 		d.X, d.Y = smooth(12).X, smooth(12).Y
 		for _, want := range []bool{true, false} {

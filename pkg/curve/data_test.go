@@ -1,6 +1,7 @@
 package curve_test
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -94,15 +95,15 @@ func TestMeasureWithShardsAndStore(t *testing.T) {
 		t.Errorf("progress ended at %d of %d", done, total)
 	}
 
-	o.Store, o.Progress, o.Workers = &curve.Store{Dir: t.TempDir()}, nil, 1
+	o.Store, o.Progress, o.Workers = kernel.Store(t.TempDir(), nil), nil, 1
 	for i := range 3 {
-		o.Shard = curve.Shard{Index: i, Count: 3}
-		if c := sure(curve.Measure(t.Context(), k, d, o)); c != nil {
+		o.Shard = kernel.Shard(i, 3)
+		if c, err := curve.Measure(t.Context(), k, d, o); c != nil || !errors.Is(err, kernel.ErrShardDone) {
 			t.Error("a shard returned a curve")
 		}
 	}
 	worked := false
-	o.Shard, o.Progress = curve.Shard{}, func(int, int) { worked = true }
+	o.Shard, o.Progress = nil, func(int, int) { worked = true }
 	if got := sure(curve.Measure(t.Context(), k, d, o)); worked || !floats.EqualApprox(got.Error, want.Error, 1e-9) {
 		t.Errorf("got %v, want %v, all from the store", got.Error, want.Error)
 	}

@@ -65,9 +65,9 @@
 // # Long runs
 //
 // Time grows as P² and then as P³, and memory as P². A [Stage] spends many
-// trials on small sizes and a few on large ones. A [Store] keeps each finished
+// trials on small sizes and a few on large ones. A kernel.Store keeps each finished
 // trial, so that a run can be resumed, extended with more trials, or divided
-// into a [Shard] for each machine. A trial's points depend on the seed and its
+// into a kernel.Shard for each machine. A trial's points depend on the seed and its
 // number alone: threads, shards and back ends change a curve only by rounding.
 // A run that would not fit in memory is refused before it starts.
 package curve

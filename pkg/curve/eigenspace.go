@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/window"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -28,6 +29,10 @@ const maxDegree = 100_000
 
 // newEigenspace takes a student that is resolved on the domain.
 func newEigenspace(student kernel.Kernel, domain dataset.Sampler, index spectrum.Index) (s eigenspace, err error) {
+	l, err := kernel.Lower(student, lowered.Values(domain.Dims()))
+	if err != nil {
+		return s, err
+	}
 	var periodic bool
 	switch d := domain.(type) {
 	case dataset.Torus, dataset.Cube:
@@ -35,7 +40,7 @@ func newEigenspace(student kernel.Kernel, domain dataset.Sampler, index spectrum
 	case dataset.Sphere:
 		s.zeta = d.Dim
 	case dataset.Multisphere:
-		if s.zeta, err = d.Zeta, checkChannels(student, d.Zeta); err != nil {
+		if s.zeta, err = d.Zeta, l.CheckChannels(d.Zeta); err != nil {
 			return s, err
 		}
 	default:
@@ -57,22 +62,19 @@ func newEigenspace(student kernel.Kernel, domain dataset.Sampler, index spectrum
 			firsts, s.degrees = append(firsts, pixel*s.zeta), append(s.degrees, degree)
 		}
 	}
-	s.copies, err = shiftsOf(student, domain.Dims(), firsts)
-	return s, err
+	s.copies = shiftsOf(l.Grid, firsts)
+	return s, nil
 }
 
 // shiftsOf returns the places of some coordinates in each window of a student that
 // pools. If it does not, or no window holds them all, they stay where they are.
-func shiftsOf(student kernel.Kernel, dim int, coordinates []int) ([][]int, error) {
-	w, err := kernel.WindowsOf(student, dim)
-	if err != nil || !w.Pooled || len(coordinates) == 0 {
-		return [][]int{coordinates}, err
+func shiftsOf(g window.Grid, coordinates []int) [][]int {
+	if !g.Pooled || len(coordinates) == 0 {
+		return [][]int{coordinates}
 	}
-	along := func(side, size int) window.Axis { return window.NewAxis(side, size, w.Stride, window.Padding(w.Pad)) }
-	g := window.Grid{Rows: along(w.Input.Height, w.Patch.Height), Cols: along(w.Input.Width, w.Patch.Width), Channels: w.Input.Channels}
 	places, _ := g.Placements(coordinates)
 	if places == nil {
-		return [][]int{coordinates}, nil
+		return [][]int{coordinates}
 	}
 	copies := make([][]int, g.Count())
 	for id := range copies {
@@ -81,7 +83,7 @@ func shiftsOf(student kernel.Kernel, dim int, coordinates []int) ([][]int, error
 			copies[id] = append(copies[id], inWindow[place])
 		}
 	}
-	return copies, nil
+	return copies
 }
 
 // draw returns a random member of s at the rows of x: a product of zonal harmonics about

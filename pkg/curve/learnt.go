@@ -55,7 +55,7 @@ const probes = 4
 //
 // The domains are those of [Predict], and the points those of [Simulate]. A fit is linear,
 // so the fractions do not depend on the teacher, and on average not on the noise, which
-// is left out. So is the estimator. For a shard it returns none.
+// is left out. So is the estimator.
 func SimulateLearnt(ctx context.Context, student kernel.Kernel, domain dataset.Sampler, indices []spectrum.Index, o Options) ([]Fraction, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func SimulateLearnt(ctx context.Context, student kernel.Kernel, domain dataset.S
 		}
 	}
 	curves, err := run(ctx, o, measurement{count: len(indices), define: l.define, bytes: l.bytes, measure: l.measure, signed: true})
-	if curves == nil {
+	if err != nil {
 		return nil, err
 	}
 	fractions := make([]Fraction, len(curves))

@@ -116,7 +116,7 @@ func TestUnresolvedPowerLimitsThePrediction(t *testing.T) {
 func TestFractionsAreStoredByMode(t *testing.T) {
 	student, domain := kernel.CNTK{Depth: 2, Filter: 2, Head: kernel.Trace, Shape: kernel.Shape{Channels: 3}}, dataset.Multisphere{Pixels: 6, Zeta: 3}
 	var work int
-	measure := func(store *Store, indices ...spectrum.Index) []Fraction {
+	measure := func(store kernel.Option, indices ...spectrum.Index) []Fraction {
 		work = 0
 		o := Options{Sizes: []int{8, 16}, Trials: 6, TestPoints: 16, Store: store, Progress: func(_, total int) { work = total }}
 		f, err := SimulateLearnt(t.Context(), student, domain, indices, o)
@@ -125,7 +125,7 @@ func TestFractionsAreStoredByMode(t *testing.T) {
 		}
 		return f
 	}
-	store := &Store{Dir: t.TempDir()}
+	store := kernel.Store(t.TempDir(), nil)
 	first := measure(store, "1:1", "1:0:0:1")
 	if again := measure(store, "1:0:0:1:0", "1:1"); work != 0 || !reflect.DeepEqual(first, []Fraction{again[1], again[0]}) {
 		t.Errorf("the store gives %v after %d units of work, and had %v", again, work, first)

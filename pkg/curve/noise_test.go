@@ -111,7 +111,7 @@ func TestNoiseAndTimeEnterTheStoreOnlyWhenSet(t *testing.T) {
 	} {
 		c.o.Sizes, c.o.Trials = []int{8}, 1
 		want := must(Simulate(t.Context(), k, k, domain, c.o))
-		c.o.Store = &Store{Dir: dir}
+		c.o.Store = kernel.Store(dir, nil)
 		got, files := must(Simulate(t.Context(), k, k, domain, c.o)), must(filepath.Glob(filepath.Join(dir, "*.json")))
 		if got.Error[0] != want.Error[0] || len(files) != c.files {
 			t.Errorf("%+v: the error is %v, want %v; there are %d files", c, got.Error, want.Error, len(files))

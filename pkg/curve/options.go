@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strconv"
-	"strings"
+
+	"github.com/convspectra/convspectra/internal/jobs"
+	"github.com/convspectra/convspectra/internal/matrix"
+	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
 // The defaults and limits of [Options].
@@ -56,13 +58,14 @@ type Options struct {
 	// Estimator says how the average over teachers is taken.
 	Estimator Estimator
 
-	// Store, if not nil, keeps each finished trial and supplies those that
-	// earlier runs finished.
-	Store *Store
-
-	// Shard, if not zero, limits the run to a share of the trials. It needs a
-	// Store, and the run returns no curves.
-	Shard Shard
+	// Store, a [kernel.Store], keeps each finished trial and supplies those that earlier runs
+	// finished. Shard, a [kernel.Shard], limits the run to a share of the trials, and ends it in
+	// [kernel.ErrShardDone]. Either may be nil.
+	//
+	// A trial is one small JSON file, which holds every parameter that defines it. Kernels and samplers
+	// are recognised by name. One written outside this module needs a String method, whose text must
+	// change whenever its values do. A bare function has no name, and is refused; see [kernel.Name].
+	Store, Shard kernel.Option
 
 	// Workers is the number of processors to use; 0 means GOMAXPROCS.
 	Workers int
@@ -103,25 +106,7 @@ func (e Estimator) String() string {
 	return fmt.Sprintf("Estimator(%d)", int(e))
 }
 
-// A Shard is share number Index, counted from 0, of Count equal shares of the
-// trials. The zero value is the whole run.
-type Shard struct {
-	Index, Count int
-}
-
-// ParseShard reads a shard written as I/N, with 0 ≤ I < N.
-func ParseShard(text string) (Shard, error) {
-	left, right, _ := strings.Cut(text, "/")
-	index, errIndex := strconv.Atoi(left)
-	count, errCount := strconv.Atoi(right)
-	if errIndex != nil || errCount != nil || index < 0 || index >= count {
-		return Shard{}, fmt.Errorf("curve: a shard is written I/N with 0 ≤ I < N, such as 0/4, not %q", text)
-	}
-	return Shard{Index: index, Count: count}, nil
-}
-
-// String returns the shard as I/N.
-func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
+func (o Options) storage() jobs.Storage { return matrix.Apply(o.Store, o.Shard).Storage }
 
 // Validate reports the first thing wrong with the options.
 func (o Options) Validate() error {
@@ -132,7 +117,7 @@ func (o Options) Validate() error {
 // resolve checks the options and fills in the defaults. Afterwards Stages holds
 // every trial.
 func (o Options) resolve() (Options, error) {
-	if err := o.checkConditions(); err != nil {
+	if err := cmp.Or(o.checkConditions(), o.storage().Check("curve")); err != nil {
 		return o, err
 	}
 	switch {
@@ -142,12 +127,6 @@ func (o Options) resolve() (Options, error) {
 		return o, fmt.Errorf("curve: cannot use %d workers", o.Workers)
 	case o.Trials != 0 && len(o.Stages) > 0:
 		return o, errors.New("curve: give trials or stages, not both")
-	case o.Shard != Shard{} && (o.Shard.Index < 0 || o.Shard.Index >= o.Shard.Count):
-		return o, fmt.Errorf("curve: there is no shard %v: I/N needs 0 ≤ I < N", o.Shard)
-	case o.Shard != Shard{} && o.Store == nil:
-		return o, errors.New("curve: a shard needs a store to write to")
-	case o.Store != nil && o.Store.Dir == "":
-		return o, errors.New("curve: the store has no folder")
 	}
 	o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
 	if o.Stages = slices.Clone(o.Stages); len(o.Stages) == 0 {

@@ -3,10 +3,8 @@ package curve
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
-	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/spectrum"
@@ -16,13 +14,7 @@ import (
 // from the two kernels' spectra and the formula of [ReplicaUnder]. It draws no point
 // and fits no parameter. Of the options it uses only Sizes, the ridge, Noise and Time.
 //
-// The spectrum is known
-//   - on [dataset.Torus], and on [dataset.Cube], which holds the same points,
-//     for the periodic kernels that [spectrum.TorusModes] takes;
-//   - on [dataset.Sphere], for those of [spectrum.SphereModes];
-//   - on [dataset.Multisphere], for those of [spectrum.LeadingModes], with
-//     as many channels in their shapes as a pixel has. A [kernel.Network] is given them.
-//
+// The spectrum is known for the kernels and domains of [spectrum.ModesFor].
 // Elsewhere the error wraps [spectrum.ErrUnknown], and for a size that needs more
 // modes than are within reach, [spectrum.ErrTooCostly].
 //
@@ -53,7 +45,11 @@ func NewTheory(ctx context.Context, teacher, student kernel.Kernel, domain datas
 	if err := o.checkConditions(); err != nil {
 		return nil, err
 	}
-	modes, err := modesFor(o, func(samples int) (spectrum.Modes, error) { return modesOn(ctx, teacher, student, domain, samples) })
+	fits := make([]spectrum.Fit, len(o.Sizes))
+	for i, size := range o.Sizes {
+		fits[i] = spectrum.Fit{Samples: size, Ridge: o.Conditions(i).likeRidge()}
+	}
+	modes, err := spectrum.ModesFor(ctx, teacher, student, domain, fits...)
 	if err != nil {
 		return nil, fmt.Errorf("curve: no prediction: %w", err)
 	}
@@ -64,7 +60,7 @@ func NewTheory(ctx context.Context, teacher, student kernel.Kernel, domain datas
 func (t *Theory) Predict(ctx context.Context, o Options) ([]float64, error) {
 	return eachSize(ctx, o, func(p float64, c Conditions) (float64, error) {
 		pred, err := ReplicaUnder(t.Modes, p, c)
-		if err == nil && !resolves(t.Modes, pred.Threshold) {
+		if err == nil && !t.Modes.Resolves(pred.Threshold) {
 			err = fmt.Errorf("curve: no prediction at P = %.0f: %w: only %.0f modes of this spectrum are within reach, too few for so many samples",
 				p, spectrum.ErrTooCostly, t.Modes.Count())
 		}
@@ -93,50 +89,4 @@ func eachSize(ctx context.Context, o Options, f func(p float64, c Conditions) (f
 		}
 	}
 	return values, nil
-}
-
-// modesOn returns a list of modes meant to serve the given number of samples.
-func modesOn(ctx context.Context, teacher, student kernel.Kernel, domain dataset.Sampler, samples int) (spectrum.Modes, error) {
-	if domain == nil {
-		return spectrum.Modes{}, errors.New("there is no domain")
-	}
-	// Fill in the shapes as a simulation does, so that both read the same pixels.
-	teacher, err := resolveOn(teacher, domain)
-	if err != nil {
-		return spectrum.Modes{}, fmt.Errorf("teacher: %w", err)
-	}
-	if student, err = resolveOn(student, domain); err != nil {
-		return spectrum.Modes{}, fmt.Errorf("student: %w", err)
-	}
-	switch d := domain.(type) {
-	case dataset.Torus, dataset.Cube:
-		return spectrum.TorusModes(ctx, teacher, student, d.Dims())
-	case dataset.Sphere:
-		cutoff, err := spectrum.Cutoff(ctx, student, d.Dim, 1, samples)
-		if err != nil {
-			return spectrum.Modes{}, err
-		}
-		return spectrum.SphereModes(ctx, teacher, student, d.Dim, cutoff)
-	case dataset.Multisphere:
-		if err := cmp.Or(checkChannels(teacher, d.Zeta), checkChannels(student, d.Zeta)); err != nil {
-			return spectrum.Modes{}, err
-		}
-		return spectrum.LeadingModes(ctx, teacher, student, d.Zeta, d.Pixels, samples)
-	}
-	return spectrum.Modes{}, fmt.Errorf("%w on a domain of type %T", spectrum.ErrUnknown, domain)
-}
-
-// checkChannels refuses a resolved kernel whose pixels are not the multisphere's.
-func checkChannels(k kernel.Kernel, zeta int) error {
-	channels := zeta
-	if s, ok := capability.Of[kernel.Symmetric](k); ok && s.Symmetry() == kernel.Isotropic {
-		return nil // it has no pixels of its own
-	}
-	if shaped, ok := capability.Of[kernel.Shaped](k); ok {
-		channels = max(shaped.InputShape().Channels, 1)
-	}
-	if channels != zeta {
-		return fmt.Errorf("%w for %v: its shape has %d channels, and a pixel of this multisphere has %d", spectrum.ErrUnknown, k, channels, zeta)
-	}
-	return nil
 }

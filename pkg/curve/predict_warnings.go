@@ -31,7 +31,7 @@ func (t *Theory) Warnings(o Options) (warnings []regress.Warning) {
 	var reasons []string
 	sizes := map[string][]int{}
 	for i, size := range o.Sizes {
-		reason := t.doubt(float64(size), o.Conditions(i))
+		reason := t.whyPoor(float64(size), o.Conditions(i))
 		if reason == "" {
 			continue
 		}
@@ -46,21 +46,20 @@ func (t *Theory) Warnings(o Options) (warnings []regress.Warning) {
 	return warnings
 }
 
-// doubt returns why the prediction for p samples is poor, or "".
-func (t *Theory) doubt(p float64, c Conditions) string {
+// whyPoor returns why the prediction for p samples is poor, or "".
+func (t *Theory) whyPoor(p float64, c Conditions) string {
 	m, d := t.Modes, float64(t.Dimension)
 	pred, err := ridgeReplica(m, p, c.likeRidge(), c.Noise)
-	rounding := traceRounding * m.Trace()
 	allowed := 0.3 + (d-1)*(d-1)/6
 	if saturated(m, pred) {
 		allowed /= 2
 	}
 	switch few := pred.Derivative-1 > p/10; {
-	case err != nil, pred.Error == 0 && ends(m): // the second is exact
+	case err != nil, pred.Error == 0 && m.HasFiniteRank(): // the second is exact
 		return ""
-	case max(m.Tail, pred.Threshold) <= rounding && !ends(m) && learntCount(m, pred.Threshold) > m.Count()/8:
+	case m.LostInRounding(pred.Threshold):
 		return "the eigenvalues that decide it are lost in rounding; use a ridge"
-	case few && ends(m) && p > m.Count()/2:
+	case few && m.HasFiniteRank() && p > m.Count()/2:
 		return fmt.Sprintf("it is near the interpolation peak at P = %.0f, the student's rank, where rare training sets decide the mean error; a ridge removes the peak", m.Count())
 	case few:
 		return "only a few modes lie near the threshold of learning, and the formula needs many"

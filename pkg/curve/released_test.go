@@ -92,7 +92,7 @@ func TestReleasedTrialsAreReusedAndReproduced(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			o.Store = &curve.Store{Dir: dir}
+			o.Store = kernel.Store(dir, nil)
 			o.Progress = func(int, int) { t.Error("a stored trial is computed again") }
 			stored, err := run(t.Context(), o)
 			if err != nil {

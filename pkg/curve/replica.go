@@ -2,7 +2,6 @@ package curve
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -70,7 +69,7 @@ func Learnt(m spectrum.Modes, p float64, c Conditions) ([]float64, error) {
 	if err := checkReplica(m, p, c); err != nil {
 		return nil, err
 	}
-	theta, _, err := threshold(m, p, c.likeRidge())
+	theta, _, err := m.Threshold(p, c.likeRidge())
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +94,7 @@ func checkReplica(m spectrum.Modes, p float64, c Conditions) error {
 
 // ridgeReplica is the formula at the end of training.
 func ridgeReplica(m spectrum.Modes, p, ridge, noise float64) (Prediction, error) {
-	theta, slope, err := threshold(m, p, ridge)
+	theta, slope, err := m.Threshold(p, ridge)
 	if err != nil {
 		return Prediction{}, err
 	}
@@ -113,62 +112,6 @@ func ridgeReplica(m spectrum.Modes, p, ridge, noise float64) (Prediction, error)
 		pred.Error = source * pred.Derivative
 	}
 	return pred, nil
-}
-
-// threshold returns θ and ∂λ/∂θ.
-func threshold(m spectrum.Modes, p, ridge float64) (theta, slope float64, err error) {
-	if count := m.Count(); ridge+m.Tail/p == 0 && count <= p {
-		return 0, 1 - count/p, nil
-	}
-	return solveThreshold(m, p, ridge)
-}
-
-// solveThreshold returns the positive root θ of S7, and ∂λ/∂θ there.
-//
-// Divided by θ, the equation reads h(θ) = 1 with
-//
-//	h(θ) = (λ + Tail/p)/θ + Σ Λ/(Λ+θ) / p,
-//
-// which decreases. For a power-law spectrum log h is nearly linear in log θ,
-// so Newton's method runs in those variables, inside a bracket. At the root
-// ∂λ/∂θ equals −θh′(θ), a sum of positive terms that keeps its digits where
-// 1 − Σ Λ²/(Λ+θ)²/p would cancel.
-func solveThreshold(m spectrum.Modes, p, ridge float64) (theta, slope float64, err error) {
-	floor := ridge + m.Tail/p
-	lo := math.Log(max(floor, 0x1p-1022))
-	hi := math.Log(ridge + m.Trace()/p)
-	if math.IsInf(hi, 0) {
-		return 0, 0, errors.New("curve: the sum of the eigenvalues is out of the range of float64")
-	}
-	u := hi
-	for range 200 {
-		theta = math.Exp(u)
-		var learnt, spread float64
-		for _, mode := range slices.Backward(m.List) {
-			inv := 1 / (mode.Eigenvalue + theta)
-			n := mode.Multiplicity * (mode.Eigenvalue * inv)
-			learnt += n
-			spread += n * (theta * inv)
-		}
-		h := floor/theta + learnt/p
-		slope = floor/theta + spread/p
-		if h > 1 {
-			lo = u
-		} else {
-			hi = u
-		}
-		step := math.Log(h) * h / slope
-		if tol := 1e-14 * max(1, math.Abs(u)); math.Abs(step) <= tol || hi-lo <= tol {
-			if math.Abs(h-1) > 1e-6 {
-				break
-			}
-			return theta, slope, nil
-		}
-		if u += step; !(lo < u && u < hi) {
-			u = (lo + hi) / 2
-		}
-	}
-	return 0, 0, fmt.Errorf("curve: the threshold for %g samples is out of the range of float64", p)
 }
 
 // TailSum returns B(p) of Favero, Cagnetta and Wyart (2021): the target's

@@ -121,27 +121,6 @@ func TestAStudentOfFiniteRankIsPredicted(t *testing.T) {
 	}
 }
 
-func TestARidgeBringsLargeSizesWithinReach(t *testing.T) {
-	const reach = 1000
-	list := func(samples int) (m spectrum.Modes, _ error) {
-		if samples > reach {
-			return m, spectrum.ErrTooCostly
-		}
-		for k := 1.0; k <= 10*float64(samples); k++ {
-			m.List = append(m.List, spectrum.Mode{Eigenvalue: 1 / (k * k), Multiplicity: 1})
-			m.Tail = 1 / (k + 0.5)
-		}
-		return m, nil
-	}
-	// About π/(2√λ) of these modes are learnt.
-	for ridge, learnt := range map[float64]float64{1e-2: 15, 1e-5: 496, 1e-6: 1570, 0: 1e9} {
-		m, err := modesFor(Options{Sizes: []int{1e9}, Ridge: Ridge{Lambda: ridge}}, list)
-		if (err == nil) != (learnt < reach) || err == nil && m.Count() < 10*learnt {
-			t.Errorf("ridge %v: %v modes, %v", ridge, m.Count(), err)
-		}
-	}
-}
-
 func TestWarningsMarkThePoorPredictions(t *testing.T) {
 	for _, c := range []struct {
 		teacher, student string

@@ -32,7 +32,7 @@ func leastError(m spectrum.Modes, p float64, errorAt func(ridge float64) (float6
 		step  = 0.5 // of the scan, in log λ
 		gain  = 1e-10
 	)
-	lowest, _, err := threshold(m, p, 0)
+	lowest, _, err := m.Threshold(p, 0)
 	if err != nil || m.Trace() == 0 {
 		return 0, err
 	}

@@ -32,31 +32,28 @@ type measurement struct {
 	describe func(trials []finished, i int) *sample
 }
 
-// run measures the curves, with a job for each trial. For a shard it returns none.
+// run measures the curves, with a job for each trial.
 func run(ctx context.Context, o Options, m measurement) ([]*Curve, error) {
 	o, err := o.resolve()
 	if err != nil {
 		return nil, err
 	}
-	options := jobs.Options{Shard: o.Shard.Index, Shards: o.Shard.Count, Workers: o.Workers, Progress: o.Progress}
+	options := jobs.Options{Storage: o.storage(), Format: trialFormat, Workers: o.Workers, Progress: o.Progress}
 	definitions := make([]map[string]string, m.count)
-	if o.Store != nil {
+	if options.Stored() {
 		for i := range definitions {
 			if definitions[i], err = m.define(i); err != nil {
 				return nil, err
 			}
 		}
 		options.Name = fmt.Sprint(definitions)
-		if options.Store, err = o.Store.open(); err != nil {
-			return nil, err
-		}
 	}
 	var batches []jobs.Batch[result]
 	for stage := range o.Stages {
 		batches = append(batches, m.batch(o, stage, definitions))
 	}
 	results, err := jobs.Run(ctx, options, batches)
-	if err != nil || o.Shard != (Shard{}) {
+	if err != nil {
 		return nil, err
 	}
 	var trials []finished

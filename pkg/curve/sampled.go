@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/regress"
@@ -66,10 +66,10 @@ type field struct {
 // drawTarget returns the trial's field at the points x. Every
 // teacher shapes the same noise, so a curve does not depend on its company.
 func drawTarget(ctx context.Context, teacher kernel.Kernel, x *mat.Dense, t trial) (f field, _ error) {
-	if fixed, ok := capability.Of[kernel.OneFunction](teacher); ok {
-		return fixedField(fixed, x)
+	n, dim := x.Dims()
+	if l, err := kernel.Lower(teacher, lowered.Values(dim)); err == nil && l.Constituent.Target != nil && l.Size() == dim && l.Count() == 1 {
+		return fixedField(l.Constituent.Target, x)
 	}
-	n, _ := x.Dims()
 	covariance, err := regress.FactorizeFunc(func() (*mat.SymDense, error) {
 		memory.Reclaim(n)
 		gram, err := kernel.Gram(ctx, teacher, x, kernel.Workers(t.workers))

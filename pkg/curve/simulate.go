@@ -25,7 +25,7 @@ type Pair struct {
 // curve.
 func Simulate(ctx context.Context, teacher, student kernel.Kernel, domain dataset.Sampler, o Options) (*Curve, error) {
 	curves, err := SimulateAll(ctx, []Pair{{Teacher: teacher, Student: student}}, domain, o)
-	if curves == nil {
+	if err != nil {
 		return nil, err
 	}
 	return curves[0], nil
@@ -34,14 +34,14 @@ func Simulate(ctx context.Context, teacher, student kernel.Kernel, domain datase
 // SimulateAll returns the curves that [Simulate] would for each pair, in less
 // time: equal kernels share their Gram matrices, and equal students their
 // factors. However many pairs there are, a trial of 8192 points stays within
-// about 4 GB. For a shard it returns no curves.
+// about 4 GB.
 func SimulateAll(ctx context.Context, pairs []Pair, domain dataset.Sampler, o Options) ([]*Curve, error) {
 	return simulate(ctx, pairs, domain, []float64{o.end()}, o)
 }
 
 // SimulateOverTime returns, for each pair, the curves that [Simulate] would with each
 // of the times as o.Time, which must be 0. A time may be +Inf. All times share one
-// eigendecomposition at each size. For a shard it returns no curves.
+// eigendecomposition at each size.
 func SimulateOverTime(ctx context.Context, pairs []Pair, domain dataset.Sampler, times []float64, o Options) ([][]*Curve, error) {
 	if err := o.checkTimes(times); err != nil {
 		return nil, err

@@ -279,7 +279,7 @@ func TestBadExperimentsAreRefused(t *testing.T) {
 		{Pair{conv2, conv2}, cube4, Options{Sizes: sizes, Stages: []Stage{{Trials: 1, MaxSize: 4}}}, "no stage reaches"},
 		{Pair{conv2, conv2}, cube4, Options{Sizes: sizes, Ridge: Ridge{Lambda: math.NaN()}}, "ridge"},
 		{Pair{conv2, conv2}, cube4, Options{Sizes: sizes, Ridge: Ridge{Decay: 0.3}}, "needs a ridge"},
-		{Pair{conv2, conv2}, cube4, Options{Sizes: sizes, Shard: Shard{0, 2}}, "needs a store"},
+		{Pair{conv2, conv2}, cube4, Options{Sizes: sizes, Shard: kernel.Shard(0, 2)}, "needs a store"},
 		{Pair{conv2, conv2}, cube4, Options{Sizes: sizes, Estimator: 7}, "estimator"},
 		{Pair{conv2, conv2}, cube4, Options{Sizes: []int{10_000_000}}, "TB of memory"},
 		{Pair{conv2, conv2}, cube4, Options{Sizes: []int{math.MaxInt}, Estimator: Sampled}, "of memory"},

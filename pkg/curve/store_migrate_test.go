@@ -34,7 +34,7 @@ func TestTrialsThatRoundingMayHaveSpoiltAreComputedAgain(t *testing.T) {
 		teacher, student := must(kernel.Parse(c.teacher, kernel.Shape{})), must(kernel.Parse(c.student, kernel.Shape{}))
 		o, square := Options{Sizes: c.sizes, Trials: 2, TestPoints: 32, Seed: 1}, dataset.Cube{Dim: 2}
 		want := simulated(t, teacher, student, square, o)
-		o.Store = &Store{Dir: dir}
+		o.Store = kernel.Store(dir, nil)
 		for _, again := range []int{c.again, 0} {
 			got, computed := resumed(t, teacher, student, square, o)
 			if computed != again || !floats.EqualApprox(got.Error, want.Error, 1e-5) || !reflect.DeepEqual(got.Unresolved, want.Unresolved) {
@@ -51,7 +51,7 @@ func TestTrialsThatRoundingMayHaveSpoiltAreComputedAgain(t *testing.T) {
 func TestStoredTrialsKeepTheirWarnings(t *testing.T) {
 	narrow := kernel.Laplace{Sigma: 1e-4}
 	for _, estimator := range []Estimator{Averaged, Sampled} {
-		o := Options{Sizes: []int{8, 16}, Stages: []Stage{{Trials: 2, MaxSize: 8}, {Trials: 2}}, Estimator: estimator, Store: &Store{Dir: t.TempDir()}}
+		o := Options{Sizes: []int{8, 16}, Stages: []Stage{{Trials: 2, MaxSize: 8}, {Trials: 2}}, Estimator: estimator, Store: kernel.Store(t.TempDir(), nil)}
 		simulated(t, conv2, narrow, cube4, o)
 		o.Sizes, o.Stages = o.Sizes[:1], o.Stages[:1]
 		got, computed := resumed(t, conv2, narrow, cube4, o)

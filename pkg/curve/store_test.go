@@ -17,7 +17,7 @@ import (
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
-func smallRun(store *Store) Options {
+func smallRun(store kernel.Option) Options {
 	return Options{Sizes: []int{4, 12}, Trials: 7, TestPoints: 5, Seed: 1, Store: store}
 }
 
@@ -25,7 +25,10 @@ func smallRun(store *Store) Options {
 func resumed(t *testing.T, teacher, student kernel.Kernel, domain dataset.Sampler, o Options) (c *Curve, computed int) {
 	t.Helper()
 	o.Progress = func(done, _ int) { computed += min(done, 1) }
-	c = simulated(t, teacher, student, domain, o)
+	c, err := Simulate(t.Context(), teacher, student, domain, o)
+	if err != nil && !errors.Is(err, kernel.ErrShardDone) || errors.Is(err, kernel.ErrShardDone) != (o.Shard != nil) {
+		t.Fatal(err)
+	}
 	return c, computed
 }
 
@@ -43,14 +46,14 @@ func TestShardsAndWorkersChangeNothing(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new", "store")
 	var shares []int
 	for index := range 3 {
-		o := smallRun(&Store{Dir: dir})
-		o.Shard, o.Workers = Shard{index, 3}, 1+4*index
+		o := smallRun(kernel.Store(dir, nil))
+		o.Shard, o.Workers = kernel.Shard(index, 3), 1+4*index
 		c, computed := resumed(t, conv2, local2, cube4, o)
 		if shares = append(shares, computed); c != nil {
 			t.Error("a shard returned a curve")
 		}
 	}
-	got, computed := resumed(t, conv2, local2, cube4, smallRun(&Store{Dir: dir}))
+	got, computed := resumed(t, conv2, local2, cube4, smallRun(kernel.Store(dir, nil)))
 	if slices.Sort(shares); !slices.Equal(shares, []int{2, 2, 3}) || computed != 0 {
 		t.Errorf("the shards computed %v trials, and the last run %d", shares, computed)
 	}
@@ -58,7 +61,7 @@ func TestShardsAndWorkersChangeNothing(t *testing.T) {
 }
 
 func TestInterruptedRunResumesAndExtends(t *testing.T) {
-	o := smallRun(&Store{Dir: t.TempDir()})
+	o := smallRun(kernel.Store(t.TempDir(), nil))
 	ctx, cancel := context.WithCancel(t.Context())
 	o.Workers, o.Progress = 1, func(done, total int) {
 		if 7*done == 3*total {
@@ -82,7 +85,7 @@ func TestRunsShareAStoreAtOnce(t *testing.T) {
 	var group sync.WaitGroup
 	for range 6 {
 		group.Go(func() {
-			got, err := Simulate(t.Context(), conv2, local2, cube4, smallRun(&Store{Dir: dir, Warn: func(err error) { t.Error(err) }}))
+			got, err := Simulate(t.Context(), conv2, local2, cube4, smallRun(kernel.Store(dir, func(err error) { t.Error(err) })))
 			if err != nil {
 				t.Error(err)
 				return
@@ -117,7 +120,7 @@ func TestChangedParametersReuseNothing(t *testing.T) {
 		}
 		return kernel.Local{Constituent: k, Filter: 2}
 	}
-	store := &Store{Dir: t.TempDir()}
+	store := kernel.Store(t.TempDir(), nil)
 	for i, change := range []func(*setting){
 		func(*setting) {},
 		func(s *setting) { s.Seed++ },
@@ -157,7 +160,7 @@ func (unnamedSampler) Draw(rng *rand.Rand, x []float64) { cube4.Draw(rng, x) }
 
 func TestStoreRefusesWhatHasNoName(t *testing.T) {
 	f := kernel.Func(kernel.Laplace{}.Eval)
-	o := smallRun(&Store{Dir: t.TempDir()})
+	o := smallRun(kernel.Store(t.TempDir(), nil))
 	for _, k := range []kernel.Kernel{f, kernel.Conv{Filter: 2, Constituent: f}, &kernel.Local{Filter: 2, Constituent: f}} {
 		if _, err := Simulate(t.Context(), conv2, k, cube4, o); err == nil || !strings.Contains(err.Error(), "String method") {
 			t.Errorf("%T gave the error %v", k, err)
@@ -170,7 +173,7 @@ func TestStoreRefusesWhatHasNoName(t *testing.T) {
 
 func TestDamagedFilesAreReportedAndReplaced(t *testing.T) {
 	dir := t.TempDir()
-	want := simulated(t, conv2, local2, cube4, smallRun(&Store{Dir: dir}))
+	want := simulated(t, conv2, local2, cube4, smallRun(kernel.Store(dir, nil)))
 	files := storedFiles(t, dir)
 	sound, errSound := os.ReadFile(files[0])
 	other, errOther := os.ReadFile(files[1])
@@ -192,11 +195,11 @@ func TestDamagedFilesAreReportedAndReplaced(t *testing.T) {
 		if err := os.WriteFile(files[0], c.content, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Simulate(t.Context(), conv2, local2, cube4, smallRun(&Store{Dir: dir})); err == nil || !strings.Contains(err.Error(), c.cause) {
+		if _, err := Simulate(t.Context(), conv2, local2, cube4, smallRun(kernel.Store(dir, nil))); err == nil || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%s, with nobody to warn, gave the error %v", c.cause, err)
 		}
 		var warnings string
-		got, computed := resumed(t, conv2, local2, cube4, smallRun(&Store{Dir: dir, Warn: func(err error) { warnings += err.Error() }}))
+		got, computed := resumed(t, conv2, local2, cube4, smallRun(kernel.Store(dir, func(err error) { warnings += err.Error() })))
 		if computed != 1 || !strings.Contains(warnings, c.cause) || !strings.Contains(warnings, files[0]) {
 			t.Errorf("%s: computed %d trials, and warned %q", c.cause, computed, warnings)
 		}
@@ -206,9 +209,10 @@ func TestDamagedFilesAreReportedAndReplaced(t *testing.T) {
 
 func TestStrayFilesAreReportedOnce(t *testing.T) {
 	var warnings []string
-	store := &Store{Dir: t.TempDir(), Warn: func(err error) { warnings = append(warnings, err.Error()) }}
+	dir := t.TempDir()
+	store := kernel.Store(dir, func(err error) { warnings = append(warnings, err.Error()) })
 	for _, name := range []string{"stray.json", ".half-written.tmp"} {
-		if err := os.WriteFile(filepath.Join(store.Dir, name), []byte("{"), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte("{"), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -221,7 +225,7 @@ func TestStrayFilesAreReportedOnce(t *testing.T) {
 
 func TestFailedWriteKeepsEarlierTrials(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "store")
-	o := smallRun(&Store{Dir: dir})
+	o := smallRun(kernel.Store(dir, nil))
 	o.Workers, o.Progress = 1, func(done, total int) {
 		if 7*done == 2*total {
 			if err := os.Rename(dir, dir+".away"); err != nil {
@@ -232,7 +236,7 @@ func TestFailedWriteKeepsEarlierTrials(t *testing.T) {
 	if _, err := Simulate(t.Context(), conv2, local2, cube4, o); err == nil || !strings.Contains(err.Error(), "cannot write") {
 		t.Fatalf("a vanished store gave the error %v", err)
 	}
-	o.Store = &Store{Dir: dir + ".away"}
+	o.Store = kernel.Store(dir+".away", nil)
 	if _, computed := resumed(t, conv2, local2, cube4, o); computed != 5 {
 		t.Errorf("after 2 of 7 trials it computed %d", computed)
 	}
@@ -244,7 +248,7 @@ func TestVersion1FileIsRead(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS("testdata/store-v1")); err != nil {
 		t.Fatal(err)
 	}
-	o := smallRun(&Store{Dir: dir})
+	o := smallRun(kernel.Store(dir, nil))
 	o.Trials = 1
 	got, computed := resumed(t, conv2, local2, cube4, o)
 	if computed != 0 {
@@ -252,15 +256,4 @@ func TestVersion1FileIsRead(t *testing.T) {
 	}
 	o.Store = nil
 	sameCurve(t, "version 1", got, simulated(t, conv2, local2, cube4, o))
-}
-
-func TestParseShard(t *testing.T) {
-	if s, err := ParseShard("2/3"); err != nil || s != (Shard{2, 3}) || s.String() != "2/3" {
-		t.Errorf("got %v, %v", s, err)
-	}
-	for _, text := range []string{"", "1", "3/3", "0/0", "-1/3", "1/3/4", "a/b"} {
-		if s, err := ParseShard(text); err == nil {
-			t.Errorf("%q was read as %v", text, s)
-		}
-	}
 }

@@ -16,7 +16,7 @@
 //
 // [Read] takes text tables (CSV, TSV and their dialects), NumPy's .npy and .npz
 // files, and CIFAR-10's binary files, and returns a [Set]. [Digits] is a small
-// set of images that needs no file, and [DownloadCIFAR10] fetches a large one.
+// set of images that needs no file, and "convspectra download" fetches a large one.
 //
 // Nothing is guessed in silence. What Read skips or assumes is listed in
 // [Set.Notes]. A file that is broken, or that could be read in two ways, gives a

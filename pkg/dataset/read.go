@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -24,10 +25,26 @@ import (
 // Any file may be compressed with gzip. The format is told by the content,
 // except that a CIFAR-10 batch needs its extension. The error is a [*ReadError].
 func Read(path string, o Options) (*Set, error) {
+	return checked(path, o, func() (*Set, error) { return read(path, o) })
+}
+
+// Decode is [Read] for the content of one file. The name stands for it in messages.
+func Decode(name string, r io.Reader, o Options) (*Set, error) {
+	return checked(name, o, func() (*Set, error) {
+		data, err := datafile.Inflate(r, 0)
+		if err != nil {
+			return nil, err
+		}
+		return decode(name, "", data, o)
+	})
+}
+
+// checked checks the options before reading, and the set after.
+func checked(path string, o Options, read func() (*Set, error)) (*Set, error) {
 	if err := o.check(); err != nil {
 		return nil, readError(path, err)
 	}
-	s, err := read(path, o)
+	s, err := read()
 	if err == nil {
 		err = s.check(o)
 	}
@@ -53,6 +70,10 @@ func read(path string, o Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	return decode(file, member, data, o)
+}
+
+func decode(file, member string, data []byte, o Options) (*Set, error) {
 	switch name := strings.TrimSuffix(strings.ToLower(file), ".gz"); {
 	case npy.IsArray(data):
 		a, err := npy.Parse(data)
@@ -65,7 +86,7 @@ func read(path string, o Options) (*Set, error) {
 	case isTar(data):
 		return readCIFARArchive(data, o)
 	case strings.HasSuffix(name, ".bin"):
-		return readCIFAR([]batch{{path, data}}, o)
+		return readCIFAR([]batch{{file, data}}, o)
 	case npy.IsIDX(data):
 		a, err := npy.ParseIDX(data)
 		if err != nil {

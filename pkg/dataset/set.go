@@ -164,3 +164,23 @@ func distinct(labels []string) []string {
 		return cmp.Or(cmp.Compare(keys[a].rank, keys[b].rank), cmp.Compare(keys[a].value, keys[b].value), cmp.Compare(a, b))
 	})
 }
+
+// DescribeTargets says which columns of its file hold the targets of s, if any do.
+func (s *Set) DescribeTargets() string {
+	const most = 5
+	var columns []string
+	for i, number := range s.TargetColumns[:min(len(s.TargetColumns), most)] {
+		if columns = append(columns, strconv.Itoa(number)); i < len(s.Targets) {
+			columns[i] += fmt.Sprintf(" (%q)", s.Targets[i])
+		}
+	}
+	switch n := len(s.TargetColumns); {
+	case n == 0:
+		return ""
+	case n == 1:
+		return "the target is column " + columns[0]
+	case n > most:
+		columns = append(columns, fmt.Sprintf("and %d more", n-most))
+	}
+	return "the targets are columns " + strings.Join(columns, ", ")
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"strings"
@@ -11,7 +12,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/parallel"
+	"github.com/convspectra/convspectra/internal/window"
 	"github.com/convspectra/convspectra/pkg/series"
 )
 
@@ -21,7 +24,7 @@ func pointerTo(k Kernel) Kernel {
 	return p.Interface().(Kernel)
 }
 
-func TestPointersTakeThePlanOfTheirValues(t *testing.T) {
+func TestPointersHaveTheMatricesOfTheirValues(t *testing.T) {
 	specimens(100, func(rng *rand.Rand, s specimen) {
 		x, pointers := s.inputs(rng, 5), []Kernel{pointerTo(s.k)}
 		if l, is := s.k.(Local); is {
@@ -29,9 +32,6 @@ func TestPointersTakeThePlanOfTheirValues(t *testing.T) {
 			pointers = append(pointers, l)
 		}
 		for _, p := range pointers {
-			if dim := x.RawMatrix().Cols; !reflect.DeepEqual(ok(newPlan(ok(Resolve(p, dim)), dim)), ok(newPlan(s.k, dim))) {
-				t.Errorf("%v: the pointer has another plan", s)
-			}
 			if !mat.Equal(ok(Gram(t.Context(), p, x)), ok(Gram(t.Context(), s.k, x))) {
 				t.Errorf("%v: the pointer has another Gram matrix", s)
 			}
@@ -115,8 +115,8 @@ func TestAWrapperIsNotTakenForItsKernel(t *testing.T) {
 	if !mat.Equal(ok(Cross(t.Context(), k, x, x)), entrywise(k.Eval, x, x)) {
 		t.Error("the matrix is not that of the wrapper's Eval")
 	}
-	if w := ok(WindowsOf(k, 5)); w.Constituent != Kernel(k) || w.Patch.Width != 5 {
-		t.Errorf("the wrapper has the windows %+v", w)
+	if l := ok(Lower(k, lowered.Values(5))); l.Network != nil || l.Count() != 1 || l.Size() != 5 {
+		t.Errorf("the wrapper is lowered to %+v", l)
 	}
 }
 
@@ -143,22 +143,38 @@ func TestBatchDiagonalTakesFewCallsAndTheWorkers(t *testing.T) {
 	}
 }
 
-// A deep kernel is the mean of its constituent over its windows, on any inputs.
-func TestWindowsOfNetworks(t *testing.T) {
+// A preset is the mean of one field's EqNet over its windows, on any inputs.
+func TestWindowsOfPresets(t *testing.T) {
 	specimens(300, func(rng *rand.Rand, s specimen) {
-		x := s.inputs(rng, 3)
-		w := ok(WindowsOf(s.k, x.RawMatrix().Cols))
-		if w.Patch.Height != 0 && w.Patch.Height != w.Patch.Width {
-			return // Local has square patches
+		k, is := s.k.(CGPK)
+		if !is {
+			return
 		}
-		var mean Kernel = Local{w.Constituent, w.Patch.Width, w.Stride, w.Pad, w.Input}
-		if w.Pooled {
-			mean = Conv(mean.(Local))
-		}
-		if d := gap(ok(Gram(t.Context(), mean, x)), ok(Gram(t.Context(), s.k, x))); !(d <= 1e-13) {
-			t.Errorf("%v: off by %.1e", s, d)
+		x := s.inputs(rng, 2)
+		grid, field := k.fields()
+		if got, want := meanOverWindows(grid, field.Eval, x.RawRowView(0), x.RawRowView(1)), k.Eval(x.RawRowView(0), x.RawRowView(1)); !(math.Abs(got-want) <= 1e-13*(1+want)) {
+			t.Errorf("%v: the mean over windows is %v, and the kernel %v", s, got, want)
 		}
 	})
+}
+
+func meanOverWindows(grid window.Grid, constituent func(x, y []float64) float64, x, y []float64) float64 {
+	var sum, terms float64
+	for i := range grid.Count() {
+		for j := range grid.Count() {
+			if i == j || grid.Pooled {
+				sum, terms = sum+constituent(patchOf(grid, x, i), patchOf(grid, y, j)), terms+1
+			}
+		}
+	}
+	return sum / terms
+}
+
+func patchOf(grid window.Grid, x []float64, id int) (patch []float64) {
+	for _, i := range grid.Window(id) {
+		patch = append(patch, x[i])
+	}
+	return patch
 }
 
 func TestNamesTellKernelsApart(t *testing.T) {

@@ -6,9 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/convspectra/convspectra/internal/angle"
+	"github.com/convspectra/convspectra/internal/lowered"
 )
 
 // Laplace is the kernel exp(−(‖x−y‖/σ)^α): the Laplacian at α = 1, and the
@@ -60,14 +59,21 @@ func (k Chordal) Eval(x, y []float64) float64 {
 	k = mustResolve(k, x, y)
 	var r2 float64
 	for i := range x {
-		chord := Chords.along(x[i] - y[i])
+		chord := lowered.Chords.Along(x[i] - y[i])
 		r2 += chord * chord
 	}
 	return Laplace(k).profile(r2)
 }
 
-// nearestImage reduces z modulo 1 to [−1/2, 1/2], exactly.
-func nearestImage(z float64) float64 { return z - math.RoundToEven(z) }
+// Decay returns σ and α, with no zero for a default, and how the distance is measured.
+func (k Laplace) Decay() (sigma, alpha float64, _ lowered.Distance) {
+	return cmp.Or(k.Sigma, 1), cmp.Or(k.Alpha, 1), lowered.Euclidean
+}
+
+// Decay is as [Laplace.Decay].
+func (k Chordal) Decay() (sigma, alpha float64, _ lowered.Distance) {
+	return cmp.Or(k.Sigma, 1), cmp.Or(k.Alpha, 1), lowered.Chords
+}
 
 // BiasNTK is the neural tangent kernel of a network with one hidden ReLU layer
 // and standard normal weights and biases (Favero et al., Eq. S14). With φ the
@@ -81,11 +87,5 @@ type BiasNTK struct{}
 func (k BiasNTK) Eval(x, y []float64) float64 {
 	mustResolve(k, x, y)
 	one := []float64{1}
-	return biasNTK(slices.Concat(x, one), slices.Concat(y, one))
-}
-
-// biasNTK takes its inputs with their 1.
-func biasNTK(x, y []float64) float64 {
-	phi := angle.Between(x, y).Radians()
-	return floats.Norm(x, 2)*floats.Norm(y, 2)*math.Sin(phi)/(2*math.Pi) + floats.Dot(x, y)*(1-phi/math.Pi)
+	return angle.ReLUTangent(slices.Concat(x, one), slices.Concat(y, one))
 }

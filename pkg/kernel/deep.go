@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/convspectra/convspectra/internal/graph"
+	"github.com/convspectra/convspectra/internal/lowered"
+	"github.com/convspectra/convspectra/internal/matrix"
 	"github.com/convspectra/convspectra/internal/units"
 	"github.com/convspectra/convspectra/internal/window"
 )
@@ -96,19 +98,18 @@ func (k GPK) check(int) error { return checkRange("depth", k.Depth, maxDepth) }
 func (k NTK) check(int) error { return checkRange("depth", k.Depth, maxDepth) }
 
 func evalDeep(k Kernel, x, y []float64) float64 {
-	k = mustResolve(k, x, y)
 	_, described := k.(Network) // whose layers can be neither compared nor trusted to stay
-	if last := lastPreset.Load(); last != nil && !described && last.kernel == k && last.dim == len(x) {
-		return evalPair(last.plan, x, y)
+	if last := lastPreset.Load(); last != nil && !described && last.kernel == k && last.dim == len(x) && len(y) == len(x) {
+		return last.eval(x, y)
 	}
-	p, err := newPlan(k, len(x))
+	eval, err := matrix.Pairwise(mustLower(k, x, y))
 	if err != nil {
 		panic(err)
 	}
 	if !described {
-		lastPreset.Store(&planned{k, len(x), p})
+		lastPreset.Store(&planned{k, len(x), eval})
 	}
-	return evalPair(p, x, y)
+	return eval(x, y)
 }
 
 // lastPreset spares a loop over Eval, as for a constituent, the planning.
@@ -117,7 +118,7 @@ var lastPreset atomic.Pointer[planned]
 type planned struct {
 	kernel Kernel
 	dim    int
-	plan   plan
+	eval   func(x, y []float64) float64
 }
 
 func (k CGPK) resolve(dim int) (CGPK, error) {
@@ -149,4 +150,47 @@ func (k CGPK) graph() *graph.Graph {
 	filters := slices.Repeat([]int{k.Filter}, k.Depth)
 	filters[0] = k.First
 	return graph.Preset(k.Shape.Height, k.Shape.Width, k.Shape.Channels, filters, window.Padding(k.Pad), graph.Head(k.Head))
+}
+
+// fields returns the receptive fields that the head of a resolved k reads, and the EqNet on
+// one of them (Geifman et al., Theorem E.1). Zero padding makes the fields unlike each
+// other, and then the whole input is the one window.
+func (k CGPK) fields() (_ window.Grid, field CGPK) {
+	input, stride, pooled := k.Shape, max(k.Shape.Height, k.Shape.Width), false
+	if reach := k.reach(); k.Pad == Circular || reach == 1 {
+		if pooled = k.Head == GAP; k.Head != EqNet {
+			stride = 1
+		}
+		k.Head, k.Shape.Height, k.Shape.Width = EqNet, min(input.Height, reach), min(input.Width, reach)
+	}
+	return windows(input, k.Shape, stride, Circular, pooled), k
+}
+
+// seen returns the number of pixels that the EqNet head of a resolved k reads.
+func (k CGPK) seen() int {
+	side := k.reach()
+	if k.Pad == ZeroPad {
+		side = side/2 + 1
+	}
+	return min(side, k.Shape.rows()) * min(side, k.Shape.Width)
+}
+
+// symmetry is at least Reversible for a circular EqNet whose shape is its receptive field.
+func (k CGPK) symmetry() lowered.Symmetry {
+	k, _ = k.resolve(anyDim)
+	switch s := k.Shape; {
+	case k.Head != EqNet, k.Pad != Circular, s.Width != k.reach(), s.Height > 1 && s.Height != k.reach():
+		return lowered.Asymmetric
+	case k.Depth == 2 && k.First == 1:
+		return lowered.Exchangeable
+	}
+	return lowered.Reversible
+}
+
+// fullyConnected returns the network's kernel on one pixel.
+func (k CGPK) fullyConnected(tangent bool) Kernel {
+	if tangent {
+		return NTK{k.Depth}
+	}
+	return GPK{k.Depth}
 }

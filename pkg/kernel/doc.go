@@ -45,24 +45,21 @@
 // Any kernel is a teacher: the covariance of a random target. [Harmonic] is one
 // pattern on a few pixels, and [Target] one fixed function of your own.
 //
-// # Capabilities
+// # A kernel of your own
 //
-// A [Kernel] needs only Eval. Optional interfaces tell other packages more, and
-// any type may have them:
+// A [Kernel] needs only Eval. Optional interfaces tell the other packages more:
 //
 //	Validator          its parameters can be checked
 //	fmt.Stringer       its results can be stored; see Name
 //	Batch              it forms whole matrices
-//	Shaped, Windowed   its pixels, and the patches that it averages over
-//	Symmetric          the rearrangements of pixels that it ignores
-//	DotProduct, MultiDotProduct, Product
+//	DotProduct, MultiDotProduct
 //	                   it is a function of dot products
-//	SphereSpectrum, FourierSeries, Exponential, ArcCosine, MaybeHierarchical
-//	                   a formula or a special solver gives its eigenvalues
-//	OneFrequency, OneFunction
-//	                   it is one pattern, or one fixed function
+//	SphereSpectrum, FourierSeries
+//	                   it knows its eigenvalues
 //
-// A pointer to a kernel has the kernel's capabilities. A struct that embeds a
+// Package kerneltest checks that a kernel keeps what its methods promise.
+//
+// A pointer to a kernel works as the kernel does. A struct that embeds a
 // kernel may change its Eval, so it is not taken for that kernel. Of the interfaces
 // that an embedded field has, it keeps only Validator, Stringer, Batch and
 // MultiDotProduct. To give a wrapper the others, hold the kernel in a named field.

@@ -19,6 +19,14 @@ type DotProduct interface {
 	At(t float64) float64
 }
 
+// A SphereSpectrum is a kernel that knows its eigenvalues on a sphere. Package spectrum takes it at its word.
+type SphereSpectrum interface {
+	Kernel
+	// SphereEigenvalue returns the eigenvalue of that degree, for the uniform probability
+	// measure on the unit sphere in zeta dimensions, and a bound on its error.
+	SphereEigenvalue(zeta, degree int) (value, bound float64)
+}
+
 // DotFunc makes a [DotProduct] kernel of a function on [−1, 1].
 type DotFunc func(t float64) float64
 

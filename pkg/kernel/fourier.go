@@ -16,6 +16,16 @@ const (
 	maxFourierTerms = 1 << 22
 )
 
+// A FourierSeries is a periodic kernel that knows its Fourier coefficients, as [Fourier] does.
+type FourierSeries interface {
+	Kernel
+	// Dims returns the number of values in an input, and the wave number beyond which
+	// every coefficient vanishes: math.MaxInt if there is none.
+	Dims() (dim, cutoff int)
+	// Coefficient returns the coefficient of exp(2πi n·(x−y)), right to rounding error.
+	Coefficient(n []int) float64
+}
+
 // Fourier is a periodic constituent given by finitely many Fourier
 // coefficients,
 //

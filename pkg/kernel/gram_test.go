@@ -161,15 +161,9 @@ func TestProgressAndCancellation(t *testing.T) {
 }
 
 func TestWorkingMemoryIsBounded(t *testing.T) {
-	k := ok(Resolve(CNTK{Depth: 4, First: 3, Head: GAP, Pad: ZeroPad, Shape: Shape{32, 32, 3}}, 3072))
-	if g := ok(newGrid(k, 3072, 50000, 50000, upperTriangle, 1)); g.bytes()-8*50000*50000 > 5e6 {
-		t.Errorf("a worker plans on %.0f bytes", g.bytes()-8*50000*50000)
-	}
-
 	rng := rand.New(rand.NewPCG(6, 6))
 	x, y := uniform(rng, 1, 3072), uniform(rng, 400, 3072)
-	trace := k.(CNTK)
-	trace.Head = Trace
+	trace := CNTK{Depth: 4, First: 3, Head: Trace, Pad: ZeroPad, Shape: Shape{32, 32, 3}}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	ok(Cross(t.Context(), trace, x, y, Workers(1)))

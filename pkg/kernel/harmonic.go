@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
@@ -30,11 +30,8 @@ type Harmonic struct {
 	Shape   Shape
 }
 
-// InputShape returns k.Shape.
-func (k Harmonic) InputShape() Shape { return k.Shape }
-
-// Frequency returns the degrees in the order of the pixels.
-func (k Harmonic) Frequency() []int {
+// pixelDegrees returns the degrees in the order of the pixels.
+func (k Harmonic) pixelDegrees() []int {
 	if k.Columns == 0 {
 		return slices.Clone(k.Degrees)
 	}
@@ -69,25 +66,19 @@ func (f *fields) harmonic(shape Shape) Harmonic {
 	if !ok {
 		f.fail(errors.New("k is missing; add k=1:0:1, for example"))
 	}
-	var rows [][]int
-	columns := 0
-	for line := range strings.SplitSeq(text, "/") {
-		var row []int
-		for field := range strings.SplitSeq(line, ":") {
-			degree, err := strconv.Atoi(strings.TrimSpace(field))
-			if err != nil {
-				f.fail(fmt.Errorf("k is %q, and must be a degree for each pixel, such as 1:0:1, or 1:0/0:1 for the rows of an image", text))
-			}
-			row = append(row, degree)
-		}
-		rows, columns = append(rows, row), max(columns, len(row))
+	rows, err := multi.ParseRows(text)
+	if err != nil {
+		f.fail(fmt.Errorf("k is %q, and must be a degree for each pixel, such as 1:0:1, or 1:0/0:1 for the rows of an image", text))
 	}
 	if len(rows) == 1 {
 		return Harmonic{Degrees: rows[0], Shape: shape}
 	}
-	k := Harmonic{Columns: columns, Shape: shape}
+	k := Harmonic{Shape: shape}
 	for _, row := range rows {
-		k.Degrees = append(append(k.Degrees, row...), make([]int, columns-len(row))...)
+		k.Columns = max(k.Columns, len(row))
+	}
+	for _, row := range rows {
+		k.Degrees = append(append(k.Degrees, row...), make([]int, k.Columns-len(row))...)
 	}
 	return k
 }
@@ -130,7 +121,7 @@ func (k Harmonic) resolve(dim int) (_ Harmonic, err error) {
 func (k Harmonic) Eval(x, y []float64) float64 {
 	k = mustResolve(k, x, y)
 	zeta, product := k.Shape.Channels, 1.0
-	for i, degree := range k.Frequency() {
+	for i, degree := range k.pixelDegrees() {
 		if degree > 0 {
 			product *= sphere.Gegenbauer(zeta, degree, pixelCosine(x[i*zeta:(i+1)*zeta], y[i*zeta:(i+1)*zeta]))
 		}
@@ -146,7 +137,7 @@ func (k Harmonic) Cross(ctx context.Context, x, y *mat.Dense) (*mat.Dense, error
 	}
 	rows, cols, zeta := x.RawMatrix().Rows, y.RawMatrix().Rows, k.Shape.Channels
 	m := mat.NewDense(rows, cols, slices.Repeat([]float64{1}, rows*cols))
-	for pixel, degree := range k.Frequency() {
+	for pixel, degree := range k.pixelDegrees() {
 		if degree == 0 {
 			continue
 		}

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-
-	"github.com/convspectra/convspectra/internal/capability"
 )
 
 // Factorizable is the multi-dot-product kernel ∏ k[i].At(t_i), with one factor
@@ -16,9 +14,6 @@ type Factorizable []DotProduct
 
 // Pixels returns len(k).
 func (k Factorizable) Pixels() int { return len(k) }
-
-// Factors returns k.
-func (k Factorizable) Factors() []DotProduct { return k }
 
 // Eval returns the kernel at the cosines between the pixels of x and y.
 func (k Factorizable) Eval(x, y []float64) float64 { return evalPixels(k, x, y) }
@@ -99,9 +94,6 @@ func (k Hierarchical) check(dim int) error {
 
 func (k Hierarchical) stride() int { return cmp.Or(k.Stride, 1) }
 
-// Hierarchy returns k and true.
-func (k Hierarchical) Hierarchy() (Hierarchical, bool) { return k, true }
-
 // Pixels returns the number of leaves. It panics if the fields are out of range,
 // which [AsMultiDot] reports as an error.
 func (k Hierarchical) Pixels() int {
@@ -144,18 +136,6 @@ func applyLayers[T any](k Hierarchical, values []T, node func([]T) T) T {
 	return values[0]
 }
 
-// ReceptiveField returns the pixels on which k depends, in ascending order.
-// For a user's own kernel, that is all of them.
-func ReceptiveField(k MultiDotProduct) []int {
-	var pixels []int
-	for i, count := range Paths(k) {
-		if count > 0 {
-			pixels = append(pixels, i)
-		}
-	}
-	return pixels
-}
-
 // Paths returns for each pixel the number of paths that lead from it through the
 // layers of k to the output. For an EqNet or a stride-1 [Hierarchical] kernel of
 // depth L and filter size q, these are the coefficients of (1 + x + … + x^(q−1))^(L−1),
@@ -173,8 +153,8 @@ func Paths(k MultiDotProduct) []float64 {
 		return append(Paths(k.inner), make([]float64, k.pixels-k.inner.Pixels())...)
 	}
 	counts := slices.Repeat([]float64{1}, k.Pixels())
-	if product, ok := capability.Of[Product](k); ok {
-		for i, factor := range product.Factors() {
+	if product, ok := concrete(k, anyDim).(Factorizable); ok {
+		for i, factor := range product {
 			if factor == nil {
 				counts[i] = 0
 			}

@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/internal/parallel"
 )
 
@@ -109,7 +108,7 @@ func resolve(k Kernel, dim int) (Kernel, error) {
 		_, err := resolve(v, dim)
 		return k, err
 	}
-	if c, ok := capability.Of[checker](k); ok {
+	if c, ok := declared[checker](k); ok {
 		return k, c.check(dim)
 	}
 	return k, nil

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/pkg/series"
 )
 
@@ -131,14 +130,14 @@ func (s *Shape) takeChannels(pixels, channels int) bool {
 
 func (k Local) hasPixelwiseConstituent(channels int) bool {
 	switch k.Constituent.(type) {
-	case MultiDotProduct, OneFrequency, OneFunction:
+	case MultiDotProduct, Harmonic, Target, *Harmonic, *Target:
 		return k.Shape.Channels == channels
 	}
 	return false
 }
 
 func (k Local) widen() (_ Local, err error) {
-	k.Constituent, err = widen(k.Constituent, k.Windows(k.Shape).Patch.pixels(), k.Shape.Channels)
+	k.Constituent, err = widen(k.Constituent, k.patch().pixels(), k.Shape.Channels)
 	return k, err
 }
 
@@ -220,13 +219,6 @@ type widened struct {
 func (k widened) Pixels() int                 { return k.pixels }
 func (k widened) check(dim int) error         { return checkPixels(k.pixels, dim) }
 func (k widened) Eval(x, y []float64) float64 { return evalPixels(k, x, y) }
-
-func (k widened) Hierarchy() (Hierarchical, bool) {
-	if layered, ok := capability.Of[MaybeHierarchical](k.inner); ok {
-		return layered.Hierarchy()
-	}
-	return Hierarchical{}, false
-}
 
 func (k widened) At(t []float64) float64 {
 	needPixels(t, k.pixels)

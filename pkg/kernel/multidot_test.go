@@ -178,7 +178,7 @@ func TestPaths(t *testing.T) {
 		{kernel.CGPK{Depth: 3, Pad: kernel.ZeroPad}, 9, []int{0, 1, 2}},
 		{kernel.CGPK{Depth: 1, Head: kernel.Trace}, 3, []int{0, 1, 2}},
 	} {
-		if got := kernel.ReceptiveField(asMultiDot(t, c.k, c.pixels)); !slices.Equal(got, c.want) {
+		if got := pixelsWithPaths(kernel.Paths(asMultiDot(t, c.k, c.pixels))); !slices.Equal(got, c.want) {
 			t.Errorf("%v: receptive field %v, want %v", c.k, got, c.want)
 		}
 	}
@@ -251,4 +251,13 @@ func BenchmarkMultiDotAt(b *testing.B) {
 	for b.Loop() {
 		k.At(dots)
 	}
+}
+
+func pixelsWithPaths(paths []float64) (pixels []int) {
+	for i, n := range paths {
+		if n > 0 {
+			pixels = append(pixels, i)
+		}
+	}
+	return pixels
 }

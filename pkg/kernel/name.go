@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/internal/graph"
 	"github.com/convspectra/convspectra/internal/hermite"
 	"github.com/convspectra/convspectra/pkg/layer"
@@ -20,10 +19,10 @@ import (
 // network with a [layer.Func].
 func Name(k Kernel) (string, error) {
 	// Stored files depend on every character of these names.
-	if n, ok := capability.Of[named](k); ok {
+	if n, ok := declared[named](k); ok {
 		return n.name()
 	}
-	if finite, ok := capability.Of[finiteNetwork](k); ok {
+	if finite, ok := declared[finiteNetwork](k); ok {
 		if err := checkNamed(finite.Limit().Layers); err != nil {
 			return "", err
 		}

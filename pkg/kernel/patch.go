@@ -1,6 +1,10 @@
 package kernel
 
 import (
+	"cmp"
+	"fmt"
+
+	"github.com/convspectra/convspectra/internal/matrix"
 	"github.com/convspectra/convspectra/internal/window"
 )
 
@@ -29,96 +33,55 @@ type Conv struct {
 }
 
 // Eval returns the kernel at x and y.
-func (k Local) Eval(x, y []float64) float64 {
-	return evalPair(newScalarPlan(mustResolve(k, x, y), false), x, y)
-}
+func (k Local) Eval(x, y []float64) float64 { return matrix.ByDefinition(mustLower(k, x, y), x, y) }
 
 // Eval returns the kernel at x and y.
-func (k Conv) Eval(x, y []float64) float64 {
-	return evalPair(newScalarPlan(Local(mustResolve(k, x, y)), true), x, y)
-}
+func (k Conv) Eval(x, y []float64) float64 { return matrix.ByDefinition(mustLower(k, x, y), x, y) }
 
-func (k Local) resolve(dim int) (Local, error) {
-	var err error
+func (k Local) resolve(dim int) (_ Local, err error) {
 	if k.Shape, err = k.Shape.resolve(dim); err != nil {
 		return k, err
 	}
-	w := k.Windows(k.Shape)
-	if err := w.check(); err != nil {
+	if err := k.checkWindows(); err != nil {
 		return k, err
 	}
 	patchDim := anyDim
 	if dim != anyDim {
-		patchDim = w.Patch.values()
+		patchDim = k.patch().values()
 	}
-	k.Stride = w.Stride
-	k.Constituent, err = resolve(w.Constituent, patchDim)
+	k.Stride = cmp.Or(k.Stride, 1)
+	k.Constituent, err = resolve(k.constituent(), patchDim)
 	return k, err
 }
 
-// An axis lays out the patches along one direction, unwrapped: patch i covers
-// pixels[i*stride : i*stride+size], whatever the padding. Pixels that no patch
-// covers are left out.
-type axis struct {
-	count, size, stride int
-	pixels              []int
-}
-
-func newAxis(w window.Axis) axis {
-	a := axis{count: w.Count, size: w.Size, stride: min(w.Stride, w.Size)}
-	a.pixels = make([]int, a.span(a.count))
-	for p := range a.pixels {
-		a.pixels[p] = w.At(p/a.stride, p%a.stride)
+func (k Local) checkWindows() error {
+	switch err := cmp.Or(checkRange("the filter size s", k.Filter, maxValues), checkRange("stride", cmp.Or(k.Stride, 1), maxValues)); {
+	case err != nil:
+		return err
+	case k.Pad != Circular && k.Pad != NoPad:
+		return fmt.Errorf("pad is %v, and must be circular or none", k.Pad)
+	case k.patch().Height > k.Shape.Height, k.Shape.Width != 0 && k.Filter > k.Shape.Width:
+		return fmt.Errorf("the filter size s is %d, and does not fit the shape %v", k.Filter, k.Shape)
 	}
-	return a
+	return nil
 }
 
-// span returns the number of pixels under count neighbouring patches.
-func (a axis) span(count int) int { return (count-1)*a.stride + a.size }
-
-// A tiling is the layout of a resolved kernel's patches, and which pairs it takes.
-type tiling struct {
-	down, across axis
-	shape        Shape
-	allPairs     bool
-}
-
-func newTiling(k Local, allPairs bool) tiling {
-	along := func(side int) axis { return newAxis(window.NewAxis(side, k.Filter, k.Stride, window.Padding(k.Pad))) }
-	return tiling{down: along(k.Shape.Height), across: along(k.Shape.Width), shape: k.Shape, allPairs: allPairs}
-}
-
-func (t tiling) patches() int { return t.down.count * t.across.count }
-
-// patchLen returns the number of values in a patch.
-func (t tiling) patchLen() int { return t.down.size * t.across.size * t.shape.Channels }
-
-// pairs returns the number of terms in the kernel's mean.
-func (t tiling) pairs() float64 {
-	n := float64(t.patches())
-	if t.allPairs {
-		return n * n
+func (k Local) constituent() Kernel {
+	if k.Constituent == nil {
+		return Laplace{}
 	}
-	return n
+	return k.Constituent
 }
 
-// pixel returns the channels of x at an unwrapped position.
-func (t tiling) pixel(x []float64, i, j int) []float64 {
-	at := (t.down.pixels[i]*t.shape.Width + t.across.pixels[j]) * t.shape.Channels
-	return x[at : at+t.shape.Channels]
+func (k Local) patch() Shape {
+	patch := Shape{Width: k.Filter, Channels: k.Shape.Channels}
+	if k.Shape.Height > 0 {
+		patch.Height = k.Filter
+	}
+	return patch
 }
 
-// appendPatch appends a patch of x, flat.
-func (t tiling) appendPatch(dst, x []float64, patch int) []float64 {
-	top, left := patch/t.across.count*t.down.stride, patch%t.across.count*t.across.stride
-	run := 1 // the pixels of a row that lie together in x
-	if t.across.pixels[left+t.across.size-1]-t.across.pixels[left] == t.across.size-1 {
-		run = t.across.size
-	}
-	for i := range t.down.size {
-		for j := 0; j < t.across.size; j += run {
-			dst = append(dst, t.pixel(x, top+i, left+j)[:run*t.shape.Channels]...)
-		}
-	}
-	return dst
+// grid returns the windows of a kernel whose shape has every size.
+func (k Local) grid(pooled bool) window.Grid {
+	return windows(k.Shape, k.patch(), cmp.Or(k.Stride, 1), k.Pad, pooled)
 }

@@ -1,6 +1,11 @@
 package kernel
 
-import "math"
+import (
+	"cmp"
+	"math"
+
+	"github.com/convspectra/convspectra/internal/lowered"
+)
 
 // Periodic is the periodised Laplacian on the unit torus: the sum of
 // exp(−‖x−y+m‖/σ) over all integer vectors m. On s coordinates its Fourier
@@ -29,7 +34,7 @@ func (k Periodic) Eval(x, y []float64) float64 {
 	z := make([]float64, len(x))
 	var r2 float64
 	for i := range x {
-		z[i] = math.Abs(nearestImage(x[i] - y[i]))
+		z[i] = math.Abs(lowered.NearestImage(x[i] - y[i]))
 		r2 += z[i] * z[i]
 	}
 	r, s := math.Sqrt(r2), float64(len(z))
@@ -57,6 +62,11 @@ func (k Periodic) Eval(x, y []float64) float64 {
 		}
 		sum -= math.Sqrt(t) * math.Exp(images-r2/(4*t)-t/(sigma*sigma)) * math.Expm1(-images)
 	}
+}
+
+// Decay is as [Laplace.Decay].
+func (k Periodic) Decay() (sigma, alpha float64, _ lowered.Distance) {
+	return cmp.Or(k.Sigma, 1), 1, lowered.AllImages
 }
 
 // logImages returns log Σ exp(−((z+m)²−z²)/4t) over integers m, for 0 ≤ z ≤ 1/2.

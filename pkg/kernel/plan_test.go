@@ -17,9 +17,6 @@ func TestDirectSumsFollowEval(t *testing.T) {
 			s := specimen{ok(Parse(spec, shape)), shape}
 			x := s.inputs(rng, 21)
 			k := ok(Resolve(s.k, x.RawMatrix().Cols))
-			if p, isSum := ok(newPlan(k, x.RawMatrix().Cols)).(*sumPlan); !isSum || !p.direct() {
-				t.Fatalf("%v is not summed directly", s)
-			}
 			if d := gap(ok(Gram(t.Context(), k, x)), entrywise(k.Eval, x, x)); !(d <= 1e-13) {
 				t.Errorf("%v: off by %.1e", s, d)
 			}
@@ -30,9 +27,6 @@ func TestDirectSumsFollowEval(t *testing.T) {
 func TestGatheredPairsHaveTheBitsOfWholePanels(t *testing.T) {
 	shape := Shape{Height: 8, Width: 8, Channels: 2}
 	s := specimen{ok(Parse("ntk[conv(3) relu pool(2) conv(3) erf gap dense]", shape)), shape}
-	if !ok(newPlan(ok(Resolve(s.k, 128)), 128)).layout().slowEval {
-		t.Fatal("the plan gathers nothing")
-	}
 	x := s.inputs(rand.New(rand.NewPCG(32, 0)), 16)
 	whole := ok(Cross(t.Context(), s.k, x, x))
 	for _, n := range []int{1, 3, 11, 16} {

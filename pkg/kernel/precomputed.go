@@ -11,6 +11,7 @@ import (
 
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/matrix"
 	"github.com/convspectra/convspectra/internal/memory"
 )
 
@@ -38,7 +39,7 @@ func NewPrecomputed(gram mat.Matrix) (*Precomputed, error) {
 	if err := memory.Check(fmt.Sprintf("kernel: a %d×%d matrix", n, n), 2*8*float64(n)*float64(n)); err != nil {
 		return nil, err
 	}
-	a, err := dense("the Gram matrix", gram)
+	a, err := matrix.Dense("the Gram matrix", gram)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +103,7 @@ func (k *Precomputed) Extend(cross mat.Matrix, diagonal []float64) (extended *Pr
 		}
 	}
 	extended = &Precomputed{gram: k.gram, diagonal: slices.Clone(diagonal)}
-	if extended.cross, err = dense("the matrix of the test examples", cross); err != nil {
+	if extended.cross, err = matrix.Dense("the matrix of the test examples", cross); err != nil {
 		return nil, nil, err
 	}
 	return extended, numbers(n, rows), nil

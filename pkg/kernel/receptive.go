@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/convspectra/convspectra/internal/graph"
@@ -10,17 +9,9 @@ import (
 	"github.com/convspectra/convspectra/pkg/layer"
 )
 
-// InputShape returns k.Shape, or the zero Shape if no layer is spatial.
-func (k Network) InputShape() Shape {
-	if k.Symmetry() == Isotropic {
-		return Shape{}
-	}
-	return k.Shape
-}
-
-// Reach returns the side of the receptive field of one pixel that the head reads, before it
+// reach returns the side of the receptive field of one pixel that the head reads, before it
 // wraps or is cut off. It is 0 if no layer is spatial, or if the layers are invalid.
-func (k Network) Reach() int {
+func (k Network) reach() int {
 	if k.Layers.Validate() != nil || !graph.Spatial(k.Layers) {
 		return 0
 	}
@@ -28,24 +19,29 @@ func (k Network) Reach() int {
 	return min(s.last-s.first+1, maxValues)
 }
 
-// Windows returns the receptive fields that the head reads, with the kernel of one as the
-// constituent. That needs flatten or gap with only dense after it, no local before gap,
-// and fields that are alike: no window meets zero padding, and circular strides divide
-// their sides. Otherwise the whole input is the one window.
-func (k Network) Windows(input Shape) Windows {
-	k.Shape = input
+// readsOnePixel reports whether k has the pixel head.
+func (k Network) readsOnePixel() bool {
 	layers := unnested(k.Layers)
 	at := slices.IndexFunc(layers, isHead)
-	corner := at >= 0 && layers[at] == layer.Pixel{}
-	whole := oneWindow(receptiveField{network: k, patch: input, corner: corner}, input)
-	if _, err := k.graph(); err != nil || at < 0 || corner ||
+	return at >= 0 && layers[at] == layer.Pixel{}
+}
+
+// fields returns the receptive fields that the head reads, and the network on one of them. That
+// needs flatten or gap with only dense after it, no local before gap, and fields that are
+// alike: no window meets zero padding, and circular strides divide their sides. Otherwise
+// the whole input is the one window. The shape of k must have every size.
+func (k Network) fields() (window.Grid, receptiveField) {
+	input, layers := k.Shape, unnested(k.Layers)
+	at := slices.IndexFunc(layers, isHead)
+	one, whole := windows(input, input, max(input.Height, input.Width), Circular, false), receptiveField{network: k, patch: input}
+	if _, err := k.graph(); err != nil || at < 0 || k.readsOnePixel() ||
 		slices.ContainsFunc(layers[at+1:], func(l layer.Layer) bool { _, ok := l.(layer.Dense); return !ok }) {
-		return whole
+		return one, whole
 	}
 	pooled := layers[at] == layer.GAP{}
 	rows, cols := newSpan(input.Height).through(layers[:at]), newSpan(input.Width).through(layers[:at])
 	if cols.unshared && pooled || rows.count*cols.count == 1 {
-		return whole
+		return one, whole
 	}
 	layers[at] = layer.Pixel{}
 	k.Layers = layers
@@ -57,10 +53,10 @@ func (k Network) Windows(input Shape) Windows {
 		}
 		if left, width, ok := cols.window(pad); fits && ok {
 			f.left, f.patch.Width = left, width
-			return Windows{Constituent: f, Input: input, Patch: f.patch, Stride: cols.stride, Pad: pad, Pooled: pooled}
+			return windows(input, f.patch, cols.stride, pad, pooled), f
 		}
 	}
-	return whole
+	return one, whole
 }
 
 func isHead(l layer.Layer) bool {
@@ -154,12 +150,11 @@ func (s span) window(pad Padding) (start, size int, ok bool) {
 	return start, min(size, s.side), ok && !s.unlike
 }
 
-// A receptiveField is a network as a kernel on a patch of its input, outside which it reads nothing.
+// A receptiveField is a network on a patch of its input, outside which it reads nothing.
 type receptiveField struct {
 	network   Network // with every size of its shape
 	patch     Shape
-	top, left int  // where the patch starts, which may be before 0
-	corner    bool // it is the one window of a network with the pixel head
+	top, left int // where the patch starts, which may be before 0
 }
 
 // place returns the pixel of the patch that is a pixel of the input, if it is below patch.pixels().
@@ -172,30 +167,8 @@ func (k receptiveField) place(pixel int) int {
 	return row*k.patch.Width + col
 }
 
-func (k receptiveField) check(dim int) error {
-	if dim != anyDim && dim != k.patch.values() {
-		return fmt.Errorf("shape %v has %d values, and the inputs have %d", k.patch, k.patch.values(), dim)
-	}
-	_, err := k.network.graph()
-	return err
-}
-
-func (k receptiveField) Eval(x, y []float64) float64 {
-	mustResolve(k, x, y)
-	s := k.network.Shape
-	embed := func(patch []float64) []float64 {
-		input := make([]float64, s.values())
-		for pixel := range s.pixels() {
-			if p := k.place(pixel); p < k.patch.pixels() {
-				copy(input[pixel*s.Channels:], patch[p*s.Channels:(p+1)*s.Channels])
-			}
-		}
-		return input
-	}
-	return k.network.Eval(embed(x), embed(y))
-}
-
-func (k receptiveField) Wire(channels int) (*units.Net, error) {
+// wire returns the wiring on unit pixels of so many channels.
+func (k receptiveField) wire(channels int) (*units.Net, error) {
 	k.network.Shape.Channels = channels
 	net, err := k.network.wire()
 	if err != nil {
@@ -206,13 +179,4 @@ func (k receptiveField) Wire(channels int) (*units.Net, error) {
 		net.Seen[i] = k.place(pixel)
 	}
 	return net, nil
-}
-
-// Corner returns the number of pixels that a pixel head reads, if the network was given one.
-func (k receptiveField) Corner() (seen int, ok bool) {
-	g, err := k.network.graph()
-	if err != nil || !k.corner {
-		return 0, false
-	}
-	return units.Seen(g), true
 }

@@ -9,14 +9,13 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/internal/capability"
 	"github.com/convspectra/convspectra/internal/finite"
-	"github.com/convspectra/convspectra/internal/window"
+	"github.com/convspectra/convspectra/internal/lowered"
 )
 
 // MedianDistance returns the median distance between the patches that k compares in
 // different rows of x, which is a natural σ. Equal patches are left out, and if there
-// are no others it is 0. The constituent of k must be [Exponential], and measures the
+// are no others it is 0. The constituent of k must be a [Laplace], [Chordal] or [Periodic], and measures the
 // distance in its own way.
 //
 // Up to 4096 pairs of patches all count. Of more it takes that many, the same in every run.
@@ -26,19 +25,16 @@ func MedianDistance(k Kernel, x mat.Matrix) (float64, error) {
 		return 0, errNilInputs
 	}
 	n, dim := x.Dims()
-	w, err := WindowsOf(k, dim)
+	l, err := Lower(k, lowered.Values(dim))
 	if err != nil {
 		return 0, err
 	}
-	constituent, ok := capability.Of[Exponential](w.Constituent)
-	if !ok {
-		return 0, fmt.Errorf("kernel: a %T has no σ, and no distance", w.Constituent)
+	if l.Constituent.Decay == nil {
+		return 0, fmt.Errorf("kernel: a %T has no σ, and no distance", k)
 	}
-	_, _, metric := constituent.Decay()
-	along := func(side, size int) window.Axis { return window.NewAxis(side, size, w.Stride, window.Padding(w.Pad)) }
-	grid := window.Grid{Rows: along(w.Input.Height, w.Patch.Height), Cols: along(w.Input.Width, w.Patch.Width), Channels: w.Input.Channels}
+	grid, metric := l.Grid, l.Constituent.Decay.Distance
 	others := 1 // the patches of one row that a patch of another meets
-	if w.Pooled {
+	if grid.Pooled {
 		others = grid.Count()
 	}
 
@@ -47,7 +43,7 @@ func MedianDistance(k Kernel, x mat.Matrix) (float64, error) {
 		var sum float64
 		theirs := grid.Window((patch + shift) % grid.Count())
 		for c, mine := range grid.Window(patch) {
-			d := metric.along(x.At(i, mine) - x.At(j, theirs[c]))
+			d := metric.Along(x.At(i, mine) - x.At(j, theirs[c]))
 			sum += d * d
 		}
 		if sum != 0 {
@@ -76,15 +72,4 @@ func MedianDistance(k Kernel, x mat.Matrix) (float64, error) {
 	}
 	slices.Sort(distances)
 	return (distances[(len(distances)-1)/2] + distances[len(distances)/2]) / 2, nil
-}
-
-// along returns the distance that a difference z in one coordinate makes.
-func (d Distance) along(z float64) float64 {
-	switch d {
-	case Chords:
-		return math.Sin(math.Pi*nearestImage(z)) / math.Pi
-	case AllImages:
-		return nearestImage(z)
-	}
-	return z
 }

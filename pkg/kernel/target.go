@@ -27,11 +27,19 @@ type Target struct {
 	Name string
 }
 
-// InputShape returns k.Shape.
-func (k Target) InputShape() Shape { return k.Shape }
-
-// Reads returns k.Pixels.
-func (k Target) Reads() []int { return k.Pixels }
+// coordinates returns the places in an input of the values that Func reads, or nil for all.
+func (k Target) coordinates() []int {
+	if k.Pixels == nil {
+		return nil
+	}
+	all := []int{}
+	for _, pixel := range k.Pixels {
+		for c := range k.Shape.Channels {
+			all = append(all, pixel*k.Shape.Channels+c)
+		}
+	}
+	return all
+}
 
 // Value returns f at a whole input.
 func (k Target) Value(x []float64) float64 {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -36,7 +37,8 @@ func firstRows(x *mat.Dense, n int) mat.Matrix { return x.Slice(0, n, 0, x.RawMa
 
 // sameBits tells 0 from −0, as mat.Equal does not.
 func sameBits(a, b mat.Matrix) bool {
-	return bytes.Equal(appendValues(nil, mat.DenseCopyOf(a).RawMatrix().Data), appendValues(nil, mat.DenseCopyOf(b).RawMatrix().Data))
+	return slices.EqualFunc(mat.DenseCopyOf(a).RawMatrix().Data, mat.DenseCopyOf(b).RawMatrix().Data,
+		func(u, v float64) bool { return math.Float64bits(u) == math.Float64bits(v) })
 }
 
 // An entry's bits must not depend on the matrix around it, or tiles would change them.
@@ -210,8 +212,8 @@ func TestADamagedTileIsNamedAndComputedAgain(t *testing.T) {
 		{[]byte("a,b\n1,2\n"), "not a tile"}, {make([]byte, len(good)), "tile"},
 		{replaced(`"version":1`, `"version":2`), "format version 2"},
 		{replaced(`"inputs":"2"`, `"inputs":"3"`), "other parameters"},
-		{sealed(appendValues(slices.Clone(body), []float64{1})), "should hold"},
-		{sealed(appendValues(slices.Clone(body[:len(body)-8]), []float64{math.NaN()})), "not finite"},
+		{sealed(ok(binary.Append(slices.Clone(body), binary.LittleEndian, 1.0))), "should hold"},
+		{sealed(ok(binary.Append(slices.Clone(body[:len(body)-8]), binary.LittleEndian, math.NaN()))), "not finite"},
 	} {
 		if err := os.WriteFile(path, c.text, 0o600); err != nil {
 			t.Fatal(err)
@@ -239,21 +241,4 @@ func TestATileOfVersion1IsRead(t *testing.T) {
 	}
 }
 
-func TestTileSides(t *testing.T) {
-	cifar := Shape{Height: 32, Width: 32, Channels: 3}
-	for _, c := range []struct {
-		k    Kernel
-		want int
-	}{
-		{Laplace{}, 1024},
-		{NTK{Depth: 3}, 1024},
-		{Local{Constituent: Laplace{}, Filter: 3, Shape: cifar}, 1024},
-		{Conv{Constituent: Laplace{}, Filter: 3, Shape: cifar}, 64},
-		{CNTK{Depth: 5, Filter: 3, First: 3, Head: Trace, Pad: ZeroPad, Shape: cifar}, 1024},
-		{CNTK{Depth: 5, Filter: 3, First: 3, Head: GAP, Pad: ZeroPad, Shape: cifar}, 32},
-	} {
-		if got := ok(tileSide(ok(Resolve(c.k, 3072)), 3072)); got != c.want {
-			t.Errorf("%v has tiles of %d rows, want %d", c.k, got, c.want)
-		}
-	}
-}
+func triangular(n int) int { return n * (n + 1) / 2 }

@@ -1,11 +1,6 @@
 package kernel
 
-import (
-	"slices"
-
-	"github.com/convspectra/convspectra/internal/capability"
-	"github.com/convspectra/convspectra/pkg/layer"
-)
+import "cmp"
 
 // UnwrappedWidth returns the least width of a signal on which the kernels treat a pattern of its first
 // length pixels as they would on any longer one. No receptive field then wraps round to meet itself or
@@ -31,24 +26,29 @@ func UnwrappedWidth(length int, kernels ...Kernel) int {
 // fieldOf returns the receptive field of the first pixel that k's head reads on a long signal, and
 // whether the head reads no other. A kernel without windows has a single field of one pixel.
 func fieldOf(k Kernel) (field span, single bool) {
-	if value, ok := pointee(k); ok {
-		k = value
+	if _, err := resolve(k, anyDim); err != nil {
+		return span{stride: 1}, true
 	}
-	if net, ok := k.(Network); ok && net.Reach() > 0 {
-		// The padding depends on whether the stride divides the side.
-		stride := newSpan(maxValues).through(net.Layers).stride
-		single = slices.ContainsFunc(unnested(net.Layers), func(l layer.Layer) bool { _, ok := l.(layer.Pixel); return ok })
-		return newSpan(maxValues / stride * stride).through(net.Layers), single
-	}
-	if preset, ok := capability.Of[ArcCosine](k); ok && preset.Architecture().Reach > 0 {
-		a := preset.Architecture()
-		if a.Head == EqNet && a.Pad == ZeroPad { // the padding cuts off the first half of its field
-			return span{stride: 1, last: a.Reach / 2}, true
+	preset := func(k CGPK) (span, bool) {
+		k, _ = k.resolve(anyDim)
+		if k.Head == EqNet && k.Pad == ZeroPad { // the padding cuts off the first half of its field
+			return span{stride: 1, last: k.reach() / 2}, true
 		}
-		return span{stride: 1, last: a.Reach - 1}, a.Head == EqNet
+		return span{stride: 1, last: k.reach() - 1}, k.Head == EqNet
 	}
-	if w, err := WindowsOf(k, maxValues); err == nil && w.Patch != w.Input {
-		return span{stride: w.Stride, last: w.Patch.Width - 1}, false
+	switch k := concrete(k, anyDim).(type) {
+	case Local:
+		return span{stride: cmp.Or(k.Stride, 1), last: k.Filter - 1}, false
+	case Conv:
+		return fieldOf(Local(k))
+	case CGPK:
+		return preset(k)
+	case CNTK:
+		return preset(CGPK(k))
+	case Network:
+		// The padding depends on whether the stride divides the side.
+		stride := newSpan(maxValues).through(k.Layers).stride
+		return newSpan(maxValues / stride * stride).through(k.Layers), k.reach() == 0 || k.readsOnePixel()
 	}
 	return span{stride: 1}, true
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/linalg"
 )
 
 func TestWidePlansFollowEval(t *testing.T) {
@@ -20,9 +22,6 @@ func TestWidePlansFollowEval(t *testing.T) {
 		kernels = append(kernels, ok(Parse(spec, shape)))
 	}
 	for _, k := range kernels {
-		if ok(newWidePlan(ok(Resolve(k, 300)), 300)) == nil {
-			t.Fatalf("%v has no wide plan", k)
-		}
 		// Near, equal, opposite and zero inputs lie in different blocks.
 		x := specimen{shape: shape}.inputs(rng, 141)
 		for j, v := range x.RawRowView(0) {
@@ -38,7 +37,7 @@ func TestWidePlansFollowEval(t *testing.T) {
 		}
 		// Only the BLAS's rounding may depend on the shape of a block.
 		tolerance := 0.0
-		if ok(newWidePlan(ok(Resolve(k, 300)), 300)).blas {
+		if linalg.Native() {
 			tolerance = 1e-14
 		}
 		differ := func(a, b float64) bool { return !(math.Abs(a-b) <= tolerance*(1+math.Abs(a))) }
@@ -90,9 +89,6 @@ func TestExpandedDistancesPairTheRightPatches(t *testing.T) {
 	x.SetRow(20, slices.Concat(x.RawRowView(0)[dim/2:], x.RawRowView(0)[:dim/2]))
 	for _, spec := range []string{"local:s=6,stride=6,sigma=7", "conv:s=6,stride=6,sigma=7"} {
 		k := ok(Parse(spec, shape))
-		if p := ok(newWidePlan(ok(Resolve(k, dim)), dim)); p == nil || !p.expand {
-			t.Fatalf("%v does not expand its distances", k)
-		}
 		if d := gap(ok(Gram(t.Context(), k, x)), entrywise(k.Eval, x, x)); !(d <= 1e-14) {
 			t.Errorf("%v: off by %.1e", k, d)
 		}

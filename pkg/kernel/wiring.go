@@ -16,10 +16,9 @@ type wiring struct {
 	form   string // with the source's name, it tells this wiring from any other
 }
 
-func (w *wiring) Pixels() int                  { return w.net.Pixels }
-func (w *wiring) Eval(x, y []float64) float64  { return evalPixels(w, x, y) }
-func (w *wiring) check(dim int) error          { return checkPixels(w.net.Pixels, dim) }
-func (w *wiring) Wire(int) (*units.Net, error) { return w.net, nil }
+func (w *wiring) Pixels() int                 { return w.net.Pixels }
+func (w *wiring) Eval(x, y []float64) float64 { return evalPixels(w, x, y) }
+func (w *wiring) check(dim int) error         { return checkPixels(w.net.Pixels, dim) }
 
 func (w *wiring) At(t []float64) float64 {
 	needPixels(t, w.net.Pixels)
@@ -45,7 +44,11 @@ func wirePreset(k CGPK, pixels int, tangent bool) (MultiDotProduct, error) {
 	if err != nil {
 		return nil, fmt.Errorf("kernel: %v on %d pixels: %w", k, k.Shape.pixels(), err)
 	}
-	return &wiring{net, k.withTangent(tangent), "unit-pixels"}, nil
+	var source Kernel = k
+	if tangent {
+		source = CNTK(k)
+	}
+	return &wiring{net, source, "unit-pixels"}, nil
 }
 
 func wireNetwork(k Network, pixels int) (_ MultiDotProduct, err error) {
@@ -56,7 +59,7 @@ func wireNetwork(k Network, pixels int) (_ MultiDotProduct, err error) {
 	if s := k.Shape; !graph.Spatial(k.Layers) && s.Width > 0 && pixels > 0 && s.values()%pixels == 0 {
 		k.Shape = Shape{Width: pixels, Channels: s.values() / pixels}
 	}
-	if k.Shape, err = k.Shape.withPixels(pixels, max(1, k.Reach())); err != nil {
+	if k.Shape, err = k.Shape.withPixels(pixels, max(1, k.reach())); err != nil {
 		return nil, err
 	}
 	net, err := k.wire()

@@ -10,8 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/units"
-	"github.com/convspectra/convspectra/internal/window"
 	"github.com/convspectra/convspectra/pkg/layer"
 	"github.com/convspectra/convspectra/pkg/series"
 )
@@ -73,34 +73,29 @@ func TestRandomNetworksAreMeansOverTheirWindows(t *testing.T) {
 	rng, windowed := rand.New(rand.NewPCG(13, 3)), map[bool]int{}
 	for range 2000 {
 		k := randomNetwork(rng, layer.ReLU{}, layer.Erf{})
-		w := ok(WindowsOf(k, k.Shape.values()))
-		along := func(side, size int) window.Axis { return window.NewAxis(side, size, w.Stride, window.Padding(w.Pad)) }
-		grid := window.Grid{Rows: along(w.Input.Height, w.Patch.Height), Cols: along(w.Input.Width, w.Patch.Width), Channels: 3}
+		grid, field := ok(Resolve(k, k.Shape.values())).(Network).fields()
 		if grid.Count() == 1 || grid.Count() > 9 {
 			continue
 		}
-		windowed[w.Pooled]++
-		patch := func(x []float64, id int) (p []float64) {
-			for _, i := range grid.Window(id) {
-				p = append(p, x[i])
-			}
-			return p
-		}
-		x, y := unitRow(rng, k.Shape), unitRow(rng, k.Shape)
-		var sum, terms float64
-		for i := range grid.Count() {
-			for j := range grid.Count() {
-				if i == j || w.Pooled {
-					sum, terms = sum+w.Constituent.Eval(patch(x, i), patch(y, j)), terms+1
+		windowed[grid.Pooled]++
+		// The field's kernel is the network's on an input that has the patch in its place, and zeros elsewhere.
+		embed := func(patch []float64) []float64 {
+			input := make([]float64, k.Shape.values())
+			for pixel := range k.Shape.pixels() {
+				if p := field.place(pixel); p < field.patch.pixels() {
+					copy(input[3*pixel:], patch[3*p:3*p+3])
 				}
 			}
+			return input
 		}
-		if got, want := sum/terms, k.Eval(x, y); !(math.Abs(got-want) <= 1e-12*k.Eval(x, x)) {
+		constituent := func(a, b []float64) float64 { return field.network.Eval(embed(a), embed(b)) }
+		x, y := unitRow(rng, k.Shape), unitRow(rng, k.Shape)
+		if got, want := meanOverWindows(grid, constituent, x, y), k.Eval(x, y); !(math.Abs(got-want) <= 1e-12*k.Eval(x, x)) {
 			t.Errorf("%v on %v: the mean over windows is %v, and the kernel %v", k, k.Shape, got, want)
 		}
-		if net, err := w.Constituent.(units.Source).Wire(3); err == nil {
-			a, b := patch(x, 0), patch(y, 0)
-			if got, want := (&wiring{net: net}).Eval(a, b), w.Constituent.Eval(a, b); !(math.Abs(got-want) <= 1e-12*net.Diagonal) {
+		if net, err := field.wire(3); err == nil {
+			a, b := patchOf(grid, x, 0), patchOf(grid, y, 0)
+			if got, want := (&wiring{net: net}).Eval(a, b), constituent(a, b); !(math.Abs(got-want) <= 1e-12*net.Diagonal) {
 				t.Errorf("%v on %v: a field's wiring gives %v, want %v", k, k.Shape, got, want)
 			}
 		}
@@ -124,9 +119,9 @@ func TestReceptiveFieldsOfNetworks(t *testing.T) {
 		"ntk[conv(2,pad=circular) relu flatten dense relu dense]":       {2, 8, 8, slices.Repeat([]float64{2}, 8)},
 	} {
 		k := ok(Parse(spec, Shape{})).(Network)
-		w, paths := ok(WindowsOf(k, 8)), Paths(ok(AsMultiDot(k, 8)))
-		if k.Reach() != want.reach || w.Patch.Width != want.patch || w.Stride != want.stride || !slices.Equal(paths, want.paths) {
-			t.Errorf("%s: reach %d, patches of %d at stride %d, paths %v; want %v", spec, k.Reach(), w.Patch.Width, w.Stride, paths, want)
+		w, paths := ok(Lower(k, lowered.Values(8))).Cols, Paths(ok(AsMultiDot(k, 8)))
+		if k.reach() != want.reach || w.Size != want.patch || w.Stride != want.stride || !slices.Equal(paths, want.paths) {
+			t.Errorf("%s: reach %d, patches of %d at stride %d, paths %v; want %v", spec, k.reach(), w.Size, w.Stride, paths, want)
 		}
 	}
 }

@@ -23,9 +23,12 @@ const (
 	version      = 2
 )
 
-// Save writes the predictor to a file, which appears whole or not at all. The kernel must be
-// one that a spec describes. The fit's warnings are not kept.
-func (p *Predictor) Save(path string) error {
+// Save is [Predictor.Encode] to a file, which appears whole or not at all.
+func (p *Predictor) Save(path string) error { return atomicfile.Write(path, p.Encode) }
+
+// Encode writes the predictor in the package's format. The kernel must be one that a spec
+// describes. The fit's warnings are not kept.
+func (p *Predictor) Encode(w io.Writer) error {
 	h, err := p.header()
 	if err != nil {
 		return fmt.Errorf("model: %w", err)
@@ -34,27 +37,25 @@ func (p *Predictor) Save(path string) error {
 	if err != nil {
 		return fmt.Errorf("model: %w", err)
 	}
-	return atomicfile.Write(path, func(w io.Writer) error {
-		archive := zip.NewWriter(w)
-		for _, array := range []struct {
-			name  string
-			write func(io.Writer) error
-		}{
-			{"header", func(w io.Writer) error { return npy.WriteText(w, text) }},
-			{"points", matrixWriter(p.Fit.Points())},
-			{"weights", matrixWriter(p.Fit.Weights)},
-		} {
-			// With a fixed date, equal models are equal files.
-			member, err := archive.CreateHeader(&zip.FileHeader{Name: array.name + ".npy", Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)})
-			if err != nil {
-				return err
-			}
-			if err := array.write(member); err != nil {
-				return err
-			}
+	archive := zip.NewWriter(w)
+	for _, array := range []struct {
+		name  string
+		write func(io.Writer) error
+	}{
+		{"header", func(w io.Writer) error { return npy.WriteText(w, text) }},
+		{"points", matrixWriter(p.Fit.Points())},
+		{"weights", matrixWriter(p.Fit.Weights)},
+	} {
+		// With a fixed date, equal models are equal files.
+		member, err := archive.CreateHeader(&zip.FileHeader{Name: array.name + ".npy", Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)})
+		if err != nil {
+			return err
 		}
-		return archive.Close()
-	})
+		if err := array.write(member); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
 }
 
 func matrixWriter(m *mat.Dense) func(io.Writer) error {
@@ -63,19 +64,27 @@ func matrixWriter(m *mat.Dense) func(io.Writer) error {
 
 // Load reads a file that [Predictor.Save] wrote. On the same machine and back end, the result
 // predicts what the saved one did, to the bit.
-func Load(path string) (*Predictor, error) {
-	p, err := load(path)
+func Load(path string) (p *Predictor, err error) {
+	data, err := datafile.Load(path)
+	if err == nil {
+		p, err = decode(data)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return p, nil
 }
 
-func load(path string) (*Predictor, error) {
-	data, err := datafile.Load(path)
+// Decode is [Load] for what [Predictor.Encode] wrote.
+func Decode(r io.Reader) (*Predictor, error) {
+	data, err := datafile.Inflate(r, 0)
 	if err != nil {
 		return nil, err
 	}
+	return decode(data)
+}
+
+func decode(data []byte) (*Predictor, error) {
 	if !npy.IsArchive(data) {
 		return nil, errors.New("it is not a model, or it is damaged: it does not start as an .npz file does")
 	}

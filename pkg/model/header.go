@@ -1,10 +1,12 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/regress"
@@ -107,16 +109,17 @@ func specOf(k kernel.Kernel, dim int) (spec string, on kernel.Shape, err error) 
 	if !ok || err != nil {
 		return "", on, noSpec
 	}
-	windows, err := kernel.WindowsOf(k, dim)
+	l, err := kernel.Lower(k, lowered.Values(dim))
 	if err != nil {
 		return "", on, err
 	}
-	parsed, err := kernelOf(s.String(), windows.Input, dim)
+	on = cmp.Or(kernel.Shape(l.Shape), kernel.Shape{Width: dim, Channels: 1})
+	parsed, err := kernelOf(s.String(), on, dim)
 	if err != nil {
 		return "", on, noSpec
 	}
 	if same, err := kernel.Name(parsed); err != nil || same != name {
 		return "", on, noSpec
 	}
-	return s.String(), windows.Input, nil
+	return s.String(), on, nil
 }

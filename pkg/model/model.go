@@ -1,6 +1,6 @@
-// Package model keeps a fitted regression together with all that turns raw inputs into
-// predictions: the kernel, the scaling and the class labels. [Predictor.Save] writes it to
-// a file, and [Load] reads it back.
+// Package model trains a regression, and keeps it together with all that turns raw inputs into
+// predictions: the kernel, the scaling and the class labels. [Prepare] and [Training.Fit] make a
+// [Predictor], [Predictor.Save] writes it to a file, and [Load] reads it back.
 //
 // # The file
 //
@@ -21,7 +21,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/finite"
-	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/internal/repeats"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -81,6 +80,27 @@ func (p *Predictor) Predict(ctx context.Context, x mat.Matrix, opts ...kernel.Op
 	return p.addMean(outputs), nil
 }
 
+// Variance returns [regress.Model.Variance] at the rows of x: one column for all the outputs, or one for
+// each if they have ridges of their own.
+func (p *Predictor) Variance(ctx context.Context, x mat.Matrix, opts ...kernel.Option) (columns [][]float64, err error) {
+	if x, err = p.Scale(x); err != nil {
+		return nil, err
+	}
+	if p.Time != nil {
+		return nil, fmt.Errorf("model: it was stopped at time %g, and the variance is that of a fit trained to the end", *p.Time)
+	}
+	columns = make([][]float64, max(1, len(p.Fit.Ridges)))
+	for j := range columns {
+		one := p.Fit.Output(j)
+		if same := slices.Index(p.Fit.Ridges[:j], one.Ridge); same >= 0 {
+			columns[j] = columns[same]
+		} else if columns[j], err = one.Variance(ctx, x, opts...); err != nil {
+			return nil, err
+		}
+	}
+	return columns, nil
+}
+
 // addMean adds p.TargetMean to each row of outputs, in place.
 func (p *Predictor) addMean(outputs *mat.Dense) *mat.Dense {
 	if p.TargetMean != nil {
@@ -117,8 +137,8 @@ func (p *Predictor) TrainedOn(x mat.Matrix) ([]bool, error) {
 	return repeats.RowsAmong(x, p.Fit.Points()), nil
 }
 
-// Scale applies p.Scaler to the rows of x, for a direct call of p.Fit or of its
-// [regress.Posterior]. It leaves x unchanged, and returns x itself if there is no scaler.
+// Scale applies p.Scaler to the rows of x, for a direct call of p.Fit.
+// It leaves x unchanged, and returns x itself if there is no scaler.
 func (p *Predictor) Scale(x mat.Matrix) (mat.Matrix, error) {
 	if err := p.check(); err != nil {
 		return nil, fmt.Errorf("model: %w", err)
@@ -126,17 +146,14 @@ func (p *Predictor) Scale(x mat.Matrix) (mat.Matrix, error) {
 	if x == nil {
 		return nil, errors.New("model: the inputs are nil")
 	}
-	rows, have := x.Dims()
+	_, have := x.Dims()
 	if _, want := p.Fit.Points().Dims(); have != want {
 		return nil, fmt.Errorf("model: a row has %d inputs, and the model takes %d", have, want)
 	}
 	if p.Scaler == nil {
 		return x, nil
 	}
-	if err := memory.Check("a standardized copy of the inputs", 8*float64(rows)*float64(have)); err != nil {
-		return nil, err
-	}
-	return p.Scaler.Apply(x), nil
+	return scaled(p.Scaler, x)
 }
 
 // Labels returns the class of the largest entry in each row of the outputs of

@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/convspectra/convspectra/pkg/curve"
+	"github.com/convspectra/convspectra/pkg/result"
 )
 
 // csvFormat is the value of the last column. It changes whenever the columns do.
@@ -45,7 +46,7 @@ var csvHeader = []string{
 	"beta_predicted", "beta", "beta_stderr", "prefactor", "scale", "seed", "format",
 }
 
-// WriteCSV writes a measured figure as a table with a row for each series and P.
+// Table returns a measured figure as a table with a row for each series and P.
 // Its columns are
 //
 //	figure, panel, series          where the curve is drawn
@@ -56,47 +57,54 @@ var csvHeader = []string{
 //	beta, beta_stderr, prefactor   the fit of prefactor·P^−beta (see [Series])
 //	scale, seed, format            how to measure it again, and the version of this layout
 //
-// Numbers are exact, and one that is unknown is left empty.
-func (f *Figure) WriteCSV(w io.Writer) error {
-	rows := [][]string{csvHeader}
+// A number that is unknown is left empty.
+func (f *Figure) Table() (*result.Table, error) {
+	t := &result.Table{Columns: slices.Clone(csvHeader)}
 	for _, p := range f.Panels {
 		for _, s := range p.Series {
 			c := s.Curve
 			if c == nil {
-				return fmt.Errorf("paper: Fig. %s, panel %s: series %q has not been measured", f.Name, p.Letter, s.Label)
+				return nil, fmt.Errorf("paper: Fig. %s, panel %s: series %q has not been measured", f.Name, p.Letter, s.Label)
 			}
 			for i, size := range c.Sizes {
-				stderr, betaStdErr := math.NaN(), math.NaN()
+				var stderr, betaStdErr any
 				if c.StdErr != nil {
-					stderr, betaStdErr = c.StdErr[i], s.Fit.StdErr
+					stderr, betaStdErr = number(c.StdErr[i]), number(s.Fit.StdErr)
 				}
-				rows = append(rows, append(f.identify(p, s),
-					strconv.Itoa(size), number(c.Error[i]), number(stderr), strconv.Itoa(c.Trials[i]), strconv.FormatBool(c.Singular),
-					number(s.Predicted), number(s.Fit.Exponent), number(betaStdErr), number(s.Fit.Prefactor),
-					f.Scale.String(), strconv.FormatUint(f.Seed, 10), csvFormat))
+				t.Rows = append(t.Rows, append(f.identify(p, s),
+					size, number(c.Error[i]), stderr, c.Trials[i], c.Singular,
+					number(s.Predicted), number(s.Fit.Exponent), betaStdErr, number(s.Fit.Prefactor),
+					f.Scale.String(), f.Seed, csvFormat))
 			}
 		}
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return t, nil
 }
 
-func (f *Figure) identify(p *Panel, s *Series) []string {
-	var teacher, dim string
+// identify returns the cells that name a series.
+func (f *Figure) identify(p *Panel, s *Series) []any {
+	var teacher, dim any
 	data, d := s.data()
 	if s.Task == "" {
-		teacher, dim = fmt.Sprint(s.Teacher), strconv.Itoa(d)
+		teacher, dim = fmt.Sprint(s.Teacher), d
 	}
-	return []string{f.Name, p.Letter, s.Label, teacher, fmt.Sprint(s.Student), data, dim}
+	return []any{f.Name, p.Letter, s.Label, teacher, fmt.Sprint(s.Student), data, dim}
 }
 
-func number(v float64) string {
+// reads reports whether a field is a cell's text.
+func reads(field string, cell any) bool {
+	return cell == nil && field == "" || cell != nil && field == fmt.Sprint(cell)
+}
+
+// number is an empty cell for NaN.
+func number(v float64) any {
 	if math.IsNaN(v) {
-		return ""
+		return nil
 	}
-	return strconv.FormatFloat(v, 'g', -1, 64)
+	return v
 }
 
-// Load reads a file that [Figure.WriteCSV] wrote for a declared figure. It
+// Load reads the CSV file of a declared figure's [Figure.Table]. It
 // returns an error unless the file holds exactly the series that [Declare] gives.
 // A loaded curve has no trials to resample, so only its series' Fit has a
 // standard error.
@@ -143,7 +151,7 @@ func readCSV(r io.Reader) (*Figure, error) {
 	for _, p := range f.Panels {
 		for _, s := range p.Series {
 			s.Curve = &curve.Curve{}
-			for id := f.identify(p, s); next < len(rows) && slices.Equal(rows[next][:colP], id); next++ {
+			for id := f.identify(p, s); next < len(rows) && slices.EqualFunc(rows[next][:colP], id, reads); next++ {
 				if !slices.Equal(rows[next][colScale:], first[colScale:]) {
 					return nil, fmt.Errorf("row %d has another scale, seed or format than row 2", next+1)
 				}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/convspectra/convspectra/pkg/curve"
+	"github.com/convspectra/convspectra/pkg/result"
 )
 
 // filled returns a figure whose curves are made-up power laws.
@@ -29,10 +30,16 @@ func filled(t testing.TB, name string) *Figure {
 	return f
 }
 
-func table(t testing.TB, f *Figure) string {
+func table(t testing.TB, f *Figure) string { return csvText(t, f.Table) }
+
+func csvText(t testing.TB, build func() (*result.Table, error)) string {
 	t.Helper()
 	var b strings.Builder
-	if err := f.WriteCSV(&b); err != nil {
+	built, err := build()
+	if err == nil {
+		err = built.WriteCSV(&b)
+	}
+	if err != nil {
 		t.Fatal(err)
 	}
 	return b.String()
@@ -55,7 +62,7 @@ func TestTableRoundTrip(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	if err := declared(t, "1", Quick).WriteCSV(io.Discard); err == nil {
+	if _, err := declared(t, "1", Quick).Table(); err == nil {
 		t.Error("a figure was written before it was measured")
 	}
 }

@@ -12,6 +12,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/convspectra/convspectra/pkg/result"
 )
 
 const differencesFormat = "convspectra-differences/1"
@@ -35,36 +37,36 @@ type Difference struct {
 	SubsetSD float64
 }
 
-// WriteDifferences writes a table of each [Difference] between two series of a panel,
+// Differences returns a table of each [Difference] between two series of a panel,
 // over the last four sizes and over the last two. The figure must have been measured
 // with [Options].Subsets; one that was loaded lacks the errors at single images.
-func (f *Figure) WriteDifferences(w io.Writer) error {
-	rows := [][]string{differencesHeader}
+func (f *Figure) Differences() (*result.Table, error) {
+	t := &result.Table{Columns: slices.Clone(differencesHeader)}
 	for _, p := range f.Panels {
 		for i, a := range p.Series {
 			if a.resampled == nil || a.Curve == nil {
-				return fmt.Errorf("paper: Fig. %s, panel %s: series %q has not been measured on random subsets", f.Name, p.Letter, a.Label)
+				return nil, fmt.Errorf("paper: Fig. %s, panel %s: series %q has not been measured on random subsets", f.Name, p.Letter, a.Label)
 			}
 			for _, b := range p.Series[:i] {
 				if a.Task != b.Task || !slices.Equal(a.Curve.Trials, b.Curve.Trials) {
-					return fmt.Errorf("paper: Fig. %s, panel %s: series %q and %q do not share their images", f.Name, p.Letter, b.Label, a.Label)
+					return nil, fmt.Errorf("paper: Fig. %s, panel %s: series %q and %q do not share their images", f.Name, p.Letter, b.Label, a.Label)
 				}
 				for _, count := range []int{4, 2} {
 					d, err := difference(b, a, len(a.Curve.Sizes)-count)
 					if err != nil {
-						return err
+						return nil, err
 					}
-					rows = append(rows, []string{
-						f.Name, p.Letter, d.Series, d.Minus, strconv.Itoa(d.From), strconv.Itoa(d.To),
+					t.Rows = append(t.Rows, []any{
+						f.Name, p.Letter, d.Series, d.Minus, d.From, d.To,
 						number(d.Value), number(d.StdErr), number(d.Low), number(d.High), number(d.SubsetSD),
-						strconv.Itoa(len(a.resampled.subsets)), strconv.Itoa(a.resampled.testImages), strconv.Itoa(resamples),
-						f.Scale.String(), strconv.FormatUint(f.Seed, 10), differencesFormat,
+						len(a.resampled.subsets), a.resampled.testImages, resamples,
+						f.Scale.String(), f.Seed, differencesFormat,
 					})
 				}
 			}
 		}
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return t, nil
 }
 
 // difference compares the exponents of a and b, from the size with the given index on.
@@ -86,7 +88,7 @@ func difference(a, b *Series, from int) (Difference, error) {
 	}, nil
 }
 
-// LoadDifferences reads a file that [Figure.WriteDifferences] wrote.
+// LoadDifferences reads the CSV file of [Figure.Differences].
 func LoadDifferences(path string) ([]Difference, error) {
 	file, err := os.Open(path)
 	if err != nil {

@@ -29,8 +29,8 @@
 //
 // # Files
 //
-// [Figure.WriteCSV] writes a plain table with a row for each series and P, and
+// [Figure.Table] is a plain table with a row for each series and P, and
 // [Load] reads it back. Every row carries the version of the format, the scale
-// and the seed. [Figure.WriteDifferences] and [LoadDifferences] do the same for the
+// and the seed. [Figure.Differences] and [LoadDifferences] do the same for the
 // differences between the exponents of Fig. S6, with their confidence intervals.
 package paper

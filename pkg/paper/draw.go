@@ -98,10 +98,8 @@ func (p *Panel) plot(recorded *Panel) *figure.Plot {
 
 // divisor is the number by which the panel divides the series' sizes.
 func (p *Panel) divisor(s *Series) float64 {
-	if _, ok := s.Student.(kernel.Windowed); ok && p.PerPatch && s.Domain != nil {
-		if w, err := kernel.WindowsOf(s.Student, s.Domain.Dims()); err == nil && !w.Pooled {
-			return float64(s.Domain.Dims())
-		}
+	if _, local := s.Student.(kernel.Local); local && p.PerPatch && s.Domain != nil {
+		return float64(s.Domain.Dims())
 	}
 	return 1
 }

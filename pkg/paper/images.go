@@ -112,11 +112,11 @@ func measureImages(ctx context.Context, o Options, scale Scale, series []*Series
 		} else {
 			s.Curve, err = curve.Measure(ctx, s.Student, data, options)
 		}
-		if err != nil {
+		if err != nil && !errors.Is(err, kernel.ErrShardDone) {
 			return err
 		}
 	}
-	return nil
+	return err
 }
 
 // loadTask returns the examples of a task, and the sizes and trials to measure.

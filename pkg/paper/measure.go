@@ -8,8 +8,11 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/convspectra/convspectra/internal/jobs"
+	"github.com/convspectra/convspectra/internal/matrix"
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
 // Options control a measurement. All but CIFAR and Subsets mean what they do in
@@ -27,21 +30,23 @@ type Options struct {
 	// These curves are not kept in the store, and cannot be sharded.
 	Subsets int
 
-	Store    *curve.Store
-	Shard    curve.Shard
-	Workers  int
-	Progress func(done, total int)
+	Store, Shard kernel.Option
+	Workers      int
+	Progress     func(done, total int)
 }
+
+func (o Options) storage() jobs.Storage { return matrix.Apply(o.Store, o.Shard).Storage }
 
 // Measure sets the Curve and Fit of every series in the figures. A curve that
 // several series need is computed once and shared, and so are the Gram matrices
 // and factors of curves on the same points. With a shard it only fills the
-// store, and leaves the curves nil.
+// store, and returns [kernel.ErrShardDone].
 func Measure(ctx context.Context, o Options, figures ...*Figure) error {
+	sharded := o.storage().Sharded()
 	switch {
 	case o.Subsets < 0 || o.Subsets == 1 || o.Subsets > maxSubsets:
 		return fmt.Errorf("paper: the number of subsets is %d, and must be from 2 to %d", o.Subsets, maxSubsets)
-	case o.Subsets > 0 && o.Shard != (curve.Shard{}):
+	case o.Subsets > 0 && sharded:
 		return errors.New("paper: a measurement on random subsets cannot be sharded")
 	}
 	for _, f := range figures {
@@ -65,10 +70,13 @@ func Measure(ctx context.Context, o Options, figures ...*Figure) error {
 				}
 			}
 		}
-		if err := b.measure(ctx, part); err != nil {
+		if err := b.measure(ctx, part); err != nil && !errors.Is(err, kernel.ErrShardDone) {
 			return err
 		}
 		done += cost
+	}
+	if sharded {
+		return kernel.ErrShardDone
 	}
 	for _, f := range figures {
 		f.describeSubsets()
@@ -137,7 +145,7 @@ func (b *batch) measure(ctx context.Context, o Options) error {
 		return err
 	}
 	for _, s := range b.series {
-		if s.Curve == nil || s.resampled != nil {
+		if s.resampled != nil {
 			continue
 		}
 		if s.Fit, err = s.Curve.Fit(s.fitFrom(), 0); err != nil {
@@ -157,14 +165,14 @@ func (b *batch) simulate(ctx context.Context, o Options) error {
 		Sizes: b.plan.sizes, Stages: b.plan.stages, Seed: o.Seed,
 		Store: o.Store, Shard: o.Shard, Workers: o.Workers, Progress: o.Progress,
 	}
-	if b.plan.precision > 0 && c.Store == nil && c.Shard == (curve.Shard{}) {
+	if b.plan.precision > 0 && o.storage() == (jobs.Storage{}) {
 		// A top-up builds on the trials before it.
 		dir, err := os.MkdirTemp("", "convspectra-trials-")
 		if err != nil {
 			return fmt.Errorf("paper: no store was given, and none can be made: %w", err)
 		}
 		defer func() { _ = os.RemoveAll(dir) }()
-		c.Store = &curve.Store{Dir: dir}
+		c.Store = kernel.Store(dir, nil)
 	}
 	curves, err := curve.SimulateAll(ctx, b.pairs, b.domain, c)
 	if err != nil {
@@ -185,9 +193,7 @@ func (b *batch) simulate(ctx context.Context, o Options) error {
 		}
 	}
 	for i, s := range b.series {
-		if s.Curve = nil; curves != nil {
-			s.Curve = curves[b.pairOf[i]]
-		}
+		s.Curve = curves[b.pairOf[i]]
 	}
 	return nil
 }

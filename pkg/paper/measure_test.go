@@ -106,7 +106,7 @@ func smallBatch(t *testing.T, precision float64) *batch {
 func measuredCurve(t *testing.T, precision float64, o Options) *curve.Curve {
 	t.Helper()
 	b := smallBatch(t, precision)
-	if err := b.measure(t.Context(), o); err != nil {
+	if err := b.measure(t.Context(), o); err != nil && (o.Shard == nil || !errors.Is(err, kernel.ErrShardDone)) {
 		t.Fatal(err)
 	}
 	return b.series[0].Curve
@@ -121,7 +121,7 @@ func worstError(c *curve.Curve) (worst float64) {
 
 func TestTopUpReachesThePrecision(t *testing.T) {
 	const precision = 0.035
-	store, temporary := &curve.Store{Dir: t.TempDir()}, t.TempDir()
+	store, temporary := kernel.Store(t.TempDir(), nil), t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	planned, topped := measuredCurve(t, 0, Options{Seed: 1}), measuredCurve(t, precision, Options{Seed: 1})
 	if worstError(planned) <= precision || worstError(topped) > precision {
@@ -132,7 +132,7 @@ func TestTopUpReachesThePrecision(t *testing.T) {
 	}
 
 	for i := range 3 {
-		if c := measuredCurve(t, precision, Options{Seed: 1, Store: store, Shard: curve.Shard{Index: i, Count: 3}}); c != nil {
+		if c := measuredCurve(t, precision, Options{Seed: 1, Store: store, Shard: kernel.Shard(i, 3)}); c != nil {
 			t.Error("a shard set a curve")
 		}
 	}

@@ -88,9 +88,9 @@ func (b *batch) cost() float64 {
 		perEntry := d * perPatchPair
 		if n, ok := finiteNetwork(pair.Student); ok {
 			perEntry = 2 * float64(n.Width*(n.Filter+1)) * perFlop
-		} else if w, err := kernel.WindowsOf(pair.Student, b.domain.Dims()); err == nil && w.Pooled {
+		} else if conv, ok := pair.Student.(kernel.Conv); ok {
 			perEntry *= d
-			if _, ok := w.Constituent.(kernel.ArcCosine); ok {
+			if _, ok := conv.Constituent.(kernel.BiasNTK); ok {
 				perEntry *= 2
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+
+	"github.com/convspectra/convspectra/pkg/result"
 )
 
 func TestReleasedDifferencesOpenWhole(t *testing.T) {
@@ -26,7 +28,7 @@ func TestReleasedDifferencesOpenWhole(t *testing.T) {
 	for i, d := range all {
 		got := []string{
 			d.Panel, d.Series, d.Minus, strconv.Itoa(d.From), strconv.Itoa(d.To),
-			number(d.Value), number(d.StdErr), number(d.Low), number(d.High), number(d.SubsetSD),
+			result.Format(d.Value), result.Format(d.StdErr), result.Format(d.Low), result.Format(d.High), result.Format(d.SubsetSD),
 		}
 		if want := records[i+1][1 : 1+len(got)]; !slices.Equal(got, want) {
 			t.Errorf("got %q, and the release wrote %q", got, want)

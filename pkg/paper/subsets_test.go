@@ -17,6 +17,7 @@ import (
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/regress"
+	"github.com/convspectra/convspectra/pkg/result"
 )
 
 func noProgress(int, int) {}
@@ -51,14 +52,7 @@ func smallFigure(t *testing.T, students ...kernel.Kernel) *Figure {
 	return &Figure{Name: "S6", Panels: []*Panel{p}}
 }
 
-func differencesText(t *testing.T, f *Figure) string {
-	t.Helper()
-	var b strings.Builder
-	if err := f.WriteDifferences(&b); err != nil {
-		t.Fatal(err)
-	}
-	return b.String()
-}
+func differencesText(t *testing.T, f *Figure) string { return csvText(t, f.Differences) }
 
 func TestSubsetLossesAreThoseOfSeparateFits(t *testing.T) {
 	d, sizes := smallTask()
@@ -147,6 +141,8 @@ func TestDamagedDifferencesAreRefused(t *testing.T) {
 	}
 }
 
+func errorOf(_ *result.Table, err error) error { return err }
+
 func TestSubsetsRefusals(t *testing.T) {
 	d, sizes := smallTask()
 	s := &Series{Student: kernel.Laplace{}}
@@ -154,10 +150,10 @@ func TestSubsetsRefusals(t *testing.T) {
 	unlike.Series()[1].Task = "other"
 	for phrase, err := range map[string]error{
 		"from 2 to 1000":    Measure(t.Context(), Options{Subsets: 1}),
-		"cannot be sharded": Measure(t.Context(), Options{Subsets: 2, Shard: curve.Shard{Count: 2}}),
+		"cannot be sharded": Measure(t.Context(), Options{Subsets: 2, Shard: kernel.Shard(0, 2)}),
 		"needs 128":         s.measureSubsets(t.Context(), Options{Subsets: 2}, d, octaves(4, 128), noProgress),
-		"on random subsets": loadRecorded(t, "S6").WriteDifferences(new(strings.Builder)),
-		"do not share":      unlike.WriteDifferences(new(strings.Builder)),
+		"on random subsets": errorOf(loadRecorded(t, "S6").Differences()),
+		"do not share":      errorOf(unlike.Differences()),
 	} {
 		if err == nil || !strings.Contains(err.Error(), phrase) {
 			t.Errorf("%s: got the error %v", phrase, err)
@@ -180,9 +176,8 @@ func TestReleasedFigureS6OpensWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var got strings.Builder
-	if err := f.WriteCSV(&got); err != nil || got.String() != strings.ReplaceAll(string(want), "\r\n", "\n") {
-		t.Errorf("written again, with the error %v, the table is\n%s", err, got.String())
+	if got := table(t, f); got != strings.ReplaceAll(string(want), "\r\n", "\n") {
+		t.Errorf("written again, the table is\n%s", got)
 	}
 	if !strings.Contains(f.Caption, firstImages) || !strings.Contains(loadRecorded(t, "S6").Caption, randomImages) {
 		t.Error("a caption does not tell how its curves were measured")

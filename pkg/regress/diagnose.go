@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/convspectra/convspectra/internal/capability"
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -53,7 +53,7 @@ func Diagnose(k kernel.Kernel, x mat.Matrix, gram mat.Symmetric, y mat.Matrix, r
 		return nil
 	}
 	points, dim := x.Dims()
-	windows, err := kernel.WindowsOf(k, dim)
+	l, err := kernel.Lower(k, lowered.Values(dim))
 	if err != nil || points < 2 || gram != nil && gram.SymmetricDim() != points {
 		return nil
 	}
@@ -63,8 +63,8 @@ func Diagnose(k kernel.Kernel, x mat.Matrix, gram mat.Symmetric, y mat.Matrix, r
 	}
 	// Each of these makes the later ones misleading.
 	for _, look := range []func() Warning{
-		func() Warning { return corner(k, windows) },
-		func() Warning { return width(k, windows, x, gram, sample) },
+		func() Warning { return corner(l) },
+		func() Warning { return width(k, l, x, gram, sample) },
 		func() Warning { return intercept(gram, y, ridge, sample) },
 	} {
 		if w := look(); w.Cause != 0 {
@@ -76,59 +76,38 @@ func Diagnose(k kernel.Kernel, x mat.Matrix, gram mat.Symmetric, y mat.Matrix, r
 	return warnings
 }
 
-// A cornered constituent is a network's, and tells how many pixels a pixel head reads.
-type cornered interface {
-	Corner() (seen int, ok bool)
-}
-
-func corner(k kernel.Kernel, windows kernel.Windows) Warning {
-	input := windows.Input
-	height := max(input.Height, 1)
-	all := height * input.Width
-	if c, ok := windows.Constituent.(cornered); ok {
-		if seen, ok := c.Corner(); ok && seen < all {
-			return Warning{Corner, fmt.Sprintf("the pixel head reads one corner of the input: %d of its %d pixels; flatten or gap reads them all", seen, all)}
-		}
-	}
-	net, ok := capability.Of[kernel.ArcCosine](k)
-	if !ok {
+func corner(l *lowered.Kernel) Warning {
+	if l.Corner == nil {
 		return Warning{}
 	}
-	layers := net.Architecture()
-	side := layers.Reach
-	if layers.Pad == kernel.ZeroPad {
-		side = side/2 + 1
-	}
-	seen := min(side, height) * min(side, input.Width)
-	if layers.Reach == 0 || layers.Head != kernel.EqNet || seen == all {
+	seen, all := l.Corner.Seen(), l.Rows.Side*l.Cols.Side
+	if seen == all {
 		return Warning{}
 	}
-	return Warning{Corner, fmt.Sprintf("head=eqnet, the default, reads one corner of the input: %d of its %d pixels; "+
-		"head=trace or head=gap reads them all", seen, all)}
+	return Warning{Corner, fmt.Sprintf("%s reads one corner of the input: %d of its %d pixels; %s reads them all", l.Corner.Head, seen, all, l.Corner.Others)}
 }
 
 // width finds a kernel that is too narrow or too wide for the spacing of the points.
-func width(k kernel.Kernel, windows kernel.Windows, x mat.Matrix, gram mat.Symmetric, sample []int) Warning {
+func width(k kernel.Kernel, l *lowered.Kernel, x mat.Matrix, gram mat.Symmetric, sample []int) Warning {
 	// The correlation with a typical point's nearest neighbour, and 1 less that with its farthest.
 	nearest, contrast := 1.0, 1.0
 	if gram != nil {
 		nearest, contrast = correlations(gram, sample)
 	}
 	narrow, flat := nearest < 1e-3, contrast < 1e-6
-	remedy := "rescale the inputs, as --standardize does, or change the kernel"
-	if e, ok := capability.Of[kernel.Exponential](windows.Constituent); ok {
+	remedy := "standardize the inputs, or change the kernel"
+	if decay := l.Constituent.Decay; decay != nil {
 		median, err := kernel.MedianDistance(k, x)
 		if err != nil || median == 0 {
 			return Warning{}
 		}
-		sigma, alpha, _ := e.Decay()
+		sigma, alpha := decay.Sigma, decay.Alpha
 		remedy = fmt.Sprintf("sigma is %g, and the median distance is %.3g: try sigma=%.3[2]g, or sigma=auto", sigma, median)
 		flat = math.Pow(median/sigma, alpha) < 1e-4
 		// Equal patches keep a mean over patches up when all the others have vanished. So
 		// judge the constituent by the spacing of n points in a patch's dimensions.
-		if points, _ := x.Dims(); gram == nil || windows.Patch != windows.Input {
-			values := max(windows.Patch.Height, 1) * windows.Patch.Width * windows.Patch.Channels
-			spacing := median * math.Pow(float64(points), -1/float64(values))
+		if points, dim := x.Dims(); gram == nil || l.Size() != dim {
+			spacing := median * math.Pow(float64(points), -1/float64(l.Size()))
 			if estimate := math.Exp(-math.Pow(spacing/sigma, alpha)); estimate < 1e-6 {
 				narrow, nearest = true, min(nearest, estimate)
 			}
@@ -211,7 +190,7 @@ func intercept(gram mat.Symmetric, y mat.Matrix, ridge float64, sample []int) Wa
 		cost := func(column int) float64 { return mat.Dot(targets.ColView(column), weights.ColView(column)) }
 		if spread := spreads[j]; cost(2*j) > 10*cost(2*j+1) && math.Abs(mean) > spread {
 			return Warning{NoIntercept, fmt.Sprintf("the fit has no intercept, and a target's mean, %.4g, dwarfs its spread, %.2g; "+
-				"take the mean off and add it back, as --center does", mean, spread)}
+				"take the mean off and add it back, as `center` does", mean, spread)}
 		}
 	}
 	return Warning{}

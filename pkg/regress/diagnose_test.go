@@ -116,7 +116,7 @@ func TestCancellingDoesNotWaitForTheWork(t *testing.T) {
 		stuck := kernel.Func(func(_, _ []float64) float64 { cancel(); <-release; return 1 })
 		var err error
 		if x := column(1, 2); loo {
-			_, err = FitLeaveOneOut(ctx, stuck, x, x)
+			_, err = FitWith(ctx, stuck, x, x, Settings{LeaveOneOut: true})
 		} else {
 			_, err = Fit(ctx, stuck, x, x, 0)
 		}

@@ -16,7 +16,7 @@
 //
 // Points are rows. Targets have a row for each point and a column for each
 // output; a *mat.VecDense is one output. All outputs share one factorisation,
-// unless [FitLeaveOneOutPerOutput] gives each its own ridge.
+// unless leave-one-out gives each its own ridge.
 //
 // # Singular matrices
 //
@@ -38,11 +38,11 @@
 // # Variance
 //
 // The fit is the mean of a Gaussian process with the kernel for its covariance, given
-// targets with noise of variance Pλ. [FitPosterior] also gives that process's variance.
+// targets with noise of variance Pλ. [Model.Variance] gives that process's variance.
 //
 // # Kernels or matrices
 //
-// [Fit] and [FitLeaveOneOut] take a kernel and points, and return a [Model]
+// [Fit] and [FitWith] take a kernel and points, and return a [Model]
 // that predicts. [Solve], [LeaveOneOut], [ChooseRidge] and [Field] take a Gram
 // matrix that the caller already has, and leave it unchanged. Those four
 // take no context, and run to their end. A [kernel.Precomputed] makes a kernel of

@@ -83,7 +83,7 @@ func ridgeRemedy(a mat.Symmetric, ridge float64) string {
 		return ""
 	}
 	least := ridge - slices.Min(values)/float64(len(values))
-	return fmt.Sprintf(" with the ridge %g; a ridge of %.2g or more would make it positive definite, and leave-one-out (--ridge loo) finds the best of those", ridge, 2*least)
+	return fmt.Sprintf(" with the ridge %g; a ridge of %.2g or more would make it positive definite, and leave-one-out (`ridge` loo) finds the best of those", ridge, 2*least)
 }
 
 func withRidge(gram func() (*linalg.Triangle, error), ridge float64) (*linalg.Triangle, error) {

@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -42,8 +41,7 @@ func FitFlow(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float6
 	}
 	f := &Flow{model: Model{kernel: k, x: mat.DenseCopyOf(x)}, y: mat.DenseCopyOf(y)}
 	return parallel.Await(ctx, func() (_ *Flow, err error) {
-		gram := func() (*linalg.Triangle, error) { return gramTriangle(ctx, k, f.model.x, opts) }
-		f.system, err = f.model.factorize(ctx, gram, f.y, ridge, opts)
+		f.system, err = f.model.factorize(ctx, f.model.gram(ctx, opts), f.y, ridge, opts)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/matrix"
 	"github.com/convspectra/convspectra/internal/memory"
-	"github.com/convspectra/convspectra/internal/option"
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
@@ -65,40 +65,90 @@ type Model struct {
 	kernel   kernel.Kernel
 	x        *mat.Dense
 	warnings []Warning
+	factor   *Factorization // nil, unless it was asked for
 }
 
 // Warnings returns what [Diagnose] found wrong with the fit.
 func (m *Model) Warnings() []Warning { return slices.Clone(m.warnings) }
 
-// Fit regresses the targets y on the points x with the kernel k and the ridge
-// λ ≥ 0. The options go to [kernel.Gram]. The model keeps a copy of x.
-// With a [kernel.Shard] it does only that share of the matrix, and returns [kernel.ErrShardDone].
+// Fit regresses the targets y on the points x with the kernel k and the ridge λ ≥ 0. It is
+// [FitWith] with no other setting.
+func Fit(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float64, opts ...kernel.Option) (*Model, error) {
+	return FitWith(ctx, k, x, y, Settings{Ridge: ridge}, opts...)
+}
+
+// Settings say how to fit. The zero value interpolates.
+type Settings struct {
+	// Ridge is λ.
+	Ridge float64
+	// LeaveOneOut takes the place of Ridge, with the λ that [ChooseRidge] gives each output by itself or, with
+	// SharedRidge, all together. It needs room for four Gram matrices, and each different λ costs a factorisation.
+	LeaveOneOut, SharedRidge bool
+	// Time, unless nil, stops gradient flow at that time, as [Flow.At] does.
+	Time *float64
+	// KeepFactor keeps the factor for a given Ridge, about 4P² bytes, so that [Model.Variance] need not compute it again.
+	KeepFactor bool
+}
+
+// FitWith regresses the targets y on the points x with the kernel k. The options go to [kernel.Gram].
+// The model keeps a copy of x. With a [kernel.Shard] it does only that share of the matrix, and
+// returns [kernel.ErrShardDone].
 //
-// It keeps one triangle of the Gram matrix and factorises that in place, so P points take
+// For a given ridge it keeps one triangle of the Gram matrix and factorises that in place, so P points take
 // about 4P² bytes. From 2049 points on, the progress runs from 0 a second time, for the factor.
 //
 // It returns as soon as ctx is done, though a call of LAPACK that has begun runs on
 // to its end in the background.
-func Fit(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float64, opts ...kernel.Option) (*Model, error) {
-	if err := checkData(x, y, ridge); err != nil {
+func FitWith(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, s Settings, opts ...kernel.Option) (*Model, error) {
+	switch stops := s.Time != nil && !math.IsInf(*s.Time, 1); {
+	case s.LeaveOneOut && (stops || s.Ridge != 0):
+		return nil, errors.New("regress: leave-one-out chooses the ridge of a fit that is trained to the end, so it cannot go with a ridge or a time")
+	case stops:
+		flow, err := FitFlow(ctx, k, x, y, s.Ridge, opts...)
+		if err != nil {
+			return nil, err
+		}
+		return flow.At(*s.Time)
+	}
+	if err := checkData(x, y, s.Ridge); err != nil {
 		return nil, err
 	}
 	if err := doShard(ctx, k, x, opts); err != nil {
 		return nil, err
 	}
-	if err := checkFit(x.Dims()); err != nil {
+	points, dim := x.Dims()
+	if s.LeaveOneOut {
+		if err := memory.Check(fmt.Sprintf("choosing the ridge for %d points", points), 4*8*float64(points)*float64(points)); err != nil {
+			return nil, err
+		}
+	} else if err := checkFit(points, dim); err != nil {
 		return nil, err
 	}
 	m := &Model{kernel: k, x: mat.DenseCopyOf(x)}
 	y = mat.DenseCopyOf(y)
 	return parallel.Await(ctx, func() (*Model, error) {
-		defer memory.Reclaim(m.x.RawMatrix().Rows) // or the dead factor would let as much garbage gather
-		return m.fit(ctx, func() (*linalg.Triangle, error) { return gramTriangle(ctx, k, m.x, opts) }, y, ridge, opts)
+		defer memory.Reclaim(points) // or the dead factor would let as much garbage gather
+		if s.LeaveOneOut {
+			return m.fitChosen(ctx, y, s.SharedRidge, opts)
+		}
+		f, err := m.fit(ctx, m.gram(ctx, opts), y, s.Ridge, opts)
+		if err != nil {
+			return nil, err
+		}
+		if s.KeepFactor {
+			m.factor = f
+		}
+		return m, nil
 	})
 }
 
-// fit fills in the weights and the warnings, and returns m.
-func (m *Model) fit(ctx context.Context, gram func() (*linalg.Triangle, error), y mat.Matrix, ridge float64, opts []kernel.Option) (*Model, error) {
+// gram returns the function that computes the model's Gram matrix.
+func (m *Model) gram(ctx context.Context, opts []kernel.Option) func() (*linalg.Triangle, error) {
+	return func() (*linalg.Triangle, error) { return gramTriangle(ctx, m.kernel, m.x, opts) }
+}
+
+// fit fills in the weights and the warnings, and returns the factor.
+func (m *Model) fit(ctx context.Context, gram func() (*linalg.Triangle, error), y mat.Matrix, ridge float64, opts []kernel.Option) (*Factorization, error) {
 	f, err := m.factorize(ctx, gram, y, ridge, opts)
 	if err != nil {
 		return nil, err
@@ -108,18 +158,18 @@ func (m *Model) fit(ctx context.Context, gram func() (*linalg.Triangle, error), 
 		return nil, err
 	}
 	m.Solution = *s
-	return m, nil
+	return f, nil
 }
 
-// factorize also fills in the warnings, while there is a Gram matrix to look at, unless y is nil.
+// factorize also fills in the warnings, while there is a Gram matrix to look at.
 func (m *Model) factorize(ctx context.Context, gram func() (*linalg.Triangle, error), y mat.Matrix, ridge float64, opts []kernel.Option) (*Factorization, error) {
 	return factorize(ctx, func() (*linalg.Triangle, error) {
 		k, err := gram()
-		if err == nil && y != nil {
+		if err == nil {
 			m.warnings = Diagnose(m.kernel, m.x, k, y, ridge)
 		}
 		return k, err
-	}, ridge, option.Apply(opts).Progress)
+	}, ridge, matrix.Apply(opts...).Progress)
 }
 
 // Predict returns the fitted outputs at the rows of x, of which there may be any

@@ -149,7 +149,7 @@ func TestChooseRidgeFindsTheNoise(t *testing.T) {
 	if want := math.Pow(must(LeaveOneOut(gram, y, ridge)).Norm(2), 2) / (n * 200); !(math.Abs(meanSquare-want) < 1e-9) {
 		t.Errorf("mean square %v, want %v", meanSquare, want)
 	}
-	m := must(FitLeaveOneOut(t.Context(), kernel.Laplace{Alpha: 2}, x, y))
+	m := must(FitWith(t.Context(), kernel.Laplace{Alpha: 2}, x, y, Settings{LeaveOneOut: true, SharedRidge: true}))
 	near(t, "the weights", m.Weights, must(Solve(gram, y, ridge)).Weights, 1e-10)
 }
 
@@ -198,7 +198,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		{second(Solve(mat.NewSymDense(2, []float64{1, math.NaN(), 0, 1}), y, 0)), "row 1, column 2"},
 		{second(Field(rng, indefinite, 1)), "not positive semi-definite"},
 		{second(Field(rng, indefinite, 0)), "0 fields"},
-		{second(FitLeaveOneOut(t.Context(), kernel.Laplace{}, column(1), column(1))), "two points"},
+		{second(FitWith(t.Context(), kernel.Laplace{}, column(1), column(1), Settings{LeaveOneOut: true, SharedRidge: true})), "two points"},
 		{second(must(Fit(t.Context(), kernel.Laplace{}, x, y, 0)).Predict(t.Context(), mat.NewDense(1, 2, nil))), "2"},
 	} {
 		if c.err == nil || !strings.Contains(c.err.Error(), c.want) {

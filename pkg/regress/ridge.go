@@ -12,7 +12,6 @@ import (
 
 	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/memory"
-	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -110,55 +109,32 @@ func scoreRidges(gram mat.Symmetric, y mat.Matrix) (candidates []float64, scores
 	return candidates, scores, nil
 }
 
-// FitLeaveOneOut is [Fit] with the ridge of [ChooseRidge], which it records in
-// the model. It needs room for four Gram matrices.
-func FitLeaveOneOut(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, opts ...kernel.Option) (*Model, error) {
-	return fitChosen(ctx, k, x, y, opts, func(gram mat.Symmetric, y mat.Matrix) ([]float64, error) {
-		ridge, _, err := ChooseRidge(gram, y)
-		return []float64{ridge}, err
-	})
-}
-
-// FitLeaveOneOutPerOutput fits each column of y as [FitLeaveOneOut] would fit it alone. If there are
-// several, [Solution.Ridges] records their ridges, and each different ridge costs a factorisation.
-func FitLeaveOneOutPerOutput(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, opts ...kernel.Option) (*Model, error) {
-	return fitChosen(ctx, k, x, y, opts, ChooseRidges)
-}
-
-// fitChosen fits with what choose returns: one ridge, or one for each output.
-func fitChosen(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, opts []kernel.Option, choose func(mat.Symmetric, mat.Matrix) ([]float64, error)) (*Model, error) {
-	if err := checkData(x, y, 0); err != nil {
+// fitChosen fits with the ridges of leave-one-out, and returns m.
+func (m *Model) fitChosen(ctx context.Context, y mat.Matrix, shared bool, opts []kernel.Option) (*Model, error) {
+	gram, err := kernel.Gram(ctx, m.kernel, m.x, opts...)
+	if err != nil {
 		return nil, err
 	}
-	if err := doShard(ctx, k, x, opts); err != nil {
+	ridges := []float64{0}
+	if shared {
+		ridges[0], _, err = ChooseRidge(gram, y)
+	} else {
+		ridges, err = ChooseRidges(gram, y)
+	}
+	if err != nil {
 		return nil, err
 	}
-	points, _ := x.Dims()
-	what := fmt.Sprintf("choosing the ridge for %d points", points)
-	if err := memory.Check(what, 4*8*float64(points)*float64(points)); err != nil {
+	fresh := func() (*linalg.Triangle, error) {
+		memory.Reclaim(gram.SymmetricDim())
+		return whole(linalg.Clone(gram), ctx.Err())
+	}
+	if _, err := m.fit(ctx, fresh, y, slices.Min(ridges), opts); err != nil {
 		return nil, err
 	}
-	m := &Model{kernel: k, x: mat.DenseCopyOf(x)}
-	y = mat.DenseCopyOf(y)
-	return parallel.Await(ctx, func() (*Model, error) {
-		gram, err := kernel.Gram(ctx, k, m.x, opts...)
-		if err != nil {
-			return nil, err
-		}
-		ridges, err := choose(gram, y)
-		if err != nil {
-			return nil, err
-		}
-		fresh := func() (*linalg.Triangle, error) {
-			memory.Reclaim(points)
-			return whole(linalg.Clone(gram), ctx.Err())
-		}
-		m, err := m.fit(ctx, fresh, y, slices.Min(ridges), opts)
-		if err != nil || len(ridges) == 1 {
-			return m, err
-		}
-		return m.refit(ctx, fresh, y, ridges)
-	})
+	if len(ridges) == 1 {
+		return m, nil
+	}
+	return m.refit(ctx, fresh, y, ridges)
 }
 
 // refit gives each output its own ridge, once all have been fitted with the least of them, and returns m.

@@ -39,7 +39,7 @@ func TestRoundingIsNotANegativeVariance(t *testing.T) {
 				wide.Scale(3, wide)
 				var all mat.Dense
 				all.Stack(x, wide)
-				if _, err := must(FitPosterior(t.Context(), k, x, normal(rng, n, 1), 0)).Variance(t.Context(), &all); err != nil {
+				if _, err := must(FitWith(t.Context(), k, x, normal(rng, n, 1), Settings{KeepFactor: true})).Variance(t.Context(), &all); err != nil {
 					t.Errorf("%v on %d points of %d inputs: %v", k, n, dim, err)
 				}
 			}

@@ -32,9 +32,9 @@ func TestAShardOfAFitNeedsNoRoomForIt(t *testing.T) {
 	x, k, dir := normals(rand.New(rand.NewPCG(32, 2)), 60000, 1), kernel.Laplace{}, t.TempDir()
 	opts := []kernel.Option{kernel.Store(dir, nil), kernel.Shard(0, 59*60/2)}
 	_, fit := Fit(t.Context(), k, x, x, 0, opts...)
-	_, loo := FitLeaveOneOut(t.Context(), k, x, x, opts...)
+	_, loo := FitWith(t.Context(), k, x, x, Settings{LeaveOneOut: true}, opts...)
 	_, flow := FitFlow(t.Context(), k, x, x, 0, opts...)
-	_, posterior := FitPosterior(t.Context(), k, x, x, 0, opts...)
+	_, posterior := FitWith(t.Context(), k, x, x, Settings{KeepFactor: true}, opts...)
 	for _, err := range []error{fit, loo, flow, posterior} {
 		if files, _ := os.ReadDir(dir); !errors.Is(err, kernel.ErrShardDone) || len(files) != 1 {
 			t.Errorf("%d tiles, and %v", len(files), err)

@@ -10,8 +10,8 @@ import (
 
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/matrix"
 	"github.com/convspectra/convspectra/internal/memory"
-	"github.com/convspectra/convspectra/internal/option"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -50,7 +50,7 @@ func checkFit(points, dim int) error {
 // doShard does the share of the Gram matrix that a [kernel.Shard] asks for, and returns
 // [kernel.ErrShardDone]. That takes none of a fit's memory. With no shard it does nothing.
 func doShard(ctx context.Context, k kernel.Kernel, x mat.Matrix, opts []kernel.Option) (err error) {
-	if option.Apply(opts).Sharded() {
+	if matrix.Apply(opts...).Sharded() {
 		_, err = kernel.Gram(ctx, k, x, opts...)
 	}
 	return err
@@ -65,12 +65,12 @@ func gramTriangle(ctx context.Context, k kernel.Kernel, x *mat.Dense, opts []ker
 	if err := finite.Check("kernel: x", x); err != nil {
 		return nil, err
 	}
-	t, report := new(linalg.Triangle), option.Apply(opts).Progress
+	t, report := new(linalg.Triangle), matrix.Apply(opts...).Progress
 	finished, total := 0, points*(points+1)/2
 	next := func(top, left, entries int) []kernel.Option {
 		before := finished
 		finished += entries
-		place := func(s *option.Settings) { s.Top, s.Left = top, left }
+		place := func(s *matrix.Settings) { s.Top, s.Left = top, left }
 		return append(slices.Clip(opts), place, kernel.Progress(func(done, of int) {
 			report(before+int(float64(entries)*(float64(done)/float64(of))), total)
 		}))

@@ -26,14 +26,14 @@ func TestBudgetRefuses(t *testing.T) {
 			return err
 		},
 		"cutoff": func(ctx context.Context) error {
-			_, err := Cutoff(ctx, kernel.CNTK{Depth: 2, Filter: 2}, 3, 2, 4)
+			_, err := cutoffFor(ctx, kernel.CNTK{Depth: 2, Filter: 2}, 3, 2, 4)
 			return err
 		},
 	} {
 		if err := request(t.Context()); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
-		if err := request(WithBudget(t.Context(), 0)); !errors.Is(err, ErrTooCostly) || !strings.Contains(err.Error(), "--budget") {
+		if err := request(WithBudget(t.Context(), 0)); !errors.Is(err, ErrTooCostly) || !strings.Contains(err.Error(), "`budget`") {
 			t.Errorf("%s with no budget: %v", name, err)
 		}
 	}

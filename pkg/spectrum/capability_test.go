@@ -50,27 +50,8 @@ func (k poisson) Eval(x, y []float64) float64 {
 func (poisson) Dims() (dim, cutoff int)       { return 1, math.MaxInt }
 func (k poisson) Coefficient(n []int) float64 { return math.Pow(k.r, math.Abs(float64(n[0]))) }
 
-// pooled is the mean of a constituent over all pairs of single values.
-type pooled struct {
-	constituent kernel.Kernel
-	width       int // that it claims for a patch
-}
-
-func (k pooled) Eval(x, y []float64) (mean float64) {
-	for i := range x {
-		for j := range y {
-			mean += k.constituent.Eval(x[i:i+1], y[j:j+1]) / float64(len(x)*len(y))
-		}
-	}
-	return mean
-}
-func (pooled) InputShape() kernel.Shape { return kernel.Shape{} }
-func (k pooled) Windows(input kernel.Shape) kernel.Windows {
-	return kernel.Windows{Constituent: k.constituent, Input: input, Patch: kernel.Shape{Width: k.width, Channels: 1}, Stride: 1, Pooled: true}
-}
-
 func TestUsersTypesOnTheTorus(t *testing.T) {
-	k := pooled{poisson{0.5}, 1}
+	k := kernel.Conv{Constituent: poisson{0.5}, Filter: 1}
 	// Sampling would lose this eigenvalue in rounding.
 	requireHonest(t, "far out", torusOf(t, k, []int{0, 200, 0})[0], 0x1p-200/3, 0, 1e-14)
 
@@ -85,7 +66,7 @@ func TestUsersTypesOnTheTorus(t *testing.T) {
 	}
 
 	for width, phrase := range map[int]string{0: "filter size", 2: "1 variables", 4: "does not fit"} {
-		if _, err := Torus(t.Context(), pooled{poisson{0.5}, width}, [][]int{{1, 0, 0}}); err == nil || !strings.Contains(err.Error(), phrase) {
+		if _, err := Torus(t.Context(), kernel.Conv{Constituent: poisson{0.5}, Filter: width}, [][]int{{1, 0, 0}}); err == nil || !strings.Contains(err.Error(), phrase) {
 			t.Errorf("patches of %d: got %v, want %q", width, err, phrase)
 		}
 	}

@@ -10,6 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/convspectra/convspectra/internal/lowered"
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
@@ -59,14 +61,14 @@ func requireOverlap(t *testing.T, label any, got, want []Eigenvalue) {
 // briefly is Multisphere with little time to improve its first answers, which are the least safe.
 func briefly(t *testing.T, k kernel.Kernel, zeta, pixels int, spare float64, indices [][]int) (found []Eigenvalue) {
 	t.Helper()
-	m, err := newMultiKernel(t.Context(), k, zeta, pixels)
+	m, err := newMultiKernel(k, zeta, pixels)
 	if err != nil {
 		t.Fatal(err)
 	}
-	m.spare = spare
-	var frequencies []frequency
+	m.refineBudget = spare
+	var frequencies []multi.Index
 	for _, index := range indices {
-		frequencies = append(frequencies, newFrequency(index))
+		frequencies = append(frequencies, multi.Of(index))
 	}
 	estimates, err := m.eigenvalues(t.Context(), frequencies)
 	if err != nil {
@@ -107,7 +109,8 @@ func TestErrorOfLaplaceOnASphere(t *testing.T) {
 		}
 		got := sphereOf(t, l, zeta, degrees...)
 		for i, k := range degrees {
-			want, err := laplace{l.Sigma, l.Alpha}.fromGaussians(t.Context(), zeta, 1, []frequency{newFrequency([]int{k})})
+			want, err := problem{Constituent: &lowered.Constituent{Decay: &lowered.Decay{Sigma: l.Sigma, Alpha: l.Alpha}}, zeta: zeta, pixels: 1}.
+				fromGaussians(t.Context(), []multi.Index{multi.Of([]int{k})}, 0)
 			if err != nil || !want[0].within(1e-7) {
 				t.Fatalf("%v, zeta %d, degree %d: the mixture gives %v (%v)", l, zeta, k, want, err)
 			}
@@ -178,14 +181,16 @@ func TestErrorOfNetworks(t *testing.T) {
 	draws(t, 6, func(t *testing.T, d draw) {
 		zeta, filter, indices := d.among(2, 3, 5, 20, 300), d.among(2, 3, 5, 9, 16), d.indices(12)
 		k := kernel.CNTK{Depth: 2, Filter: filter}
-		multi, err := kernel.AsMultiDot(k, filter)
+		l, err := kernel.Lower(k, lowered.Multisphere(zeta, filter))
 		if err != nil {
 			t.Fatal(err)
 		}
-		c := newCubature(multi.At, zeta, filter, Degrees(0, filter-1), 100*float64(filter))
-		c.network = true
+		c, err := byCubature(problem{Constituent: l.Constituent, zeta: zeta, pixels: filter})
+		if err != nil {
+			t.Fatal(err)
+		}
 		for i, want := range multisphereOf(t, k, zeta, filter, indices...) {
-			got, err := c.solve(t.Context(), []frequency{newFrequency(indices[i])}, d.between(1e6, 1e8))
+			got, err := c.solve(t.Context(), []multi.Index{multi.Of(indices[i])}, d.between(1e6, 1e8))
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -8,8 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/convspectra/convspectra/internal/lowered"
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/refusal"
-	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
@@ -32,20 +33,17 @@ type cubature struct {
 	sections map[section]estimate
 }
 
-func newCubature(f func([]float64) float64, zeta, pixels int, field []int, work float64) *cubature {
-	return &cubature{
-		f: f, zeta: zeta, field: field, work: work,
-		t: slices.Repeat([]float64{1}, pixels), rules: map[int]sphere.Rule{}, sections: map[section]estimate{},
+func byCubature(p problem) (method, error) {
+	f, work, err := p.dotFunction()
+	c := &cubature{
+		f: f, zeta: p.zeta, field: p.Field, work: work, network: p.isNetwork() && p.Net.Rectified(), alike: p.Symmetry >= lowered.Exchangeable,
+		t: slices.Repeat([]float64{1}, p.pixels), rules: map[int]sphere.Rule{}, sections: map[section]estimate{},
 	}
-}
-
-func (c *cubature) windowSolver(s kernel.Symmetry) windowSolver {
-	c.alike = s >= kernel.Exchangeable
-	return windowSolver{solve: c.solve, cost: c.cost, symmetry: s, field: c.field, diagonal: c.f(c.t)}
+	return method{solve: p.addModelError(c.solve), cost: c.cost}, err
 }
 
 // cost returns the work of a first answer for the frequencies.
-func (c *cubature) cost(frequencies []frequency) (work float64) {
+func (c *cubature) cost(frequencies []multi.Index) (work float64) {
 	if !c.network && !c.alike {
 		work = c.work * sectionCalls * float64(len(c.field))
 	}
@@ -71,21 +69,21 @@ type batch struct {
 	cells        []int   // the members' positions in the box that degrees spans
 }
 
-func (c *cubature) batches(frequencies []frequency) []*batch {
+func (c *cubature) batches(frequencies []multi.Index) []*batch {
 	var batches []*batch
 	bySupport := map[string]*batch{}
 	for i, f := range frequencies {
-		if !f.within(c.field) {
+		if !f.Within(c.field) {
 			continue // an exact zero
 		}
-		b := bySupport[mapKey(f.support)]
+		b := bySupport[multi.Index{Pixels: f.Pixels}.Key()]
 		if b == nil {
-			b = &batch{active: f.support, degrees: make([][]int, len(f.support))}
-			b.idle = slices.DeleteFunc(slices.Clone(c.field), func(p int) bool { return slices.Contains(f.support, p) })
-			batches, bySupport[mapKey(f.support)] = append(batches, b), b
+			b = &batch{active: f.Pixels, degrees: make([][]int, len(f.Pixels))}
+			b.idle = slices.DeleteFunc(slices.Clone(c.field), func(p int) bool { return slices.Contains(f.Pixels, p) })
+			batches, bySupport[multi.Index{Pixels: f.Pixels}.Key()] = append(batches, b), b
 		}
 		b.members = append(b.members, i)
-		for axis, degree := range f.degrees {
+		for axis, degree := range f.Degrees {
 			if j, ok := slices.BinarySearch(b.degrees[axis], degree); !ok {
 				b.degrees[axis] = slices.Insert(b.degrees[axis], j, degree)
 			}
@@ -94,7 +92,7 @@ func (c *cubature) batches(frequencies []frequency) []*batch {
 	for _, b := range batches {
 		for _, i := range b.members {
 			cell := 0
-			for axis, degree := range frequencies[i].degrees {
+			for axis, degree := range frequencies[i].Degrees {
 				j, _ := slices.BinarySearch(b.degrees[axis], degree)
 				cell = cell*len(b.degrees[axis]) + j
 			}
@@ -158,7 +156,7 @@ func (b *batch) least() float64 {
 	return 1.5 * active * idle
 }
 
-func (c *cubature) solve(ctx context.Context, frequencies []frequency, spare float64) ([]estimate, error) {
+func (c *cubature) solve(ctx context.Context, frequencies []multi.Index, refineBudget float64) ([]estimate, error) {
 	batches := c.batches(frequencies)
 	work, active := c.cost(frequencies), 0
 	for _, b := range batches {
@@ -172,7 +170,7 @@ func (c *cubature) solve(ctx context.Context, frequencies []frequency, spare flo
 		return nil, err
 	}
 	// A batch is refined until it is accurate, or the next step needs more than this many calls.
-	budget := spare / float64(max(2, len(batches))) / c.work
+	budget := refineBudget / float64(max(2, len(batches))) / c.work
 	found := make([]estimate, len(frequencies))
 	for _, b := range batches {
 		if err := ctx.Err(); err != nil {

@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/convspectra/convspectra/internal/parallel"
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/refusal"
-	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
 const (
@@ -25,8 +24,7 @@ const (
 
 func nextCutoff(cutoff int) int { return min(cutoff+cutoff/3, maxDegree) }
 
-// Cutoff returns a cutoff for [MultisphereModes], or for [SphereModes] if pixels
-// is 1, that serves learning curves up to the given number of samples: the
+// cutoff returns a total degree that serves learning curves up to the given number of samples: the
 // student's eigenvalues at that degree are below 2% of the threshold of
 // learning, or 10% for a receptive field of more than 3 pixels. If the spectrum is
 // too costly so far out, it settles for 50%, and failing that the error wraps
@@ -35,21 +33,10 @@ func nextCutoff(cutoff int) int { return min(cutoff+cutoff/3, maxDegree) }
 // It tries growing cutoffs in turn. For a kernel that is integrated over more than
 // 5 pixels it stops at a spectrum of a fifth of the budget, and looks ahead to that one first,
 // so that a hopeless request is refused early.
-func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples int) (_ int, err error) {
-	defer parallel.Recover(&err, aKernel)
-	if samples < 1 {
-		return 0, fmt.Errorf("spectrum: a cutoff for %d samples", samples)
-	}
-	s, err := newMultiKernel(ctx, student, zeta, pixels)
-	if pixels == 1 {
-		s, err = newWholeKernel(student, zeta, 1)
-	}
-	if err != nil {
-		return 0, err
-	}
-	s.spare = 0 // rough eigenvalues will do
+func (m *multiKernel) cutoff(ctx context.Context, samples int) (int, error) {
+	s := &multiKernel{m.Grid, m.windowSolver, 0, map[string]estimate{}} // rough eigenvalues will do
 	goal, fallback := bestEdge, 0
-	if len(s.field) > narrowField {
+	if len(s.Field) > narrowField {
 		goal = 0.1
 	}
 	last, tooCostly := maxDegree, fmt.Errorf("spectrum: %w: %d samples need degrees beyond %d", ErrTooCostly, samples, maxDegree)
@@ -60,8 +47,8 @@ func Cutoff(ctx context.Context, student kernel.Kernel, zeta, pixels, samples in
 	}
 	for cutoff := firstCutoff; ; cutoff = nextCutoff(cutoff) {
 		modes, edge, err := wholeSpectrum(ctx, s, s, cutoff)
-		if errors.Is(err, errUnresolved) && s.spare == 0 {
-			s.spare = defaultSpare
+		if errors.Is(err, errUnresolved) && s.refineBudget == 0 {
+			s.refineBudget = defaultRefineBudget
 			clear(s.known)
 			modes, edge, err = wholeSpectrum(ctx, s, s, cutoff)
 		}
@@ -116,7 +103,7 @@ func (m *multiKernel) lastCutoff(ctx context.Context, samples int) (last int, to
 		if err != nil {
 			return last, err
 		}
-		job := fmt.Sprintf("predicting for %d samples, from the spectrum to degree %d or beyond on a receptive field of %d pixels,", samples, cutoff, len(m.field))
+		job := fmt.Sprintf("predicting for %d samples, from the spectrum to degree %d or beyond on a receptive field of %d pixels,", samples, cutoff, len(m.Field))
 		advice := "use fewer samples, a smaller field, or depth 2, which is cheap with any filter"
 		if err := refusal.CheckWork(ctx, wideFieldPasses*m.cost(frequencies), job, advice); err != nil {
 			return last, err
@@ -127,8 +114,8 @@ func (m *multiKernel) lastCutoff(ctx context.Context, samples int) (last int, to
 // edgeOnOnePixel returns a cheap lower bound on the edge of [wholeSpectrum]: the
 // larger eigenvalue of the last two degrees, on the middle of the receptive field.
 func (m *multiKernel) edgeOnOnePixel(ctx context.Context, cutoff int) (float64, error) {
-	pixel := []int{m.Window(0)[m.field[len(m.field)/2]]}
-	e, err := m.eigenvalues(ctx, []frequency{{pixel, []int{cutoff - 1}}, {pixel, []int{cutoff}}})
+	pixel := []int{m.Window(0)[m.Field[len(m.Field)/2]]}
+	e, err := m.eigenvalues(ctx, []multi.Index{multi.New(pixel, []int{cutoff - 1}), multi.New(pixel, []int{cutoff})})
 	if err != nil {
 		return 0, err
 	}

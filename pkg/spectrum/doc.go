@@ -13,11 +13,11 @@
 // each pixel has its own t and its own degree, and the Q and N multiply. Geifman et
 // al. (2022) use surface measure; sphere.ToSurface converts to it.
 //
-// [Sphere], [Multisphere] and [Torus] return the eigenvalues of chosen
-// frequencies. [Monomial] and [FromSeries] get them from a power series.
-// [SphereModes], [MultisphereModes], [LeadingModes], [TorusModes] and [GramModes] return a whole
-// spectrum with a teacher's power in it, from which package curve predicts a
-// learning curve. [Gram] gives the eigenvalues of a Gram matrix.
+// [Of] returns the eigenvalues of chosen frequencies on any domain; [Sphere], [Multisphere] and
+// [Torus] do so on one each. [Monomial] and [FromSeries] get them from a power series.
+// [ModesFor] returns a whole spectrum with a teacher's power in it, from which package curve predicts a
+// learning curve. [SphereModes], [MultisphereModes], [LeadingModes] and [TorusModes] do that for a
+// cutoff of your own choice. [Gram] and [GramModes] diagonalise a Gram matrix.
 //
 // # Pooling
 //
@@ -34,8 +34,8 @@
 // be too large. An eigenvalue that is known to vanish has Value and Error 0. One
 // that is lost in rounding, or is below 1e-300, has Value 0 and a positive Error.
 // One that the method could not resolve at all, as for a user's narrow kernel on many
-// pixels, has the Error +Inf, and its Value means nothing. [SphereModes],
-// [MultisphereModes] and [Cutoff] refuse such a kernel with [ErrUnknown].
+// pixels, has the Error +Inf, and its Value means nothing. The functions that
+// return whole spectra refuse such a kernel with [ErrUnknown].
 //
 // On one sphere, the Laplacian of any order and the GPK and NTK up to depth 10
 // have a relative error below 1e-12 at every degree up to 1000. Low degrees come
@@ -52,7 +52,7 @@
 // adds to the error what its Hermite series may miss, over the multiplicity: about 1e-11
 // of the kernel if the series converges, and for a kink about 1% of an NTK.
 //
-// On a multisphere the method follows the kernel on one receptive field:
+// On a multisphere the solver follows the kernel on one receptive field. Each [Eigenvalue] names its solver:
 //
 //	factorizable, or one pixel   products of the above
 //	Laplacian                    a mixture of Gaussians; about 1e-12 a pixel, at any σ and degree

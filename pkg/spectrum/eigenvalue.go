@@ -46,6 +46,9 @@ type Eigenvalue struct {
 
 	// Multiplicity is the number of eigenfunctions that the frequency names.
 	Multiplicity *big.Int
+
+	// Solver names the method that found it. The package comment lists them.
+	Solver string
 }
 
 // Values returns the Value of each eigenvalue.

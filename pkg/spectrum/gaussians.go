@@ -5,21 +5,24 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/stable"
 )
 
-// isMixture reports whether package stable can write l as a mixture of Gaussians.
-func (l laplace) isMixture() bool {
-	return l.alpha == 2 || l.alpha >= stable.MinAlpha && l.alpha <= stable.MaxAlpha
+// isGaussianMixture reports whether package stable can write the constituent as a mixture of Gaussians.
+func (p problem) isGaussianMixture() bool {
+	l, ok := p.profile().(laplace)
+	return ok && (l.alpha == 2 || l.alpha >= stable.MinAlpha && l.alpha <= stable.MaxAlpha)
 }
 
-// fromGaussians returns the eigenvalues of l on so many pixels, as those of a mixture of Gaussians.
-func (l laplace) fromGaussians(ctx context.Context, zeta, pixels int, frequencies []frequency) ([]estimate, error) {
-	m := stable.New(l.sigma, l.alpha, zeta, pixels, maxDegree*math.Sqrt(float64(pixels)))
+func byGaussians(p problem) (method, error) { return method{solve: p.fromGaussians}, nil }
+
+func (p problem) fromGaussians(ctx context.Context, frequencies []multi.Index, _ float64) ([]estimate, error) {
+	m := stable.New(p.Decay.Sigma, p.Decay.Alpha, p.zeta, p.pixels, maxDegree*math.Sqrt(float64(p.pixels)))
 	work := m.Work(func(yield func([]int, float64) bool) {
 		for _, f := range frequencies {
-			if !yield(f.degrees, 1) {
+			if !yield(f.Degrees, 1) {
 				return
 			}
 		}
@@ -33,7 +36,7 @@ func (l laplace) fromGaussians(ctx context.Context, zeta, pixels int, frequencie
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		value, bound := m.Eigenvalue(f.degrees)
+		value, bound := m.Eigenvalue(f.Degrees)
 		found[i] = estimate{value: value}.withRounding(bound)
 	}
 	return found, nil

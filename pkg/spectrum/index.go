@@ -3,7 +3,9 @@ package spectrum
 import (
 	"fmt"
 	"strconv"
-	"strings"
+
+	"github.com/convspectra/convspectra/internal/multi"
+	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
 // An Index names a frequency: a degree on the sphere, a degree for each pixel on a
@@ -33,26 +35,42 @@ func IndexOf(entries ...int) Index {
 // Entries returns the entries of i for an input of n pixels, or of n coordinates on the
 // torus, as [Multisphere] and [Torus] take them.
 func (i Index) Entries(n int) ([]int, error) {
-	fields := strings.Split(string(i), ":")
-	if len(fields) > n {
-		return nil, fmt.Errorf("spectrum: the index %s has %d entries, and the input has room for %d", i, len(fields), n)
+	entries, err := i.parse(n)
+	if err != nil {
+		return nil, err
 	}
-	entries := make([]int, n)
-	for j, field := range fields {
-		var err error
-		if entries[j], err = strconv.Atoi(field); err != nil {
-			return nil, fmt.Errorf("spectrum: the index %q is not whole numbers with colons between them, such as 1:0:2", i)
-		}
-	}
-	return entries, nil
+	return append(entries, make([]int, n-len(entries))...), nil
 }
 
-// index returns the name of f, whose pixels may be in any order.
-func (f frequency) index() Index {
-	var entries []int
-	for i, pixel := range f.support {
-		entries = append(entries, make([]int, max(0, pixel+1-len(entries)))...)
-		entries[pixel] = f.degrees[i]
+// parse returns the entries that i writes out, if they are at most n.
+func (i Index) parse(n int) ([]int, error) {
+	rows, err := multi.ParseRows(string(i))
+	switch {
+	case err != nil || len(rows) > 1:
+		return nil, fmt.Errorf("spectrum: the index %q is not whole numbers with colons between them, such as 1:0:2", i)
+	case len(rows[0]) > n:
+		return nil, fmt.Errorf("spectrum: the index %s has %d entries, and the input has room for %d", i, len(rows[0]), n)
 	}
-	return IndexOf(entries...)
+	return rows[0], nil
+}
+
+func indexOf(f multi.Index) Index { return IndexOf(f.Entries(0)...) }
+
+// ParseIndices reads a list of indices with commas between them, for an input of that shape. Any number may
+// be a range, of which the last runs fastest:
+//
+//	0..20            the degrees 0 to 20
+//	2:0:1, 0..4:0..4 multi-indices, from the first pixel on
+//	2:0/0:1          the rows of an image
+//	2@0:1@5          degrees at pixels, which on an image are named as in 2@r0c0:1@r1c2
+func ParseIndices(text string, shape kernel.Shape) ([]Index, error) {
+	written, err := multi.Layout{Height: shape.Height, Width: shape.Width}.Parse(text, false)
+	if err != nil {
+		return nil, fmt.Errorf("spectrum: %w", err)
+	}
+	indices := make([]Index, len(written))
+	for i, w := range written {
+		indices[i] = indexOf(w.Index())
+	}
+	return indices, nil
 }

@@ -35,7 +35,7 @@ func (c *cubature) byLattice(ctx context.Context, b *batch, budget float64) ([]e
 	estimates := make([]estimate, len(b.members))
 	for round, size := range latticeSizes {
 		if active, _ := b.calls(firstAnswer); round > 0 &&
-			(active*latticeShifts*size > budget || latticeWork(len(b.idle), size) > defaultSpare) {
+			(active*latticeShifts*size > budget || latticeWork(len(b.idle), size) > defaultRefineBudget) {
 			break
 		}
 		rules, err := shiftedLattices(ctx, c.zeta, len(b.idle), int(size))

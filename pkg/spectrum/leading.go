@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/convspectra/convspectra/internal/lowered"
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/tree"
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -21,19 +23,28 @@ import (
 // the student's Taylor coefficients are not negative, as a network's are not. If the list
 // is too costly so far out, it settles for 50%, and failing that the error wraps [ErrTooCostly].
 //
-// For any other student, it is [MultisphereModes] at the degree that [Cutoff] gives.
+// For any other student, it is [MultisphereModes] at a total degree whose eigenvalues are as far
+// below that threshold, or at 10% of it for a receptive field of more than 3 pixels.
 func LeadingModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels, samples int) (Modes, error) {
+	if err := checkPixels(pixels); err != nil {
+		return Modes{}, err
+	}
+	return leadingModes(ctx, teacher, student, zeta, pixels, samples)
+}
+
+// leadingModes takes 0 pixels for one sphere.
+func leadingModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels, samples int) (Modes, error) {
 	if samples < 1 {
 		return Modes{}, fmt.Errorf("spectrum: modes for %d samples", samples)
 	}
-	open := func(k kernel.Kernel) (*multiKernel, error) { return newMultiKernel(ctx, k, zeta, pixels) }
-	return pairModes(ctx, teacher, student, open, func(t, s *multiKernel) (modes Modes, cutoff int, err error) {
+	return pairModes(ctx, teacher, student, zeta, pixels, func(t, s *multiKernel) (modes Modes, cutoff int, err error) {
+		exact := *s // byOrbits turns to the rough methods
 		if s.rough != nil && s.disjoint() {
 			if modes, cutoff, err = byOrbits(ctx, t, s, samples); !errors.Is(err, ErrUnknown) {
 				return modes, cutoff, err
 			}
 		}
-		if cutoff, err = Cutoff(ctx, student, zeta, pixels, samples); err == nil {
+		if cutoff, err = exact.cutoff(ctx, samples); err == nil {
 			modes, _, err = wholeSpectrum(ctx, t, s, cutoff)
 		}
 		return modes, cutoff, err
@@ -55,7 +66,7 @@ func byOrbits(ctx context.Context, teacher, student *multiKernel, samples int) (
 		return Modes{}, 0, err
 	}
 	for _, f := range frequencies {
-		cutoff = max(cutoff, total(f.degrees))
+		cutoff = max(cutoff, f.Total())
 	}
 	modes, _, err = tally(ctx, teacher, student, frequencies, weights, 0)
 	return modes, cutoff, err
@@ -70,7 +81,7 @@ func (m *multiKernel) disjoint() bool {
 // fields returns the pixels that each window depends on, one window after another.
 func (m *multiKernel) fields() (pixels []int) {
 	for id := range m.Count() {
-		for _, p := range m.field {
+		for _, p := range m.Field {
 			pixels = append(pixels, m.Pixel(id, p))
 		}
 	}
@@ -162,7 +173,7 @@ func shortfall(modes []Mode, trace, edge float64, samples int) float64 {
 
 // members returns the frequencies of some orbits in every window, each with the weight 1.
 // If alike, the first of an orbit stands for all, and its weight is their number.
-func (m *multiKernel) members(ctx context.Context, orbits []tree.Orbit, alike bool) (frequencies []frequency, weights []float64, err error) {
+func (m *multiKernel) members(ctx context.Context, orbits []tree.Orbit, alike bool) (frequencies []multi.Index, weights []float64, err error) {
 	var size float64
 	for _, o := range orbits {
 		size += o.Size * float64(m.Count())
@@ -173,12 +184,12 @@ func (m *multiKernel) members(ctx context.Context, orbits []tree.Orbit, alike bo
 			return nil, nil, err
 		}
 	}
-	add := func(window int, index tree.Index, weight float64) {
-		f := frequency{make([]int, len(index.Pixels)), index.Degrees}
+	add := func(window int, index multi.Index, weight float64) {
+		f := multi.New(make([]int, len(index.Pixels)), index.Degrees)
 		for i, p := range index.Pixels {
-			f.support[i] = m.Pixel(window, p)
+			f.Pixels[i] = m.Pixel(window, p)
 		}
-		frequencies, weights = append(frequencies, f.sorted()), append(weights, weight)
+		frequencies, weights = append(frequencies, f.Sorted()), append(weights, weight)
 	}
 	for _, o := range orbits {
 		switch first := o.First(); {
@@ -201,7 +212,7 @@ func (m *multiKernel) members(ctx context.Context, orbits []tree.Orbit, alike bo
 
 // ignoresSymmetriesOf reports whether m is known to have all those of a tree on disjoint windows.
 func (m *multiKernel) ignoresSymmetriesOf(student *multiKernel) bool {
-	if m.tree == nil && m.symmetry < kernel.Exchangeable && len(m.field) > 1 || !m.disjoint() {
+	if m.tree == nil && m.Symmetry < lowered.Exchangeable && len(m.Field) > 1 || !m.disjoint() {
 		return false
 	}
 	moves := tree.Exchanges(student.fields(), student.Count())
@@ -231,7 +242,7 @@ func (m *multiKernel) signatures(move map[int]int) (all []string) {
 			continue
 		}
 		var labels []int
-		for _, p := range m.field {
+		for _, p := range m.Field {
 			labels = append(labels, label(p))
 		}
 		all = append(all, fmt.Sprint(slices.Sorted(slices.Values(labels))))

@@ -54,8 +54,8 @@ func TestLeadingModesAgainstEveryIndex(t *testing.T) {
 		if err != nil {
 			t.Fatal(label, err)
 		}
-		s, _ := newMultiKernel(t.Context(), c.student, zeta, pixels)
-		teacher, _ := newMultiKernel(t.Context(), c.teacher, zeta, pixels)
+		s, _ := newMultiKernel(c.student, zeta, pixels)
+		teacher, _ := newMultiKernel(c.teacher, zeta, pixels)
 		if alike := teacher.ignoresSymmetriesOf(s); alike != c.alike && s.tree.Generators() != nil {
 			t.Errorf("%s: the teacher has the student's symmetries: %v", label, alike)
 		}
@@ -66,10 +66,10 @@ func TestLeadingModesAgainstEveryIndex(t *testing.T) {
 			}
 			// Two shifts of a pooled index name the same eigenfunctions.
 			n, own, taught := sphere.Count(zeta, indices[i]...), 1.0, 1.0
-			if s.Pooled && total(indices[i]) > 0 {
+			if s.Pooled && slices.Max(indices[i]) > 0 {
 				own = 0.5
 			}
-			if (s.Pooled || teacher.Pooled) && total(indices[i]) > 0 {
+			if (s.Pooled || teacher.Pooled) && slices.Max(indices[i]) > 0 {
 				taught = 0.5
 			}
 			count, power = count+own*n, power+taught*n*all(c.teacher)[i].Value

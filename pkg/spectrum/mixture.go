@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/refusal"
 )
 
@@ -25,6 +26,14 @@ type mixture struct {
 	tangent      bool
 }
 
+func byExponentials(p problem) (method, error) {
+	top := mixture{zeta: p.zeta, pixels: len(p.Field), tangent: p.Net.Tangent}
+	return method{solve: p.addModelError(p.onField(func(ctx context.Context, frequencies []multi.Index, _ float64) ([]estimate, error) {
+		found, err := top.solve(ctx, frequencies)
+		return p.timesVariance(found), err
+	}))}, nil
+}
+
 // An exponential is exp(x·g − |x|), with x = ±s/pixels, at a node of the integral over s.
 type exponential struct {
 	x, s, weight float64
@@ -36,10 +45,10 @@ type exponential struct {
 	excess   estimate   // for |x| < 1, the mean of exp(x·g) − 1
 }
 
-func (m mixture) solve(ctx context.Context, frequencies []frequency, _ float64) ([]estimate, error) {
+func (m mixture) solve(ctx context.Context, frequencies []multi.Index) ([]estimate, error) {
 	top, active := 0, 0
 	for _, f := range frequencies {
-		for _, degree := range f.degrees {
+		for _, degree := range f.Degrees {
 			top, active = max(top, degree), active+1
 		}
 	}
@@ -73,8 +82,8 @@ func (m mixture) solve(ctx context.Context, frequencies []frequency, _ float64) 
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			e, stepError := m.integral(nodes, f.degrees)
-			e = e.plus(m.linear(layer, f.degrees))
+			e, stepError := m.integral(nodes, f.Degrees)
+			e = e.plus(m.linear(layer, f.Degrees))
 			settled = settled && stepError <= 1e-8*e.value+e.err
 			found[i] = found[i].better(estimate{e.value, e.err + stepError})
 		}

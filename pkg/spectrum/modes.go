@@ -55,6 +55,9 @@ type Modes struct {
 
 	// Unresolved is zero unless the target is a function that had to be projected on the modes.
 	Unresolved Unresolved
+
+	// Solver names the method that found the student's eigenvalues. It is empty for a Gram matrix.
+	Solver string
 }
 
 // Unresolved describes what the projection of a function misses. [Modes] counts the power

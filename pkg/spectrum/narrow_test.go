@@ -45,7 +45,7 @@ func TestUnknownEigenvaluesAreNotUsed(t *testing.T) {
 	}
 	_, student := MultisphereModes(t.Context(), kernel.Laplace{}, narrow, 3, 9, 0)
 	_, teacher := MultisphereModes(t.Context(), narrow, kernel.Laplace{}, 3, 9, 0)
-	_, cutoff := Cutoff(t.Context(), unsure{}, 3, 1, 10)
+	_, cutoff := cutoffFor(t.Context(), unsure{}, 3, 1, 10)
 	_, torus := TorusModes(t.Context(), kernel.Chordal{}, kernel.Func(kernel.Chordal{Sigma: 1e-7}.Eval), 1)
 	for i, err := range []error{student, teacher, cutoff, torus} {
 		if !errors.Is(err, ErrUnknown) {
@@ -64,7 +64,7 @@ func calls(ctx context.Context, k kernel.Kernel) []func() error {
 		func() error { _, err := SphereModes(ctx, k, k, 3, 3); return err },
 		func() error { _, err := MultisphereModes(ctx, k, k, 3, 2, 3); return err },
 		func() error { _, err := TorusModes(ctx, k, k, 2); return err },
-		func() error { _, err := Cutoff(ctx, k, 3, 2, 10); return err },
+		func() error { _, err := cutoffFor(ctx, k, 3, 2, 10); return err },
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/combin"
 
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/layer"
 )
@@ -160,18 +161,18 @@ func TestErrorsCoverHermiteSeries(t *testing.T) {
 }
 
 func TestSymmetriesOfWirings(t *testing.T) {
-	for layers, want := range map[string]kernel.Symmetry{
-		"dense erf dense": kernel.Exchangeable,
-		"dense gelu conv(4,pad=circular,b=1) gelu gap dense":     kernel.Exchangeable,
-		"2*[conv(2,pad=circular) erf] flatten dense":             kernel.Reversible,
-		"2*[conv(2,stride=2) erf] flatten dense":                 kernel.Reversible,
-		"conv(3) erf flatten dense":                              kernel.Reversible,
-		"conv(2) erf flatten dense":                              kernel.Asymmetric,
-		"dense res[erf conv(2,pad=circular)] relu flatten dense": kernel.Asymmetric,
+	for layers, want := range map[string]lowered.Symmetry{
+		"dense erf dense": lowered.Exchangeable,
+		"dense gelu conv(4,pad=circular,b=1) gelu gap dense":     lowered.Exchangeable,
+		"2*[conv(2,pad=circular) erf] flatten dense":             lowered.Reversible,
+		"2*[conv(2,stride=2) erf] flatten dense":                 lowered.Reversible,
+		"conv(3) erf flatten dense":                              lowered.Reversible,
+		"conv(2) erf flatten dense":                              lowered.Asymmetric,
+		"dense res[erf conv(2,pad=circular)] relu flatten dense": lowered.Asymmetric,
 	} {
-		m, err := newMultiKernel(t.Context(), fromSpec(t, "ntk["+layers+"]"), 3, 8)
-		if err != nil || m.symmetry != want {
-			t.Errorf("%s: symmetry %v, error %v; want %v", layers, m.symmetry, err, want)
+		m, err := newMultiKernel(fromSpec(t, "ntk["+layers+"]"), 3, 8)
+		if err != nil || m.Symmetry != want {
+			t.Errorf("%s: symmetry %v, error %v; want %v", layers, m.Symmetry, err, want)
 		}
 	}
 }
@@ -186,7 +187,7 @@ func TestPooledNetworksPointToTheForecast(t *testing.T) {
 		"conv(2,pad=circular) relu gap dense relu dense",
 	} {
 		_, err := Multisphere(t.Context(), fromSpec(t, "ntk["+layers+"]"), 3, 8, [][]int{{1}})
-		if !errors.Is(err, ErrUnknown) || !strings.Contains(err.Error(), "curve --data FILE --predict") {
+		if !errors.Is(err, ErrUnknown) || !strings.Contains(err.Error(), "sampled data") {
 			t.Errorf("%s: error %v", layers, err)
 		}
 	}

@@ -13,7 +13,8 @@ import (
 
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/linalg"
-	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/internal/lowered"
+	"github.com/convspectra/convspectra/internal/multi"
 )
 
 // Limits of a projection.
@@ -35,14 +36,14 @@ type expansion struct {
 	outside    float64 // the power that has no coefficient
 	unresolved float64 // the mean square of the function less its projection
 	negligible float64 // a power that rounding could account for
-	beyond     []frequency
+	beyond     []multi.Index
 }
 
 // project expands f, on an input of so many pixels, by a product rule. The degree grows
 // until nothing is missed or the grid is as large as it may be. A grid cannot see its
 // own aliasing, so what is missed is measured at other, random points.
-func project(ctx context.Context, f kernel.OneFunction, inputPixels int, b basis) (p expansion, err error) {
-	p = expansion{pixels: f.Reads(), basis: b}
+func project(ctx context.Context, f *lowered.Target, inputPixels int, b basis) (p expansion, err error) {
+	p = expansion{pixels: f.Reads, basis: b}
 	if p.pixels == nil || inputPixels == 1 {
 		p.pixels = Degrees(0, inputPixels-1)
 	}
@@ -84,7 +85,7 @@ func project(ctx context.Context, f kernel.OneFunction, inputPixels int, b basis
 			return p, err
 		}
 		if p.unresolved = math.Pow(floats.Distance(got, want, 2), 2) / checkPoints; finite.Index([]float64{p.unresolved, power}) >= 0 {
-			return p, fmt.Errorf("spectrum: %v has a value that is not finite, or whose square is not", f)
+			return p, fmt.Errorf("spectrum: %v has a value that is not finite, or whose square is not", f.Text)
 		}
 	}
 	p.negligible = 1e-24 * power
@@ -92,11 +93,11 @@ func project(ctx context.Context, f kernel.OneFunction, inputPixels int, b basis
 		p.unresolved = 0
 	} else if variance := power - coefficients[0]*coefficients[0]; p.unresolved > worstUnresolved*variance {
 		return p, fmt.Errorf("%w for %v: on %d pixels it can be projected up to degree %d, which leaves a mean square of %.2g unresolved, beside a variance of %.2g",
-			ErrUnknown, f, len(p.pixels), p.degree, p.unresolved, max(0, variance))
+			ErrUnknown, f.Text, len(p.pixels), p.degree, p.unresolved, max(0, variance))
 	} else {
 		p.outside = max(0, power-floats.Dot(coefficients, coefficients))
 		for _, pixel := range p.pixels { // some kernels have no odd degrees, or no even ones
-			p.beyond = append(p.beyond, frequency{[]int{pixel}, []int{p.degree + 1}}, frequency{[]int{pixel}, []int{p.degree + 2}})
+			p.beyond = append(p.beyond, multi.New([]int{pixel}, []int{p.degree + 1}), multi.New([]int{pixel}, []int{p.degree + 2}))
 		}
 	}
 	p.coefficients = make([]complex128, len(coefficients))
@@ -172,17 +173,17 @@ func (p *expansion) evaluate(ctx context.Context, coefficients []float64, probes
 
 // terms yields each frequency that has any power, with its coefficients. Those come with
 // the number of the basis function on each active pixel, in a slice that is reused.
-func (p expansion) terms(yield func(frequency, iter.Seq2[[]int, complex128]) bool) {
+func (p expansion) terms(yield func(multi.Index, iter.Seq2[[]int, complex128]) bool) {
 	levels := p.basis.levels(p.degree)
 	last := levels[len(levels)-1]
 	functions := last.first + last.count
 	for choice := range odometer(slices.Repeat([]int{len(levels)}, len(p.pixels))) {
-		var f frequency
+		var f multi.Index
 		var firsts, counts, strides []int
 		stride := len(p.coefficients)
 		for i, c := range choice {
 			if stride /= functions; c > 0 {
-				f.support, f.degrees = append(f.support, p.pixels[i]), append(f.degrees, levels[c].degree)
+				f.Pixels, f.Degrees = append(f.Pixels, p.pixels[i]), append(f.Degrees, levels[c].degree)
 				firsts, counts, strides = append(firsts, levels[c].first), append(counts, levels[c].count), append(strides, stride)
 			}
 		}

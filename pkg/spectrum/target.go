@@ -10,9 +10,9 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/convspectra/convspectra/internal/capability"
+	"github.com/convspectra/convspectra/internal/lowered"
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/window"
-	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
@@ -25,12 +25,12 @@ type target struct {
 	// unresolved is the mean square that a projection misses, and beyond holds the
 	// lowest frequencies at which it may lie.
 	unresolved float64
-	beyond     []frequency
+	beyond     []multi.Index
 }
 
 // A part is the power of a target along the student's eigenfunctions of one frequency.
 type part struct {
-	frequency
+	multi.Index
 	power float64
 }
 
@@ -38,65 +38,39 @@ type part struct {
 // frequency worth an eigenvalue of its own.
 const strongShare = 0.01
 
-// isTarget reports whether a teacher is one pattern or one function.
-func isTarget(teacher kernel.Kernel) bool {
-	_, pattern := capability.Of[kernel.OneFrequency](teacher)
-	_, fixed := capability.Of[kernel.OneFunction](teacher)
-	return pattern || fixed
+// isTarget reports whether a teacher is one pattern or one function, of all its input.
+func isTarget(g window.Grid, c *lowered.Constituent) bool {
+	return (c.Pattern != nil || c.Target != nil) && g.Count() == 1 && g.Size() == g.Rows.Side*g.Cols.Side*g.Channels
 }
 
-// onPixels resolves a target for so many pixels of zeta channels. A function on one
-// sphere may take the coordinates for its pixels.
-func onPixels(k kernel.Kernel, zeta, pixels int) (_ kernel.Kernel, err error) {
-	if _, fixed := capability.Of[kernel.OneFunction](k); fixed && pixels == 1 {
-		return kernel.Resolve(k, zeta)
-	}
-	if k, err = kernel.OnPixels(k, pixels, zeta); err != nil {
-		return nil, err
-	}
-	if shape := k.(kernel.Shaped).InputShape(); shape.Channels != zeta {
-		return nil, fmt.Errorf("spectrum: the kernel's shape %v has %d channels, and zeta is %d", shape, shape.Channels, zeta)
-	}
-	return k, nil
-}
-
-// newPatternSolver is for a kernel Q_k, whose one eigenvalue is 1/N(ζ,k).
-func newPatternSolver(k kernel.Kernel, zeta, pixels int) (windowSolver, error) {
-	k, err := onPixels(k, zeta, pixels)
-	if err != nil {
-		return windowSolver{}, err
-	}
-	own := newFrequency(k.(kernel.OneFrequency).Frequency())
-	solve := func(_ context.Context, frequencies []frequency, _ float64) ([]estimate, error) {
+// byPattern is for a kernel Q_k, whose one eigenvalue is 1/N(ζ,k).
+func byPattern(p problem) (method, error) {
+	own := multi.Of(p.Pattern)
+	solve := func(_ context.Context, frequencies []multi.Index, _ float64) ([]estimate, error) {
 		found := make([]estimate, len(frequencies))
 		for i, f := range frequencies {
-			if f.index() == own.index() {
-				value := 1 / sphere.Count(zeta, own.degrees...)
-				found[i] = estimate{value, max(epsilon*float64(1+total(own.degrees))*value, underflow)}
+			if f.Sorted().Key() == own.Key() {
+				value := 1 / sphere.Count(p.zeta, own.Degrees...)
+				found[i] = estimate{value, max(epsilon*float64(1+own.Total())*value, underflow)}
 			}
 		}
 		return found, nil
 	}
-	return windowSolver{solve: solve, field: own.support, diagonal: 1}, nil
+	return method{solve: solve}, nil
 }
 
 // targetOf returns a teacher for which [isTarget] holds, as the student m sees it.
-func (m *multiKernel) targetOf(ctx context.Context, teacher kernel.Kernel) (target, error) {
-	pixels := m.Rows.Side * m.Cols.Side
-	teacher, err := onPixels(teacher, m.zeta, pixels)
-	if err != nil {
-		return target{}, err
-	}
-	if pattern, ok := teacher.(kernel.OneFrequency); ok {
-		f := newFrequency(pattern.Frequency())
-		count := sphere.Count(m.zeta, f.degrees...)
+func (m *multiKernel) targetOf(ctx context.Context, teacher *lowered.Constituent) (target, error) {
+	if teacher.Pattern != nil {
+		f := multi.Of(teacher.Pattern)
+		count := sphere.Count(m.zeta, f.Degrees...)
 		if math.IsInf(count, 0) {
 			return target{outside: 1}, nil
 		}
-		along := f.share(m.Invariance(), m.zeta) / count
+		along := share(f, m.Invariance(), m.zeta) / count
 		return target{parts: []part{{f, along}}, outside: 1 - along}, nil
 	}
-	p, err := project(ctx, teacher.(kernel.OneFunction), pixels, harmonicBasis(m.zeta))
+	p, err := project(ctx, teacher.Target, m.Rows.Side*m.Cols.Side, harmonicBasis(m.zeta))
 	if err != nil {
 		return target{}, err
 	}
@@ -104,7 +78,7 @@ func (m *multiKernel) targetOf(ctx context.Context, teacher kernel.Kernel) (targ
 }
 
 // targetModes returns the spectrum of m with the power of a teacher for which [isTarget] holds.
-func (m *multiKernel) targetModes(ctx context.Context, teacher kernel.Kernel, list lister) (Modes, error) {
+func (m *multiKernel) targetModes(ctx context.Context, teacher *lowered.Constituent, list lister) (Modes, error) {
 	t, err := m.targetOf(ctx, teacher)
 	if err != nil {
 		return Modes{}, fmt.Errorf("teacher: %w", err)
@@ -119,7 +93,7 @@ func (m *multiKernel) targetModes(ctx context.Context, teacher kernel.Kernel, li
 	var listed, others []part
 	var rest float64
 	for _, p := range t.parts {
-		if wanted, err := m.unsolved(ctx, []frequency{p.frequency}); err != nil {
+		if wanted, err := m.unsolved(ctx, []multi.Index{p.Index}); err != nil {
 			return Modes{}, err
 		} else if len(wanted) == 0 {
 			listed = append(listed, p)
@@ -151,17 +125,17 @@ func (m *multiKernel) targetModes(ctx context.Context, teacher kernel.Kernel, li
 	values, counts := make([]float64, len(parts)), make([]float64, len(parts))
 	for i, e := range found {
 		if e.value > e.err/standardErrors {
-			counts[i], _ = parts[i].orbits(m.Invariance(), m.zeta).Float64()
+			counts[i], _ = orbits(parts[i].Index, m.Invariance(), m.zeta).Float64()
 			values[i] = e.value
 		}
 	}
 	modes.addPower(parts, values, counts, 1e-12)
 
 	for _, f := range t.beyond {
-		if f.degrees[0] > cutoff && len(modes.List) > 0 {
+		if f.Degrees[0] > cutoff && len(modes.List) > 0 {
 			continue // it is taken as unlearnt, whatever its power
 		}
-		e, err := m.eigenvalues(ctx, []frequency{f})
+		e, err := m.eigenvalues(ctx, []multi.Index{f})
 		if err != nil {
 			return Modes{}, err
 		}
@@ -170,10 +144,10 @@ func (m *multiKernel) targetModes(ctx context.Context, teacher kernel.Kernel, li
 	return modes, modes.Validate()
 }
 
-func frequenciesOf(parts []part) []frequency {
-	frequencies := make([]frequency, len(parts))
+func frequenciesOf(parts []part) []multi.Index {
+	frequencies := make([]multi.Index, len(parts))
 	for i, p := range parts {
-		frequencies[i] = p.frequency
+		frequencies[i] = p.Index
 	}
 	return frequencies
 }
@@ -195,7 +169,7 @@ func (m *Modes) addPower(parts []part, eigenvalues, counts []float64, tolerance 
 	slices.Reverse(order)
 	slices.SortStableFunc(order, func(i, j int) int { // so that rounding does not choose among equals
 		a, b := parts[i], parts[j]
-		return cmp.Or(cmp.Compare(float32(a.power), float32(b.power)), slices.Compare(b.support, a.support))
+		return cmp.Or(cmp.Compare(float32(a.power), float32(b.power)), slices.Compare(b.Pixels, a.Pixels))
 	})
 	firstBand := slices.IndexFunc(m.List, func(mode Mode) bool { return mode.Index == "" })
 	var fresh []Mode
@@ -207,14 +181,14 @@ func (m *Modes) addPower(parts []part, eigenvalues, counts []float64, tolerance 
 			m.Unlearnable += power
 		case j < len(m.List) && m.List[j].Eigenvalue >= value*(1-tolerance):
 			m.List[j].Power += power / m.List[j].Multiplicity
-			m.List[j].Index = parts[i].index()
+			m.List[j].Index = indexOf(parts[i].Index)
 		case firstBand >= 0 && firstBand < j && j < len(m.List):
 			above, below := &m.List[j-1], &m.List[j]
 			share := math.Log(value/below.Eigenvalue) / math.Log(above.Eigenvalue/below.Eigenvalue)
 			above.Power += share * power / above.Multiplicity
 			below.Power += (1 - share) * power / below.Multiplicity
 		default:
-			fresh = append(fresh, Mode{Eigenvalue: value, Multiplicity: counts[i], Power: power / counts[i], Index: parts[i].index()})
+			fresh = append(fresh, Mode{Eigenvalue: value, Multiplicity: counts[i], Power: power / counts[i], Index: indexOf(parts[i].Index)})
 			m.Tail = max(0, m.Tail-counts[i]*value)
 		}
 	}
@@ -239,9 +213,9 @@ func (p expansion) seenBy(g window.Grid) target {
 	var orbits []orbit
 	partAt, orbitAt := map[string]int{}, map[string]int{}
 	for f, members := range p.terms {
-		places := [][]int{f.support}
-		if len(f.support) > 0 {
-			if seen, _ := g.Placements(f.support); seen == nil {
+		places := [][]int{f.Pixels}
+		if len(f.Pixels) > 0 {
+			if seen, _ := g.Placements(f.Pixels); seen == nil {
 				for _, coefficient := range members {
 					t.outside += square(coefficient)
 				}
@@ -250,11 +224,11 @@ func (p expansion) seenBy(g window.Grid) target {
 				places = seen
 			}
 		}
-		key, _ := leastView(places, f.degrees)
+		key, _ := leastView(places, f.Degrees)
 		i, ok := partAt[key]
 		if !ok {
 			i, partAt[key] = len(t.parts), len(t.parts)
-			t.parts = append(t.parts, part{frequency: f})
+			t.parts = append(t.parts, part{Index: f})
 		}
 		for labels, coefficient := range members {
 			if order == 1 || len(labels) == 0 {
@@ -286,8 +260,8 @@ func square(c complex128) float64 { return real(c * cmplx.Conj(c)) }
 // their places in each window that holds them, and the number of shifts that fix them.
 func leastView(places [][]int, labels []int) (least string, fixing int) {
 	for _, place := range places {
-		view := frequency{place, labels}.sorted()
-		if key := mapKey(view.support, view.degrees); fixing == 0 || key < least {
+		view := multi.New(place, labels).Sorted()
+		if key := view.Key(); fixing == 0 || key < least {
 			least, fixing = key, 1
 		} else if key == least {
 			fixing++

@@ -5,20 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/torus"
-	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
 // torusTargetModes is [TorusModes] for a teacher that is one function.
-func torusTargetModes(ctx context.Context, f kernel.OneFunction, student kernel.Kernel, dim int) (Modes, error) {
-	if _, err := kernel.Resolve(f, dim); err != nil {
-		return Modes{}, fmt.Errorf("teacher: %w", err)
-	}
-	s, err := torusKernel(student, dim)
-	if err != nil {
-		return Modes{}, fmt.Errorf("student: %w", err)
-	}
-	p, err := project(ctx, byCoordinate{f}, dim, waveBasis)
+func torusTargetModes(ctx context.Context, f *lowered.Target, s torus.Kernel, dim int) (Modes, error) {
+	p, err := project(ctx, f, dim, waveBasis)
 	if err != nil {
 		return Modes{}, fmt.Errorf("teacher: %w", err)
 	}
@@ -29,11 +22,7 @@ func torusTargetModes(ctx context.Context, f kernel.OneFunction, student kernel.
 	}
 	modes.clearPower(t)
 
-	var waves []torus.Wave
-	for _, f := range append(frequenciesOf(t.parts), t.beyond...) {
-		waves = append(waves, torus.Wave{Support: f.support, Values: f.degrees})
-	}
-	values, err := torus.Listed(ctx, s, waves)
+	values, err := torus.Listed(ctx, s, append(frequenciesOf(t.parts), t.beyond...))
 	if err != nil {
 		return Modes{}, err
 	}
@@ -42,21 +31,4 @@ func torusTargetModes(ctx context.Context, f kernel.OneFunction, student kernel.
 	}
 	modes.addPower(t.parts, values, slices.Repeat([]float64{1}, len(t.parts)), 1e-9)
 	return modes, modes.Validate()
-}
-
-// byCoordinate is a function that names the values which it reads, and not their pixels.
-type byCoordinate struct{ kernel.OneFunction }
-
-func (f byCoordinate) String() string { return fmt.Sprint(f.OneFunction) }
-
-func (f byCoordinate) Reads() []int {
-	pixels, channels := f.OneFunction.Reads(), max(f.InputShape().Channels, 1)
-	if pixels == nil {
-		return nil
-	}
-	coordinates := []int{}
-	for _, pixel := range pixels {
-		coordinates = append(coordinates, Degrees(pixel*channels, (pixel+1)*channels-1)...)
-	}
-	return coordinates
 }

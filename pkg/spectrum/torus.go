@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math/big"
 
-	"github.com/convspectra/convspectra/internal/capability"
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/internal/torus"
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -19,7 +19,7 @@ const maxWaveNumber = 1 << 26
 // on the torus [0, 1)ᵈ. A wave vector has one integer, of either sign, for
 // each of the d values of an input.
 //
-// k is a periodic constituent, or a [kernel.Windowed] kernel over one.
+// k is a periodic constituent, or a kernel.Local or kernel.Conv of one.
 // By itself a constituent is the fully connected kernel, and its eigenvalues
 // are its Fourier coefficients λ(n). With N patches the eigenvalue is
 //
@@ -45,23 +45,29 @@ const maxWaveNumber = 1 << 26
 //
 // The error wraps [ErrUnknown] for a kernel that plane waves do not
 // diagonalise, such as the Laplacian, which is not periodic.
-func Torus(ctx context.Context, k kernel.Kernel, waves [][]int) (_ []Eigenvalue, err error) {
-	defer parallel.Recover(&err, aKernel)
+func Torus(ctx context.Context, k kernel.Kernel, waves [][]int) ([]Eigenvalue, error) {
 	if len(waves) == 0 {
 		return nil, errors.New("spectrum: no wave vector given")
 	}
-	dim := len(waves[0])
 	for _, n := range waves {
-		if len(n) != dim {
+		if len(n) != len(waves[0]) {
 			return nil, fmt.Errorf("spectrum: the wave vectors %v and %v differ in length", waves[0], n)
 		}
+	}
+	return onTorus(ctx, k, len(waves[0]), waves)
+}
+
+// onTorus is [Torus] for wave vectors that may leave out their last zeros.
+func onTorus(ctx context.Context, k kernel.Kernel, dim int, waves [][]int) (_ []Eigenvalue, err error) {
+	defer parallel.Recover(&err, aKernel)
+	for _, n := range waves {
 		for _, v := range n {
 			if v < -maxWaveNumber || v > maxWaveNumber {
 				return nil, fmt.Errorf("spectrum: the wave number %d is past the limit of %d", v, maxWaveNumber)
 			}
 		}
 	}
-	t, err := torusKernel(k, dim)
+	t, solver, err := torusKernel(k, dim)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +77,7 @@ func Torus(ctx context.Context, k kernel.Kernel, waves [][]int) (_ []Eigenvalue,
 	}
 	out := make([]Eigenvalue, len(found))
 	for i, e := range found {
-		out[i] = Eigenvalue{e.Value, e.Error, big.NewInt(int64(e.Multiplicity))}
+		out[i] = Eigenvalue{e.Value, e.Error, big.NewInt(int64(e.Multiplicity)), solver}
 	}
 	return out, nil
 }
@@ -96,20 +102,23 @@ func Torus(ctx context.Context, k kernel.Kernel, waves [][]int) (_ []Eigenvalue,
 // at most, those in a box around 0. The spectrum of [kernel.Fourier]
 // constituents that fit in it is complete, and exact to rounding error. For
 // a constituent too narrow for the grid that samples it, the error wraps [ErrUnknown].
-func TorusModes(ctx context.Context, teacher, student kernel.Kernel, dim int) (_ Modes, err error) {
+func TorusModes(ctx context.Context, teacher, student kernel.Kernel, dim int) (modes Modes, err error) {
 	defer parallel.Recover(&err, aKernel)
-	if f, ok := capability.Of[kernel.OneFunction](teacher); ok {
-		return torusTargetModes(ctx, f, student, dim)
-	}
-	t, err := torusKernel(teacher, dim)
+	t, _, err := torusKernel(teacher, dim)
 	if err != nil {
 		return Modes{}, fmt.Errorf("teacher: %w", err)
 	}
-	s, err := torusKernel(student, dim)
+	s, solver, err := torusKernel(student, dim)
 	if err != nil {
 		return Modes{}, fmt.Errorf("student: %w", err)
 	}
-	return torusModes(ctx, t, s)
+	if isTarget(t.Grid, t.Constituent) {
+		modes, err = torusTargetModes(ctx, t.Constituent.Target, s, dim)
+	} else {
+		modes, err = torusModes(ctx, t, s)
+	}
+	modes.Solver = solver
+	return modes, err
 }
 
 func torusModes(ctx context.Context, teacher, student torus.Kernel) (Modes, error) {
@@ -120,8 +129,8 @@ func torusModes(ctx context.Context, teacher, student torus.Kernel) (Modes, erro
 	m := Modes{List: make([]Mode, len(found.List)), Tail: found.Tail, Unlearnable: found.Unlearnable}
 	for i, mode := range found.List {
 		m.List[i] = Mode{Eigenvalue: mode.Eigenvalue, Multiplicity: mode.Multiplicity, Power: mode.Power}
-		if w := mode.Wave; w.Values != nil {
-			m.List[i].Index = frequency{w.Support, w.Values}.index()
+		if mode.Wave.Degrees != nil {
+			m.List[i].Index = indexOf(mode.Wave)
 		}
 	}
 	if err := m.Validate(); err != nil {
@@ -130,9 +139,12 @@ func torusModes(ctx context.Context, teacher, student torus.Kernel) (Modes, erro
 	return m, nil
 }
 
-func torusKernel(k kernel.Kernel, dim int) (t torus.Kernel, err error) {
-	if t.Grid, t.Constituent, err = windowsOf(k, dim); err == nil {
-		t.Constituent, err = kernel.Resolve(t.Constituent, t.Size())
+// torusKernel lowers k on the torus, and chooses its solver.
+func torusKernel(k kernel.Kernel, dim int) (_ torus.Kernel, solver string, err error) {
+	l, err := lower(k, lowered.Values(dim))
+	if err != nil {
+		return torus.Kernel{}, "", err
 	}
-	return t, err
+	s := problem{Constituent: l.Constituent}.solver()
+	return torus.Kernel{Grid: l.Grid, Constituent: l.Constituent, Method: s.onTorus}, s.name, nil
 }

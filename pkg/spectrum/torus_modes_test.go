@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -30,7 +31,7 @@ func overPatches(t *testing.T, spec string, shape kernel.Shape, c func(patch int
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, _, err := windowsOf(k, dim)
+	w, err := lower(k, lowered.Values(dim))
 	if err != nil {
 		t.Fatal(err)
 	}

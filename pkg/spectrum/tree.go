@@ -5,9 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/convspectra/convspectra/internal/capability"
-	"github.com/convspectra/convspectra/internal/tree"
-	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/internal/multi"
 )
 
 // The relative errors at which a tree's eigenvalues are left: when asked for, and in a whole spectrum.
@@ -16,57 +14,31 @@ const (
 	roughTolerance = 1e-4
 )
 
-// withHierarchy returns s for k, with its tree if it has one.
-func (s windowSolver) withHierarchy(k kernel.Kernel, zeta int) windowSolver {
-	if layered, ok := capability.Of[kernel.MaybeHierarchical](k); ok {
-		if h, ok := layered.Hierarchy(); ok {
-			return s.withTree(tree.FromHierarchy(h, zeta), zeta, func(solve solveFunc) solveFunc { return solve })
-		}
-	}
-	return s
+// byTree leaves to cubature what the tree cannot resolve.
+func byTree(p problem) (method, error) {
+	fallback, err := byCubature(p)
+	return method{orElse(p.upTree(treeTolerance), fallback.solve), p.tree.Work, orElse(p.upTree(roughTolerance), fallback.solve)}, err
 }
 
-// withTree returns s with the methods of a tree, which may be nil, wrapped by allowing. Its own method
-// is kept for what the tree cannot resolve, and for everything if its work does not explode.
-func (s windowSolver) withTree(t *tree.Tree, zeta int, allowing func(solveFunc) solveFunc) windowSolver {
-	if s.tree = t; t == nil || t.Leaves() < 2 {
-		return s
-	}
-	s.rough = orElse(allowing(upTree(t, zeta, roughTolerance)), s.solve)
-	if s.cost != nil {
-		s.solve = orElse(allowing(upTree(t, zeta, treeTolerance)), s.solve)
-		s.cost = func(frequencies []frequency) float64 { return t.Work(treeIndices(frequencies)) }
-	}
-	return s
-}
-
-func treeIndices(frequencies []frequency) []tree.Index {
-	indices := make([]tree.Index, len(frequencies))
-	for i, f := range frequencies {
-		indices[i] = tree.Index{Pixels: f.support, Degrees: f.degrees}
-	}
-	return indices
-}
-
-func upTree(t *tree.Tree, zeta int, tolerance float64) solveFunc {
-	return func(ctx context.Context, frequencies []frequency, spare float64) ([]estimate, error) {
-		found, err := t.Eigenvalues(ctx, zeta, treeIndices(frequencies), tolerance, spare)
+func (p problem) upTree(tolerance float64) solveFunc {
+	return p.addModelError(func(ctx context.Context, frequencies []multi.Index, refineBudget float64) ([]estimate, error) {
+		found, err := p.tree.Eigenvalues(ctx, p.zeta, frequencies, tolerance, refineBudget)
 		estimates := make([]estimate, len(found))
 		for i, e := range found {
 			estimates[i] = estimate{e.Value, e.Error}.withRounding(e.Rounding)
 		}
 		return estimates, err
-	}
+	})
 }
 
 // orElse asks the second method for what the first leaves unknown, if that is affordable.
 func orElse(first, second solveFunc) solveFunc {
-	return func(ctx context.Context, frequencies []frequency, spare float64) ([]estimate, error) {
-		found, err := first(ctx, frequencies, spare)
+	return func(ctx context.Context, frequencies []multi.Index, refineBudget float64) ([]estimate, error) {
+		found, err := first(ctx, frequencies, refineBudget)
 		if err != nil || !slices.ContainsFunc(found, estimate.isUnknown) {
 			return found, err
 		}
-		others, err := second(ctx, frequencies, spare)
+		others, err := second(ctx, frequencies, refineBudget)
 		if errors.Is(err, ErrTooCostly) {
 			return found, nil
 		} else if err != nil {

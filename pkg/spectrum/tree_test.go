@@ -46,15 +46,15 @@ func TestTreeReference(t *testing.T) {
 // isTree reports whether the solver of k on these pixels has a tree.
 func isTree(t *testing.T, k kernel.Kernel, zeta, pixels int) bool {
 	t.Helper()
-	m, err := newMultiKernel(t.Context(), k, zeta, pixels)
+	m, err := newMultiKernel(k, zeta, pixels)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return m.rough != nil
 }
 
-// byValues hides all but the values of k on pixels of zeta channels, which leaves it to the cubature.
-func byValues(t *testing.T, k kernel.Kernel, zeta, pixels int) kernel.Kernel {
+// valuesAlone hides all but the values of k on pixels of zeta channels, which leaves it to the cubature.
+func valuesAlone(t *testing.T, k kernel.Kernel, zeta, pixels int) kernel.Kernel {
 	t.Helper()
 	k, err := kernel.OnPixels(k, pixels, zeta)
 	if err != nil {
@@ -116,8 +116,8 @@ func TestErrorOfTreesOnFewPixels(t *testing.T) {
 		filters := [][]int{{1, 2}, {2, 1}, {1, 3}, {3}, {1, 1, 2, 1}}[d.IntN(5)]
 		k := d.tree(t, filters, "relu", "relu", "abs", "leaky(0.2)", "erf", "gelu", "sin")
 		zeta, pixels, indices := d.among(2, 2, 3, 5, 20), slices.Max(filters), d.indices(8)
-		want := briefly(t, byValues(t, k, zeta, pixels), zeta, pixels, 1e8, indices)
-		for _, spare := range []float64{0, defaultSpare} {
+		want := briefly(t, valuesAlone(t, k, zeta, pixels), zeta, pixels, 1e8, indices)
+		for _, spare := range []float64{0, defaultRefineBudget} {
 			requireOverlap(t, fmt.Sprint(k, zeta), briefly(t, k, zeta, pixels, spare, indices), want)
 		}
 	})
@@ -179,7 +179,7 @@ func TestHierarchiesOfAnyNode(t *testing.T) {
 	if !isTree(t, k, 3, 5) {
 		t.Error("a hierarchy on the first pixels is no tree")
 	}
-	requireOverlap(t, "a polynomial", multisphereOf(t, k, 3, 5, indices...), briefly(t, byValues(t, k, 3, 5), 3, 5, 0, indices))
+	requireOverlap(t, "a polynomial", multisphereOf(t, k, 3, 5, indices...), briefly(t, valuesAlone(t, k, 3, 5), 3, 5, 0, indices))
 
 	k.Stride = 1
 	if isTree(t, k, 3, 3) {

@@ -10,7 +10,9 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/window"
@@ -24,12 +26,10 @@ var errUnresolved = fmt.Errorf("%w: the teacher or the student is too narrow for
 // SphereModes returns the spectrum of student on the unit sphere in zeta
 // dimensions up to the degree cutoff, with the power along each mode of a Gaussian
 // field whose covariance is teacher. The kernels are those of [Sphere].
-// [Cutoff] chooses a degree that serves a given number of samples. If an eigenvalue
+// [ModesFor] chooses the degree by itself. If an eigenvalue
 // of either kernel is unknown, the error wraps [ErrUnknown].
 func SphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, cutoff int) (Modes, error) {
-	return modesToCutoff(ctx, teacher, student, cutoff, func(k kernel.Kernel) (*multiKernel, error) {
-		return newWholeKernel(k, zeta, 1)
-	})
+	return modesToCutoff(ctx, teacher, student, zeta, 0, cutoff)
 }
 
 // MultisphereModes is [SphereModes] for the kernels and the domain of
@@ -47,43 +47,46 @@ func SphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, cuto
 // kernel that pools over n shifts is taken to keep one eigenfunction in n, which
 // neglects only the multi-indices that some shift maps to themselves.
 func MultisphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels, cutoff int) (Modes, error) {
-	return modesToCutoff(ctx, teacher, student, cutoff, func(k kernel.Kernel) (*multiKernel, error) {
-		return newMultiKernel(ctx, k, zeta, pixels)
-	})
+	if err := checkPixels(pixels); err != nil {
+		return Modes{}, err
+	}
+	return modesToCutoff(ctx, teacher, student, zeta, pixels, cutoff)
 }
 
 // A lister returns the modes of a pair of kernels, and a degree beyond which it lists none.
 type lister func(teacher, student *multiKernel) (modes Modes, cutoff int, err error)
 
-func modesToCutoff(ctx context.Context, teacher, student kernel.Kernel, cutoff int, open func(kernel.Kernel) (*multiKernel, error)) (Modes, error) {
+func modesToCutoff(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels, cutoff int) (Modes, error) {
 	if err := checkDegrees([]int{cutoff}); err != nil {
 		return Modes{}, err
 	}
-	return pairModes(ctx, teacher, student, open, func(t, s *multiKernel) (Modes, int, error) {
+	return pairModes(ctx, teacher, student, zeta, pixels, func(t, s *multiKernel) (Modes, int, error) {
 		modes, _, err := wholeSpectrum(ctx, t, s, cutoff)
 		return modes, cutoff, err
 	})
 }
 
-func pairModes(ctx context.Context, teacher, student kernel.Kernel, open func(kernel.Kernel) (*multiKernel, error), list lister) (_ Modes, err error) {
+// pairModes lists the modes on so many pixels or, if they are 0, on one sphere.
+func pairModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels int, list lister) (modes Modes, err error) {
 	defer parallel.Recover(&err, aKernel)
-	s, err := open(student)
+	s, err := newMultiKernel(student, zeta, pixels)
 	if err != nil {
 		return Modes{}, fmt.Errorf("student: %w", err)
 	}
-	if isTarget(teacher) {
-		return s.targetModes(ctx, teacher, list)
+	defer func() { modes.Solver = s.name }()
+	if l, err := lower(teacher, lowered.Multisphere(zeta, pixels)); err == nil && isTarget(l.Grid, l.Constituent) {
+		return s.targetModes(ctx, l.Constituent, list)
 	}
 	t := s
 	if !reflect.DeepEqual(teacher, student) {
-		if t, err = open(teacher); err != nil {
+		if t, err = newMultiKernel(teacher, zeta, pixels); err != nil {
 			return Modes{}, fmt.Errorf("teacher: %w", err)
 		}
 	}
 	if _, ok := s.Invariance().Join(t.Invariance()); !ok {
 		return Modes{}, fmt.Errorf("%w for a teacher and a student that pool over unrelated shifts", ErrUnknown)
 	}
-	modes, _, err := list(t, s)
+	modes, _, err = list(t, s)
 	return modes, err
 }
 
@@ -98,7 +101,7 @@ func wholeSpectrum(ctx context.Context, teacher, student *multiKernel, cutoff in
 }
 
 // tally is [wholeSpectrum] for given frequencies, each of which counts as often as its weight.
-func tally(ctx context.Context, teacher, student *multiKernel, frequencies []frequency, weights []float64, cutoff int) (modes Modes, edge float64, err error) {
+func tally(ctx context.Context, teacher, student *multiKernel, frequencies []multi.Index, weights []float64, cutoff int) (modes Modes, edge float64, err error) {
 	own := student.Invariance()
 	joint, _ := own.Join(teacher.Invariance())
 	eigenvalues, err := student.eigenvalues(ctx, frequencies)
@@ -120,22 +123,22 @@ func tally(ctx context.Context, teacher, student *multiKernel, frequencies []fre
 		}
 		if e.value < -e.err || power.value < -power.err {
 			return Modes{}, 0, fmt.Errorf("spectrum: the teacher or the student is not positive semi-definite: "+
-				"their eigenvalues at the degrees %v are %.3g and %.3g", f.degrees, power.value, e.value)
+				"their eigenvalues at the degrees %v are %.3g and %.3g", f.Degrees, power.value, e.value)
 		}
-		count := weights[i] * f.share(own, student.zeta)
+		count := weights[i] * share(f, own, student.zeta)
 		if e.value <= e.err/standardErrors || math.IsInf(count, 0) {
 			continue // what cannot be resolved is left to the tail
 		}
-		if total(f.degrees) >= cutoff-1 {
+		if f.Total() >= cutoff-1 {
 			edge = max(edge, e.value)
 		}
 		j, ok := position[e.value]
 		if !ok {
 			j, position[e.value] = len(modes.List), len(modes.List)
-			modes.List = append(modes.List, Mode{Eigenvalue: e.value, Index: f.index()})
+			modes.List = append(modes.List, Mode{Eigenvalue: e.value, Index: indexOf(f)})
 		}
 		modes.List[j].Multiplicity += count
-		modes.List[j].Power += weights[i] * f.share(joint, student.zeta) * max(0, power.value)
+		modes.List[j].Power += weights[i] * share(f, joint, student.zeta) * max(0, power.value)
 	}
 	for j := range modes.List {
 		modes.List[j].Power /= modes.List[j].Multiplicity
@@ -153,13 +156,6 @@ func tally(ctx context.Context, teacher, student *multiKernel, frequencies []fre
 	return modes, edge, modes.Validate()
 }
 
-func total(degrees []int) (sum int) {
-	for _, degree := range degrees {
-		sum += degree
-	}
-	return sum
-}
-
 // spread returns the product of 2k over the degrees k.
 func spread(degrees []int) float64 {
 	product := 1.0
@@ -172,7 +168,7 @@ func spread(degrees []int) float64 {
 // wideAsymmetric reports whether m is integrated over so many unlike pixels that each
 // further active one multiplies the work of a spectrum by ten or more.
 func (m *multiKernel) wideAsymmetric() bool {
-	return m.cost != nil && m.symmetry < kernel.Exchangeable && len(m.field) > 5
+	return m.cost != nil && m.Symmetry < lowered.Exchangeable && len(m.Field) > 5
 }
 
 // uniform reports whether m has a window at every pixel.
@@ -181,24 +177,24 @@ func (m *multiKernel) uniform() bool { return m.Count() == m.Rows.Side*m.Cols.Si
 // enumerate lists the frequencies up to a total degree that lie within a window.
 // One that several windows hold comes once for each, with weights that sum to 1.
 // If alike, the first window stands for all, and its weights are that much larger.
-func (m *multiKernel) enumerate(ctx context.Context, cutoff int, alike bool) (frequencies []frequency, weights []float64, err error) {
-	frequencies, weights = []frequency{{}}, []float64{1}
-	if len(m.field) == 0 {
+func (m *multiKernel) enumerate(ctx context.Context, cutoff int, alike bool) (frequencies []multi.Index, weights []float64, err error) {
+	frequencies, weights = []multi.Index{{}}, []float64{1}
+	if len(m.Field) == 0 {
 		return frequencies, weights, nil
 	}
 	windows := m.Count()
 	if alike {
 		windows = 1
 	}
-	size := float64(windows) * math.Exp(combin.LogGeneralizedBinomial(float64(cutoff+len(m.field)), float64(cutoff)))
-	job := fmt.Sprintf("listing %.3g multi-indices on a receptive field of %d pixels", size, len(m.field))
-	if err := refusal.CheckWork(ctx, size*(3e4+20*float64(len(m.field))), job, "use a lower cutoff"); err != nil {
+	size := float64(windows) * math.Exp(combin.LogGeneralizedBinomial(float64(cutoff+len(m.Field)), float64(cutoff)))
+	job := fmt.Sprintf("listing %.3g multi-indices on a receptive field of %d pixels", size, len(m.Field))
+	if err := refusal.CheckWork(ctx, size*(3e4+20*float64(len(m.Field))), job, "use a lower cutoff"); err != nil {
 		return nil, nil, err
 	}
-	if err := memory.Check(job, size*(150+16*float64(min(cutoff, len(m.field))))); err != nil {
+	if err := memory.Check(job, size*(150+16*float64(min(cutoff, len(m.Field))))); err != nil {
 		return nil, nil, fmt.Errorf("spectrum: %w: %w; use a lower cutoff", ErrTooCostly, err)
 	}
-	wide := len(m.field) > narrowField // its list is short, and the solver soon sees it
+	wide := len(m.Field) > narrowField // its list is short, and the solver soon sees it
 	if !wide {
 		if err := m.checkCutoffCost(ctx, cutoff); err != nil {
 			return nil, nil, err
@@ -210,16 +206,16 @@ func (m *multiKernel) enumerate(ctx context.Context, cutoff int, alike bool) (fr
 	}
 	for id := range windows {
 		pixels := m.Window(id)
-		for index := range sphere.Indices(len(m.field), cutoff) {
+		for index := range sphere.Indices(len(m.Field), cutoff) {
 			if err := ctx.Err(); err != nil {
 				return nil, nil, err
 			}
-			f := newFrequency(index)
-			if len(f.support) == 0 || wide && spread(f.degrees) > widest {
+			f := multi.Of(index)
+			if len(f.Pixels) == 0 || wide && spread(f.Degrees) > widest {
 				continue
 			}
-			for i, j := range f.support {
-				f.support[i] = pixels[m.field[j]]
+			for i, j := range f.Pixels {
+				f.Pixels[i] = pixels[m.Field[j]]
 			}
 			frequencies = append(frequencies, f)
 			weights = append(weights, float64(m.Count()/windows)/float64(m.windowsHolding(f)))
@@ -231,11 +227,11 @@ func (m *multiKernel) enumerate(ctx context.Context, cutoff int, alike bool) (fr
 // checkCutoffCost refuses a cutoff whose costliest frequencies are too costly, before the
 // rest are listed. A solver weighs a job first, and then stops at a finished context.
 func (m *multiKernel) checkCutoffCost(ctx context.Context, cutoff int) error {
-	active := min(len(m.field), cutoff)
-	var costliest []frequency
+	active := min(len(m.Field), cutoff)
+	var costliest []multi.Index
 	for i := range active {
-		f := frequency{m.field[:active], slices.Repeat([]int{1}, active)}
-		f.degrees[i] += cutoff - active
+		f := multi.New(m.Field[:active], slices.Repeat([]int{1}, active))
+		f.Degrees[i] += cutoff - active
 		costliest = append(costliest, m.canonical(f))
 	}
 	finished, cancel := context.WithCancel(ctx)
@@ -247,10 +243,10 @@ func (m *multiKernel) checkCutoffCost(ctx context.Context, cutoff int) error {
 }
 
 // windowsHolding returns the number of windows whose receptive field holds f.
-func (m *multiKernel) windowsHolding(f frequency) (windows int) {
-	places, _ := m.Placements(f.support)
+func (m *multiKernel) windowsHolding(f multi.Index) (windows int) {
+	places, _ := m.Placements(f.Pixels)
 	for _, place := range places {
-		if (frequency{support: place}).within(m.field) {
+		if (multi.Index{Pixels: place}).Within(m.Field) {
 			windows++
 		}
 	}
@@ -262,8 +258,9 @@ func (m *multiKernel) windowsHolding(f frequency) (windows int) {
 func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
 	group := m.Invariance()
 	order := float64(group.Order())
-	if order == 1 {
-		return m.diagonal, nil
+	diagonal, err := m.diagonal()
+	if order == 1 || err != nil {
+		return diagonal, err
 	}
 	// A window that holds such a frequency reaches half way round an axis.
 	reaches := func(a window.Axis) bool { return a.Count > 1 && 2*a.Size > a.Period() }
@@ -275,16 +272,16 @@ func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
 		return 0, err
 	}
 	var (
-		periodic []frequency
+		periodic []multi.Index
 		surplus  []float64
 	)
 	for i, f := range all {
-		if count := sphere.Count(m.zeta, f.degrees...); len(f.cycles(group)) > 1 && !math.IsInf(count, 0) {
-			periodic, surplus = append(periodic, f), append(surplus, allWeights[i]*(f.share(group, m.zeta)-count/order))
+		if count := sphere.Count(m.zeta, f.Degrees...); len(cycles(f, group)) > 1 && !math.IsInf(count, 0) {
+			periodic, surplus = append(periodic, f), append(surplus, allWeights[i]*(share(f, group, m.zeta)-count/order))
 		}
 	}
 	eigenvalues, err := m.eigenvalues(ctx, periodic)
-	sum := m.diagonal / order
+	sum := diagonal / order
 	for i, e := range eigenvalues {
 		if e.isUnknown() {
 			return 0, errUnresolved

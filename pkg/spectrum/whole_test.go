@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
@@ -115,7 +116,7 @@ func TestCutoff(t *testing.T) {
 		{kernel.NTK{Depth: 2}, 3072, 1, 5000},
 		{kernel.CNTK{Depth: 2, Filter: 2, Head: kernel.GAP}, 4, 4, 4},
 	} {
-		cutoff, err := Cutoff(t.Context(), c.k, c.zeta, c.pixels, c.samples)
+		cutoff, err := cutoffFor(t.Context(), c.k, c.zeta, c.pixels, c.samples)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -146,17 +147,17 @@ func TestCutoff(t *testing.T) {
 // The shorter list of a wide asymmetric kernel leaves out only eigenvalues below its edge.
 func TestSprawlingListKeepsTheLargest(t *testing.T) {
 	const cutoff = 3
-	m, err := newMultiKernel(t.Context(), kernel.CNTK{Depth: 4, Head: kernel.Trace}, 3, 14)
+	m, err := newMultiKernel(kernel.CNTK{Depth: 4, Head: kernel.Trace}, 3, 14)
 	if err != nil || !m.wideAsymmetric() {
 		t.Fatal("the kernel is not wide and asymmetric: ", err)
 	}
-	m.spare = 0
+	m.refineBudget = 0
 	edge, err := m.edgeOnOnePixel(t.Context(), cutoff)
 	if err != nil {
 		t.Fatal(err)
 	}
 	// These have the least spread of those left out, on neighbouring pixels.
-	left, err := m.eigenvalues(t.Context(), []frequency{newFrequency([]int{2, 1}), newFrequency([]int{1, 2})})
+	left, err := m.eigenvalues(t.Context(), []multi.Index{multi.Of([]int{2, 1}), multi.Of([]int{1, 2})})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -172,11 +173,11 @@ func TestCutoffOfSprawlingKernels(t *testing.T) {
 		t.Skip("a long numerical sweep")
 	}
 	seven := kernel.CNTK{Depth: 4, Head: kernel.Trace}
-	if cutoff, err := Cutoff(t.Context(), seven, 3, 16, 8); err != nil || cutoff != firstCutoff {
+	if cutoff, err := cutoffFor(t.Context(), seven, 3, 16, 8); err != nil || cutoff != firstCutoff {
 		t.Errorf("8 samples: cutoff %d, error %v", cutoff, err)
 	}
 	for k, samples := range map[kernel.Kernel]int{seven: 1e6, kernel.CNTK{Depth: 20, Head: kernel.GAP}: 8} {
-		if _, err := Cutoff(t.Context(), k, 3, 64, samples); !errors.Is(err, ErrTooCostly) || !strings.Contains(err.Error(), "would take about") {
+		if _, err := cutoffFor(t.Context(), k, 3, 64, samples); !errors.Is(err, ErrTooCostly) || !strings.Contains(err.Error(), "would take about") {
 			t.Errorf("%v, %d samples: %v", k, samples, err)
 		}
 	}

@@ -9,6 +9,9 @@ import (
 	"testing"
 )
 
+// leadingModes is the number of modes that the manual promises.
+const leadingModes = 32
+
 // modesOf runs a command line with --modes, and returns the file as if it had been printed.
 func modesOf(t *testing.T, line string) outcome {
 	t.Helper()

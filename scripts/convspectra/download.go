@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/internal/download"
 )
 
 type downloadCommand struct {
@@ -21,13 +21,11 @@ good copy that is already there is kept, and no partial file is left behind.
 }
 
 func (d *downloadCommand) run(ctx context.Context, c *console) error {
-	update, finish := c.progress("downloading")
-	path, err := dataset.DownloadCIFAR10(ctx, d.Dir, d.URL, update)
-	finish()
+	path, err := download.CIFAR10(ctx, d.Dir, d.URL, func(done, total int) { c.progress("downloading", done, total) })
 	if err != nil {
 		return err
 	}
-	c.logf("%s is complete, and its SHA-256 is right", path)
-	c.logf("CIFAR-10 is by Krizhevsky, Nair and Hinton: cite Krizhevsky, Learning Multiple Layers of Features from Tiny Images (2009)")
+	c.statusf("%s is complete, and its SHA-256 is right", path)
+	c.statusf("CIFAR-10 is by Krizhevsky, Nair and Hinton: cite Krizhevsky, Learning Multiple Layers of Features from Tiny Images (2009)")
 	return nil
 }

@@ -11,8 +11,11 @@ import (
 	"strings"
 
 	"github.com/convspectra/convspectra/internal/atomicfile"
-	"github.com/convspectra/convspectra/pkg/curve"
+	"github.com/convspectra/convspectra/internal/jobs"
+	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/paper"
+	"github.com/convspectra/convspectra/pkg/result"
+	"github.com/convspectra/convspectra/pkg/study"
 )
 
 var pictureEndings = []string{".png", ".svg", ".pdf"}
@@ -41,9 +44,14 @@ func (f *figuresCommand) run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	o := paper.Options{Seed: f.Seed, CIFAR: f.CIFAR, Subsets: f.Subsets, Workers: c.Threads}
-	if f.Store != "" {
-		o.Store = &curve.Store{Dir: f.Store, Warn: func(err error) { c.logf("warning: %v", err) }}
+	index, shards, err := jobs.ParseShard(f.Shard, f.Store)
+	if err != nil {
+		return err
+	}
+	o := paper.Options{
+		Seed: f.Seed, CIFAR: f.CIFAR, Subsets: f.Subsets, Workers: c.Threads,
+		Store: kernel.Store(f.Store, func(err error) { c.warnf("%v", err) }), Shard: kernel.Shard(index, shards),
+		Progress: func(done, total int) { c.progress("figures", done, total) },
 	}
 	switch {
 	case f.Subsets < 0 || f.Subsets == 1 || f.Subsets > 1000:
@@ -52,12 +60,7 @@ func (f *figuresCommand) run(ctx context.Context, c *console) error {
 		return usagef("--subsets is for Fig. S6 on CIFAR-10: ask for that figure, and give --cifar DIR")
 	case f.Subsets > 0 && f.Shard != "":
 		return usagef("--subsets cannot be used with --shard")
-	case f.Shard != "" && f.Store == "":
-		return usagef("--shard needs --store, the folder to which it writes")
 	case f.Shard != "":
-		if o.Shard, err = curve.ParseShard(f.Shard); err != nil {
-			return usagef("--shard: %v", err)
-		}
 	case f.Output == "":
 		return usagef("give the folder for the figures with -o DIR")
 	default:
@@ -69,12 +72,8 @@ func (f *figuresCommand) run(ctx context.Context, c *console) error {
 		return err
 	}
 
-	var finish func()
-	o.Progress, finish = c.progress("figures")
-	err = paper.Measure(ctx, o, figures...)
-	finish()
-	if err != nil || f.Shard != "" {
-		return err
+	if err := paper.Measure(ctx, o, figures...); err != nil {
+		return c.advise(storeFlags{f.Store, f.Shard}, "trials", err)
 	}
 	for _, fig := range figures {
 		if err := f.save(ctx, c, fig); err != nil {
@@ -83,7 +82,7 @@ func (f *figuresCommand) run(ctx context.Context, c *console) error {
 		c.statusf("%s: %s", f.path(fig, ".{png,svg,pdf,csv,json}"), describeFigure(fig))
 		if f.onSubsets(fig) {
 			path := f.path(fig, "-differences")
-			if err := c.saveTable(ctx, path, fig.WriteDifferences); err != nil {
+			if err := c.saveTable(ctx, path, fig.Differences); err != nil {
 				return err
 			}
 			c.statusf("%s.csv: differences between exponents, with 95%% intervals", path)
@@ -148,7 +147,7 @@ func (f *figuresCommand) path(fig *paper.Figure, extension string) string {
 }
 
 func (f *figuresCommand) save(ctx context.Context, c *console, fig *paper.Figure) error {
-	if err := c.saveTable(ctx, f.path(fig, ""), fig.WriteCSV); err != nil {
+	if err := c.saveTable(ctx, f.path(fig, ""), fig.Table); err != nil {
 		return err
 	}
 	picture := fig.Draw(nil)
@@ -158,6 +157,15 @@ func (f *figuresCommand) save(ctx context.Context, c *console, fig *paper.Figure
 		}
 	}
 	return nil
+}
+
+// saveTable saves one of a figure's tables as stem.csv and stem.json.
+func (c *console) saveTable(ctx context.Context, stem string, table func() (*result.Table, error)) error {
+	t, err := table()
+	if err != nil {
+		return err
+	}
+	return outputs{{c, stem + ".csv", "csv"}, {c, stem + ".json", "json"}}.write(ctx, &study.Result{Table: t})
 }
 
 // describeFigure says how many curves a figure has, and how precise they are.

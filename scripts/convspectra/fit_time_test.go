@@ -29,7 +29,7 @@ func TestFitStopsOnDuplicates(t *testing.T) {
 func TestFitRefusesBadTimes(t *testing.T) {
 	const table = "0,1\n1,2\n"
 	for _, time := range []string{"-1", "nan", "-inf", "1,2", "5s", ""} {
-		fitTables(t, table, table, "--time="+time).expect(exitUsage, "not one time from 0 up")
+		fitTables(t, table, table, "--time="+time).expect(exitUsage, "--time: ")
 	}
 	fitTables(t, table, table, "--time", "-1").expect(exitUsage, "--time")
 	fitTables(t, table, table, "--time", "1", "--ridge", "loo").expect(exitUsage, "trained to the end")

@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/study"
 )
 
 type gramCommand struct {
@@ -16,7 +14,7 @@ type gramCommand struct {
 	Kernel string     `required:"" placeholder:"SPEC" help:"The kernel, such as conv:s=3,sigma=3 or 'ntk[conv(3) relu gap dense]'."`
 	Rows   rowRange   `placeholder:"N|FROM-TO" help:"Use only these examples of each file, counted from 1."`
 	Output []string   `short:"o" sep:"none" placeholder:"FILE" help:"Write a .csv, .tsv, .json or .npy file, not standard output."`
-	Tiles  tileFlags  `embed:"" group:"Long runs"`
+	Tiles  storeFlags `embed:"" group:"Long runs"`
 	Input  inputFlags `embed:"" group:"Reading files"`
 }
 
@@ -27,51 +25,13 @@ func (*gramCommand) Help() string {
     convspectra gram --kernel cntk:depth=3,head=gap --rows 100 digits -o K.npy`
 }
 
-func (g *gramCommand) run(ctx context.Context, c *console) (err error) {
-	if err := g.Tiles.check(c); err != nil {
-		return err
-	}
-	defer func() { g.Tiles.advise(c, err) }()
-	if err := g.Input.checkSpecs("--kernel", g.Kernel); err != nil {
-		return err
-	}
+func (g *gramCommand) run(ctx context.Context, c *console) error {
 	out, err := c.output(g.Output, tableFormats)
 	if err != nil {
 		return err
 	}
-	o := g.Input.options(g.Rows)
-	o.Unlabelled, o.Classify = true, len(o.Target) == 1 // a column set aside may hold words
-	x, err := c.read(g.X, o, "")
-	if err != nil {
-		return err
-	}
-	var others mat.Matrix
-	if g.Y != "" {
-		o.Like = x
-		y, err := c.read(g.Y, o, "")
-		if err != nil {
-			return err
-		}
-		if others = y.X; x.Shape == (kernel.Shape{}) {
-			x.Shape = y.Shape
-		}
-	}
-	k, err := g.Input.kernelOn(c, x, g.X, g.Kernel)
-	if err != nil {
-		return err
-	}
-	if err := c.startBackend(); err != nil {
-		return err
-	}
-
-	m, err := g.Tiles.matrix(ctx, c, "kernel matrix", k, x.X, others)
-	if err != nil {
-		return fmt.Errorf("%s: %w", g.X, err)
-	}
-	if g.Tiles.Shard != "" {
-		return nil
-	}
-	rows, columns := m.Dims()
-	c.logf("%d×%d matrix of %v on %d inputs", rows, columns, k, x.X.RawMatrix().Cols)
-	return out.write(ctx, result{matrix: m})
+	res, err := study.Gram(ctx, study.GramRequest{
+		Kernel: g.Kernel, X: g.Rows.of(g.X, ""), Y: g.Rows.of(g.Y, ""), Shape: g.Input.Shape, Reading: g.Input.reading(),
+	}, c.options(g.Tiles, out))
+	return errors.Join(c.advise(g.Tiles, "tiles", err), out.write(ctx, res))
 }

@@ -16,6 +16,9 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/convspectra/convspectra/internal/refusal"
+	"github.com/convspectra/convspectra/pkg/study"
 )
 
 const (
@@ -47,11 +50,11 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case err == nil:
 		return exitOK
 	case errors.Is(err, context.Canceled):
-		c.logf(interrupted)
+		c.printf(interrupted)
 		return exitFailure
 	}
-	c.logf("convspectra: %v", err)
-	if errors.As(err, new(usageError)) {
+	c.printf("convspectra: %v", err)
+	if errors.Is(err, study.ErrBadRequest) {
 		return exitUsage
 	}
 	return exitFailure
@@ -72,16 +75,10 @@ func execute(ctx context.Context, c *console, args []string) (err error) {
 		return err
 	}
 	defer restore()
+	defer c.endProgress()
 	defer c.files.keepPrivate()()
 	return cmd.run(ctx, c)
 }
 
-// A usageError is a fault in the command line, as opposed to one in the data
-// or the computation.
-type usageError struct{ error }
-
-func (e usageError) Unwrap() error { return e.error }
-
-func usagef(format string, args ...any) error {
-	return usageError{fmt.Errorf(format, args...)}
-}
+// usagef returns the error for a fault in the command line, as opposed to one in the data or the computation.
+func usagef(format string, args ...any) error { return refusal.BadRequestf(format, args...) }

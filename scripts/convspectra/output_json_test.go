@@ -1,15 +1,15 @@
 package main
 
 import (
+	"encoding/csv"
 	"encoding/json"
-	"fmt"
-	"math"
-	"math/big"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/convspectra/convspectra/pkg/result"
 )
 
 type jsonTable struct {
@@ -33,16 +33,13 @@ func decodeTable(t *testing.T, text string) (table jsonTable) {
 // sameCells holds a .json table against the records of its CSV twin.
 func sameCells(t *testing.T, table jsonTable, records [][]string) {
 	t.Helper()
-	var got [][]string
-	if table.Columns != nil {
-		got = append(got, table.Columns)
+	var text strings.Builder
+	if err := (&result.Table{Columns: table.Columns, Rows: table.Rows}).WriteCSV(&text); err != nil {
+		t.Fatal(err)
 	}
-	for _, row := range table.Rows {
-		var record []string
-		for _, cell := range row {
-			record = append(record, formatCell(cell))
-		}
-		got = append(got, record)
+	got, err := csv.NewReader(strings.NewReader(text.String())).ReadAll()
+	if err != nil {
+		t.Fatal(err)
 	}
 	if !reflect.DeepEqual(got, records) {
 		t.Errorf("the JSON has\n%q\nand the CSV\n%q", got, records)
@@ -73,21 +70,5 @@ func TestJSONOfEverySubcommand(t *testing.T) {
 				t.Errorf("the command is %q, the seed %v, and the messages %q", table.Command, table.Seed, table.Messages)
 			}
 		})
-	}
-}
-
-func TestJSONCells(t *testing.T) {
-	huge := new(big.Int).Lsh(big.NewInt(1), 2000)
-	row := []any{nil, math.NaN(), math.Inf(1), math.Inf(-1), 0.1, 5e-324, 1e300, -7, big.NewInt(1<<53 - 1), big.NewInt(1<<53 + 1), huge, "7", "=\"a\"\n"}
-	want := []any{nil, "NaN", "Infinity", "-Infinity", 0.1, 5e-324, 1e300, -7.0, float64(1<<53 - 1), "9007199254740993", fmt.Sprint(huge), "7", "=\"a\"\n"}
-	for _, rows := range [][][]any{nil, {row}, {row, row}} {
-		var text strings.Builder
-		if err := writeJSON(&text, result{rows: rows}, origin{}); err != nil {
-			t.Fatal(err)
-		}
-		got := decodeTable(t, text.String()).Rows
-		if len(got) != len(rows) || len(got) > 0 && !slices.Equal(got[len(got)-1], want) {
-			t.Errorf("got %v", got)
-		}
 	}
 }

@@ -60,10 +60,10 @@ func parse(c *console, args []string) (command, error) {
 	}
 	switch {
 	case err == nil && parsed.Selected() != nil:
-		c.globalFlags, c.origin.args = line.Global, args
+		c.globalFlags, c.origin.Command = line.Global, append([]string{"convspectra"}, args...)
 		for _, flag := range parsed.Flags() {
-			if flag.Name == "seed" {
-				c.origin.seed = parsed.FlagValue(flag)
+			if c.flagNames = append(c.flagNames, flag.Name); flag.Name == "seed" {
+				c.origin.Seed = new(parsed.FlagValue(flag).(uint64))
 			}
 		}
 		if err := c.checkRepeats(parsed.Flags()); err != nil {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -101,16 +100,4 @@ func TestLabelsStayDistinctInEveryOutput(t *testing.T) {
 	train := tempFile(t, "train.csv", "0.5,1.1\n9.5,1.10\n")
 	invokeLine(t, "fit --kernel fc --classify --train _ --save _", train, saved).expect(exitOK)
 	invokeLine(t, "predict _ _ -o _", saved, train, filepath.Join(dir, "p.npy")).expect(exitUsage, `"1.1" and "1.10"`)
-
-	var text strings.Builder
-	if err := writeJSON(&text, result{header: []string{"é"}, rows: [][]any{{"\xe8"}, {"\xe9"}}}, origin{args: []string{"\xff.csv"}}); err != nil {
-		t.Fatal(err)
-	}
-	var table struct {
-		Command, Columns []string
-		Rows             [][]string
-	}
-	if err := json.Unmarshal([]byte(text.String()), &table); err != nil || fmt.Sprint(table) != `{[convspectra \xff.csv] [é] [[\xe8] [\xe9]]}` {
-		t.Errorf("the table is %v (%v)", table, err)
-	}
 }

@@ -15,29 +15,27 @@ const (
 	lineInterval = 10 * time.Second       // between plain lines
 )
 
-// progress starts to report a stage of the work: as a bar with the time left
-// when standard error is a terminal, and otherwise as a plain line every few
-// seconds. update is the library's progress callback, and is safe for
-// concurrent use. Call finish when the stage is over, whatever its outcome.
-func (c *console) progress(label string) (update func(done, total int), finish func()) {
+// progress reports on a stage of the work: as a bar with the time left when standard error
+// is a terminal, and otherwise as a plain line every few seconds. It is safe for concurrent use.
+func (c *console) progress(stage string, done, total int) {
 	if c.Quiet {
-		return func(int, int) {}, func() {}
+		return
 	}
-	file, ok := c.stderr.(*os.File)
-	m := newMeter(c.stderr, label, ok && term.IsTerminal(int(file.Fd())), time.Now())
-	update = func(done, total int) {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.bar = m
-		m.update(done, total, time.Now())
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.bar == nil || total == 0 {
+		c.bar.clear()
+		file, ok := c.stderr.(*os.File)
+		c.bar = newMeter(c.stderr, stage, ok && term.IsTerminal(int(file.Fd())), time.Now())
 	}
-	finish = func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		m.clear()
-		c.bar = nil
-	}
-	return update, finish
+	c.bar.update(done, total, time.Now())
+}
+
+func (c *console) endProgress() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.bar.clear()
+	c.bar = nil
 }
 
 // A meter shows the progress of one stage.

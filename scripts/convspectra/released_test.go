@@ -160,9 +160,13 @@ func TestReleasedFigureTableOpensWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var table strings.Builder
-	if err := f.WriteCSV(&table); err != nil {
+	table, err := f.Table()
+	if err != nil {
 		t.Fatal(err)
 	}
-	sameTable(t, table.String(), readText(t, release+"fig-S6-digits.csv"))
+	var text strings.Builder
+	if err := table.WriteCSV(&text); err != nil {
+		t.Fatal(err)
+	}
+	sameTable(t, text.String(), readText(t, release+"fig-S6-digits.csv"))
 }

@@ -64,7 +64,7 @@ func (c *console) checkRepeats(flags []*kong.Flag) error {
 		case slices.Contains(subjects, flag.PlaceHolder):
 			return usagef("--%s takes one value, and is given both %q and %q: run the command once for each", flag.Name, r.texts[other], r.texts[last])
 		default:
-			c.logf("warning: --%s is given both %q and %q; only the last counts", flag.Name, r.texts[other], r.texts[last])
+			c.warnf("--%s is given both %q and %q; only the last counts", flag.Name, r.texts[other], r.texts[last])
 		}
 	}
 	return nil

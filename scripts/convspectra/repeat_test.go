@@ -35,7 +35,7 @@ func TestLastOfARepeatedSettingCounts(t *testing.T) {
 func TestHarmlessRepeatsAreSilent(t *testing.T) {
 	t.Setenv("CONVSPECTRA_BLAS", "other.so")
 	path := tempFile(t, "t.csv", "1,2,3\n4,6,5\n")
-	flags := "--kernel fc --kernel=fc --rows 2 --rows 1-2 -q -q --header no --blas none --ignore 1 --ignore 2"
+	flags := "--kernel fc --kernel=fc --rows 2 --rows 1-2 --threads 1 --threads 1 --header no --blas none --ignore 1 --ignore 2"
 	if o := invoke(t, append([]string{"gram", path}, strings.Fields(flags)...)...).expect(exitOK, "on 1 input"); strings.Contains(o.stderr, "given both") {
 		t.Errorf("got %q", o.stderr)
 	}
@@ -59,4 +59,12 @@ func TestEveryOutputIsWritten(t *testing.T) {
 	if pdf, err := os.ReadFile(plot); err != nil || !strings.HasPrefix(string(pdf), "%PDF") {
 		t.Errorf("the plot is not a PDF (%v)", err)
 	}
+}
+
+func TestQuietPrintsOnlyWarnings(t *testing.T) {
+	const line = "curve --teacher fc --student fc --dim 2 --sizes 4,8 --trials 2 -q -q"
+	if o := invoke(t, strings.Fields(line)...).expect(exitOK); o.stderr != "" || len(o.records()) != 3 {
+		t.Errorf("printed %q, and on standard error %q", o.stdout, o.stderr)
+	}
+	invoke(t, strings.Fields(line+" --dim 3")...).expect(exitOK, "warning: --dim")
 }

@@ -54,7 +54,7 @@ func TestSpectrumOfNetworks(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	invokeSpectrum(t, "--k 1:1", "--kernel", "ntk[conv(3) erf flatten dense]").expect(exitOK, "--dim 4")
-	invokeSpectrum(t, "--k 1 --dim 4", "--kernel", "ntk[conv(3) erf gap dense]").expect(exitFailure, "curve --data FILE --predict")
+	invokeSpectrum(t, "--k 1 --dim 4", "--kernel", "ntk[conv(3) erf gap dense]").expect(exitFailure, "sampled data")
 }
 
 func TestSpectrumMessages(t *testing.T) {
@@ -74,7 +74,7 @@ func TestSpectrumMessages(t *testing.T) {
 		{"--kernel ntk:depth=2 --k 5..1", exitUsage, "lower end"},
 		{"--kernel ntk:depth=2 --k 0..999:0..999:0..999", exitUsage, "limit"},
 		{"--kernel ntk:depth=2 --k -1", exitUsage, "degree -1"},
-		{"--kernel ntk:depth=2 --k 1 --zeta 0", exitUsage, "zeta is 0"},
+		{"--kernel ntk:depth=2 --k 1 --zeta 0", exitUsage, "at least 1"},
 		{"--kernel ntk:depth=2 --k 1:1 --dim 1", exitUsage, "length 2"},
 		{"--kernel ntk:depth=2 --k 1:1 --domain sphere", exitUsage, "multisphere"},
 		{"--kernel ntk:depth=2 --k 1 --domain cube", exitUsage, "torus"},

@@ -38,7 +38,7 @@ var inDecay = []mutant{
 		`scaled(1)`,
 	},
 	{
-		"orbit-count", "pkg/spectrum/multisphere.go", "spectra/09-trace-and-gap",
+		"orbit-count", "pkg/spectrum/orbits.go", "spectra/09-trace-and-gap",
 		`big.NewInt(int64(len(fixed)))`,
 		`big.NewInt(1)`,
 	},

@@ -23,12 +23,12 @@ var inExplore = []mutant{
 		`1.5*mean, 100*math.Sqrt(between*squares+within/points)`,
 	},
 	{
-		"chord-length", "pkg/kernel/plan_sums.go", "00-start-here",
+		"chord-length", "internal/matrix/decay.go", "00-start-here",
 		`sin / (2 * math.Pi), cos / (2 * math.Pi)`,
 		`sin/math.Pi, cos/math.Pi`,
 	},
 	{
-		"pooled-share", "pkg/spectrum/multisphere.go", "explore/01-pooling",
+		"pooled-share", "pkg/spectrum/orbits.go", "explore/01-pooling",
 		`return sum / float64(g.Order())`,
 		`return sum`,
 	},

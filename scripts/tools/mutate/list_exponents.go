@@ -33,12 +33,12 @@ var inExponents = []mutant{
 		`pred.Error = source`,
 	},
 	{
-		"local-spectrum-without-stride", "pkg/spectrum/windows.go", "locality/05-exponents",
-		`g := newGrid(w)`,
-		`if !w.Pooled {
-		w.Stride = 1
+		"local-spectrum-without-stride", "pkg/spectrum/multisphere.go", "locality/05-exponents",
+		`if _, ok := l.Shifts(); l.Pooled && !ok {`,
+		`if !l.Pooled {
+		l.Cols.Stride, l.Cols.Count = 1, l.Cols.Side
 	}
-	g := newGrid(w)`,
+	if _, ok := l.Shifts(); l.Pooled && !ok {`,
 	},
 
 	// These two hide a wrong error within an inflated standard error, so that

@@ -43,12 +43,12 @@ var inPatches = []mutant{
 		`= 1.06*mean, 4*math.Sqrt(between*squares+within/points)+0.01*mean`,
 	},
 	{
-		"patch-pair-count", "pkg/kernel/patch.go", "locality/02-finite-networks",
+		"patch-pair-count", "internal/matrix/tiling.go", "locality/02-finite-networks",
 		`return n * n`,
 		`return n * (n - 1)`,
 	},
 	{
-		"ntk-bias", "pkg/kernel/plan_sums.go", "locality/02-finite-networks",
+		"ntk-bias", "internal/matrix/plan_sums.go", "locality/02-finite-networks",
 		`term, bias = vector.Dot, 1`,
 		`term, bias = vector.Dot, 0`,
 	},

@@ -1,0 +1,196 @@
+// Package matrix computes the matrices of a lowered kernel: in blocks, on all cores, with vector
+// code, and if asked in tiles that a store keeps. Package kernel is its public face.
+package matrix
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/bits"
+	"runtime"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/finite"
+	"github.com/convspectra/convspectra/internal/jobs"
+	"github.com/convspectra/convspectra/internal/lowered"
+	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/parallel"
+)
+
+// Settings say how a matrix is computed. They are what a kernel.Option sets.
+type Settings struct {
+	Workers  int
+	Progress func(done, total int)
+	jobs.Storage
+
+	// Top and Left place the matrix in a larger one, by whose rows and columns messages count.
+	Top, Left int
+}
+
+// Apply returns the settings that the options make, with their defaults filled in. It passes over a nil option.
+func Apply[Option ~func(*Settings)](options ...Option) Settings {
+	var s Settings
+	for _, o := range options {
+		if o != nil {
+			o(&s)
+		}
+	}
+	if s.Workers < 1 {
+		s.Workers = runtime.GOMAXPROCS(0)
+	}
+	if s.Progress == nil {
+		s.Progress = func(int, int) {}
+	}
+	return s
+}
+
+// A Part is the entries of a matrix that are wanted.
+type Part int
+
+// The parts. The diagonal comes as one row.
+const (
+	AllEntries Part = iota
+	UpperTriangle
+	DiagonalOnly
+)
+
+// Compute returns a part of the matrix between the rows of x and those of y, which are x unless all
+// the entries are wanted. The rows must fit k.
+func Compute(ctx context.Context, k *lowered.Kernel, x, y mat.Matrix, part Part, s Settings) (*mat.Dense, error) {
+	rows, _ := x.Dims()
+	cols, _ := y.Dims()
+	if part == DiagonalOnly {
+		rows, s.Storage = 1, jobs.Storage{}
+	}
+	if err := s.Check("kernel"); err != nil {
+		return nil, err
+	}
+	g, err := newGrid(k, rows, cols, part, s.Workers)
+	if err != nil {
+		return nil, err
+	}
+	g.top, g.left = s.Top, s.Left
+	if !s.Sharded() {
+		if err := memory.Check(fmt.Sprintf("kernel: a %d×%d matrix", rows, cols), g.bytes()); err != nil {
+			return nil, err
+		}
+	}
+
+	dx, err := Dense("x", x)
+	if err != nil {
+		return nil, err
+	}
+	dy := dx
+	if part == AllEntries {
+		if dy, err = Dense("y", y); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case s.Stored():
+		return tiledMatrix(ctx, k, dx, dy, part, s)
+	case k.Cross == nil:
+		return g.fill(ctx, dx, dy, s.Progress)
+	case part == DiagonalOnly:
+		return batchDiagonal(parallel.WithWorkers(ctx, s.Workers), k, dx, s.Progress)
+	}
+	m, err := batchMatrix(parallel.WithWorkers(ctx, s.Workers), k, dx, dy)
+	if err == nil {
+		s.Progress(1, 1)
+	} else if s.Top+s.Left > 0 {
+		err = fmt.Errorf("%w (counting from rows %d and %d)", err, s.Top+1, s.Left+1)
+	}
+	return m, err
+}
+
+// InBlocks hands visit all the entries of the matrix, in blocks of rows.
+func InBlocks(ctx context.Context, k *lowered.Kernel, x, y mat.Matrix, visit func(top int, block *mat.Dense), s Settings) error {
+	const blockValues, leastRows = 8 << 20, 128
+	if s.Sharded() {
+		_, err := Compute(ctx, k, x, y, AllEntries, s)
+		return err
+	}
+	rows, dim := x.Dims()
+	cols, _ := y.Dims()
+	dx, err := Dense("x", x)
+	if err != nil {
+		return err
+	}
+	least, err := leastStrip(k, s.Stored())
+	if err != nil {
+		return err
+	}
+	// The blocks are the same with a store, and are cut from strips of whole tiles. So both
+	// heights are powers of two.
+	height := 1 << (bits.Len(uint(max(leastRows, blockValues/cols))) - 1)
+	report, strip := s.Progress, max(height, least)
+	for top := 0; top < rows; top += strip {
+		end := min(top+strip, rows)
+		s.Top = top
+		s.Progress = func(done, total int) { report(top+int(float64(end-top)*float64(done)/float64(total)), rows) }
+		m, err := Compute(ctx, k, dx.Slice(top, end, 0, dim), y, AllEntries, s)
+		if err != nil {
+			return err
+		}
+		for i := top; i < end; i += height {
+			visit(i, m.Slice(i-top, min(i+height, end)-top, 0, cols).(*mat.Dense))
+		}
+	}
+	return nil
+}
+
+// leastStrip returns the fewest rows of a matrix that may be computed by
+// themselves: a row of tiles, or of the blocks that the BLAS multiplies.
+func leastStrip(k *lowered.Kernel, stored bool) (int, error) {
+	if stored {
+		return tileSide(k)
+	}
+	if wide, err := newWidePlan(k); wide == nil || !wide.blas {
+		return 1, err
+	}
+	return blasSide, nil
+}
+
+// Dense checks that m is finite, and copies it if its rows are not slices.
+func Dense(name string, m mat.Matrix) (*mat.Dense, error) {
+	d, ok := m.(*mat.Dense)
+	if !ok {
+		d = mat.DenseCopyOf(m)
+	}
+	return d, finite.Check("kernel: "+name, d)
+}
+
+func batchMatrix(ctx context.Context, k *lowered.Kernel, x, y *mat.Dense) (m *mat.Dense, err error) {
+	defer parallel.Recover(&err, "kernel: Cross")
+	if m, err = k.Cross(ctx, x, y); err != nil {
+		return nil, err
+	}
+	if r, c := m.Dims(); r != x.RawMatrix().Rows || c != y.RawMatrix().Rows {
+		return nil, fmt.Errorf("kernel: Cross returned a %d×%d matrix for %d and %d inputs", r, c, x.RawMatrix().Rows, y.RawMatrix().Rows)
+	}
+	if err := finite.Check("kernel: the result", m); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// batchDiagonal takes the diagonals of small Gram matrices, so that a network
+// draws its weights once for many inputs.
+func batchDiagonal(ctx context.Context, k *lowered.Kernel, x *mat.Dense, progress func(done, total int)) (*mat.Dense, error) {
+	const blockRows = 32
+	n, dim := x.Dims()
+	diagonal := make([]float64, 0, n)
+	for top := 0; top < n; top += blockRows {
+		block := x.Slice(top, min(top+blockRows, n), 0, dim).(*mat.Dense)
+		m, err := batchMatrix(ctx, k, block, block)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		for i := range m.RawMatrix().Rows {
+			diagonal = append(diagonal, m.At(i, i))
+		}
+		progress(len(diagonal), n)
+	}
+	return mat.NewDense(1, n, diagonal), nil
+}

@@ -1,0 +1,49 @@
+package curve
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Resolved returns the sizes before the first whose error is lost in rounding.
+func (c *Curve) Resolved() []int {
+	if c.Unresolved == nil {
+		return c.Sizes
+	}
+	return c.Sizes[:slices.Index(c.Sizes, c.Unresolved[0])]
+}
+
+// Judge holds a prediction at each of c.Sizes against the curve, where from ≤ P ≤ to. It returns an error if
+// they differ by more than 15% and two standard errors or, after a single trial, by a factor of 2. It passes over
+// a prediction that is not finite.
+func (c *Curve) Judge(predicted []float64, from, to int) error {
+	if len(predicted) != len(c.Sizes) {
+		return fmt.Errorf("curve: there are %d predictions for %d sizes", len(predicted), len(c.Sizes))
+	}
+	for j, size := range c.Resolved() {
+		measured := c.Error[j]
+		allowed := min(measured, predicted[j])
+		if c.StdErr != nil {
+			allowed = 0.15*measured + 2*c.StdErr[j]
+		}
+		if from <= size && size <= to && !math.IsInf(predicted[j], 1) && math.Abs(predicted[j]-measured) > allowed {
+			return fmt.Errorf("do not trust the prediction: at P = %d it is %.2g times the measured error; "+
+				"the formula fails for smooth kernels, in few dimensions and without a ridge", size, predicted[j]/measured)
+		}
+	}
+	return nil
+}
+
+// JudgeReach returns an error if the curve's [Extrapolation] to p examples lies outside the cases on which
+// its ranges were calibrated.
+func (c *Curve) JudgeReach(p float64) error {
+	const calibratedSize, calibratedReach = 100, 100
+	switch last := slices.Max(c.Sizes); {
+	case last < calibratedSize:
+		return fmt.Errorf("the curve ends at P = %d, and the ranges were calibrated on curves that reach %d or more", last, calibratedSize)
+	case p > calibratedReach*float64(last):
+		return fmt.Errorf("the size P = %.0f is over %d times the largest size measured, which is further than the ranges were calibrated", p, calibratedReach)
+	}
+	return nil
+}

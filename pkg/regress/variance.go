@@ -1,0 +1,90 @@
+package regress
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/matrix"
+	"github.com/convspectra/convspectra/internal/memory"
+	"github.com/convspectra/convspectra/internal/parallel"
+	"github.com/convspectra/convspectra/pkg/kernel"
+)
+
+// Variance returns k(x,x) − k(x)ᵀ(K + PλI)⁻¹k(x) at each row of x, of which there may be any
+// number. That is the variance of the Gaussian process whose covariance is the kernel, given targets with
+// noise of variance Pλ. It leaves out the noise. It does not depend on the targets, so it is in their units
+// only if the kernel is scaled to them. The options go to [kernel.CrossBlocks].
+//
+// Without [Settings].KeepFactor, each call factorises the Gram matrix again, which costs as much as the fit.
+// If the outputs have ridges of their own, each [Model.Output] has a variance of its own. A variance that is
+// more negative than rounding makes it is an error.
+func (m *Model) Variance(ctx context.Context, x mat.Matrix, opts ...kernel.Option) ([]float64, error) {
+	if m.Ridges != nil {
+		return nil, errors.New("regress: each output has its own ridge, and so its own variance: use Model.Output")
+	}
+	factor, err := m.factorAgain(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	variance, err := kernel.Diagonal(ctx, m.kernel, x, append(slices.Clip(opts), kernel.Progress(func(int, int) {}))...)
+	if err != nil {
+		return nil, err
+	}
+	var failed error
+	err = kernel.CrossBlocks(ctx, m.kernel, x, m.x, func(top int, block *mat.Dense) {
+		failed = cmp.Or(failed, factor.condition(variance[top:top+block.RawMatrix().Rows], block, top))
+		memory.Reclaim(factor.points) // or garbage would gather to the size of the factor
+	}, opts...)
+	if err = cmp.Or(err, failed); err != nil {
+		return nil, err
+	}
+	return variance, nil
+}
+
+// factorAgain returns the factor that the model kept, or else computes it.
+func (m *Model) factorAgain(ctx context.Context, opts []kernel.Option) (*Factorization, error) {
+	if m.factor != nil {
+		return m.factor, nil
+	}
+	if err := doShard(ctx, m.kernel, m.x, opts); err != nil {
+		return nil, err
+	}
+	if err := checkFit(m.x.Dims()); err != nil {
+		return nil, err
+	}
+	return parallel.Await(ctx, func() (*Factorization, error) {
+		return factorize(ctx, m.gram(ctx, opts), m.Ridge, matrix.Apply(opts...).Progress)
+	})
+}
+
+// condition turns the prior variances of some points, from row top on, into the posterior's, given
+// their rows of the kernel.
+func (f *Factorization) condition(variance []float64, cross *mat.Dense, top int) error {
+	n, err := f.Nested(mat.DenseCopyOf(cross.T()))
+	if err != nil {
+		return err
+	}
+	posterior, err := n.Variance(f.points, variance)
+	for i, v := range posterior {
+		if variance[i], err = nonNegative(v, variance[i], top+i); err != nil {
+			break
+		}
+	}
+	return err
+}
+
+// nonNegative returns the variance at a row, or 0 if rounding has taken it just below that, as
+// happens at a training point.
+func nonNegative(variance, prior float64, row int) (float64, error) {
+	if variance < -linalg.EntryError*prior {
+		return 0, fmt.Errorf("regress: the variance at row %d comes to %.3g, from a prior variance of %.3g, so the kernel's values are no covariance; "+
+			"check the kernel and its diagonal or, if they are right but rounded, take a larger ridge", row+1, variance, prior)
+	}
+	return max(0, variance), nil
+}

@@ -1,0 +1,225 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/convspectra/convspectra/pkg/curve"
+	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/regress"
+	"github.com/convspectra/convspectra/pkg/result"
+	"github.com/convspectra/convspectra/pkg/spectrum"
+)
+
+// A problem is what the students of a curve are to learn: a teacher, or data.
+type problem interface {
+	title() string
+	// measure returns a curve for each of the students from ≤ i < to, and each time.
+	measure(ctx context.Context, from, to int, times []float64, o curve.Options) ([]*curve.Curve, error)
+	// predictor returns student i's spectrum.
+	predictor(ctx context.Context, i int, o curve.Options) (predictor, error)
+	// judge notes how far the predictions in student i's series can be trusted.
+	judge(i int, series []curveSeries)
+}
+
+// A predictor is one student's spectrum, as a [curve.Theory] is.
+type predictor interface {
+	// Predict may give NaN at the last sizes.
+	Predict(ctx context.Context, o curve.Options) ([]float64, error)
+	BestRidges(ctx context.Context, o curve.Options) ([]float64, error)
+	Warnings(o curve.Options) []regress.Warning
+}
+
+// Curve measures learning curves, or predicts them, or both. The table has a row for each student, time and
+// size, with the columns P, error and stderr, and those that the request adds. [spectrum.WithBudget] sets
+// what is too costly to predict.
+func Curve(ctx context.Context, q CurveRequest, options Options) (*Result, error) {
+	r, err := start(options, q.Shape, q.Reading)
+	if err != nil {
+		return nil, err
+	}
+	if err := q.check(options); err != nil {
+		return nil, err
+	}
+	c := &curves{run: r, CurveRequest: q, times: q.times()}
+	if c.options, err = c.CurveRequest.options(r); err != nil {
+		return nil, err
+	}
+	var teacher *teacherProblem
+	if q.Data.given() {
+		c.problem, err = c.newDataProblem()
+	} else {
+		teacher, err = c.newTeacherProblem()
+		c.problem = teacher
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := r.begin(); err != nil {
+		return nil, err
+	}
+	c.Sizes, c.series = c.options.Sizes, newSeries(q)
+
+	if c.predicts() && r.Shard == "" || q.bestRidge() || q.Modes {
+		for i := range q.Students {
+			if err := c.predict(ctx, i); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if !q.PredictOnly {
+		// A teacher's students share their points and its matrices, unless each has ridges of its own.
+		err = c.measure(ctx, teacher != nil && !q.bestRidge())
+		if err == nil && q.Modes {
+			err = c.measureModes(ctx, teacher)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if r.Shard != "" {
+			return nil, kernel.ErrShardDone
+		}
+	}
+
+	c.summarise()
+	res := Result{Table: c.table(), Request: c.completed(), draw: c.plot}
+	if q.Modes {
+		res.Modes = c.modesTable(teacher.image)
+	}
+	return r.finish(res), nil
+}
+
+// Curves are a request for them, and what is known of them so far.
+type curves struct {
+	*run
+	CurveRequest
+	problem problem
+	options curve.Options
+	times   []float64
+	series  []curveSeries // by student, and then by time
+	settled []string      // the students' specs, with sigma=auto settled
+}
+
+// A curveSeries is one student's curve at one time. What is not known is nil.
+type curveSeries struct {
+	student   string
+	time      float64
+	label     string // the student, with the time if one was asked for
+	measured  *curve.Curve
+	predicted []float64
+	ridges    []float64
+	modes     []modeSeries
+	doubts    []regress.Warning // about the prediction
+
+	// On data:
+	extrapolation *curve.Extrapolation
+	difference    curve.Difference // from the first student
+}
+
+func newSeries(q CurveRequest) (series []curveSeries) {
+	for _, student := range q.Students {
+		for _, time := range q.times() {
+			s := curveSeries{student: student, time: time, label: student}
+			if len(q.Times) > 0 {
+				s.label += " at t = " + strings.Replace(result.Format(time), "+Inf", "∞", 1)
+			}
+			series = append(series, s)
+		}
+	}
+	return series
+}
+
+// of returns the series of student i.
+func (c *curves) of(i int) []curveSeries { return c.series[i*len(c.times):][:len(c.times)] }
+
+func (c *curves) predicts() bool { return c.Predict || c.PredictOnly }
+
+func (c *curves) completed() CurveRequest {
+	q := c.CurveRequest
+	q.Students, q.Times = c.settled, slices.Clone(q.Times)
+	for i, t := range q.Times {
+		if math.IsInf(t, 1) {
+			q.Times[i] = 0 // JSON has no infinity
+		}
+	}
+	return q
+}
+
+// measure fills in the measured curves, of all students together or of each in turn. A shard leaves them nil.
+func (c *curves) measure(ctx context.Context, together bool) error {
+	const steps = 1000
+	update, o := c.progress("trials"), c.options
+	students, group := len(c.Students), 1
+	if together {
+		group = students
+	}
+	for i := 0; i < students; i += group {
+		o.Ridges = c.of(i)[0].ridges
+		o.Progress = func(done, total int) {
+			update(i*steps+int(float64(group*steps)*float64(done)/float64(total)), students*steps)
+		}
+		measured, err := c.problem.measure(ctx, i, i+group, c.times, o)
+		if err != nil && !errors.Is(err, kernel.ErrShardDone) {
+			return err
+		}
+		for j, m := range measured {
+			c.series[i*len(c.times)+j].measured = m
+		}
+	}
+	return nil
+}
+
+// predict fills in what is asked of the spectrum, in the series of student i. Where
+// the spectrum is out of reach that is an error, unless a measurement can go on without it.
+func (c *curves) predict(ctx context.Context, i int) error {
+	student, err := c.Students[i], c.predictSeries(ctx, i)
+	switch {
+	case !isRefusal(err):
+		return err
+	case c.bestRidge():
+		return fmt.Errorf("`ridge` best needs the spectrum of %s: %w", student, err)
+	case c.Modes:
+		return fmt.Errorf("`modes` needs the spectrum of %s: %w", student, err)
+	case c.PredictOnly && errors.Is(err, spectrum.ErrTooCostly):
+		return fmt.Errorf("%s: %w; smaller sizes, a ridge or an earlier time need fewer modes", student, err)
+	case c.PredictOnly:
+		return in(student, err)
+	}
+	c.warnf("prediction", "no prediction for %s: %v", student, err)
+	return nil
+}
+
+func (c *curves) predictSeries(ctx context.Context, i int) error {
+	o, series := c.options, c.of(i)
+	needs := o
+	if needs.Time = series[len(series)-1].time; c.bestRidge() && o.Noise > 0 {
+		needs.Ridge = curve.Ridge{Lambda: o.Noise, Decay: 1} // the best for a matched student
+	}
+	theory, err := c.problem.predictor(ctx, i, needs)
+	if err != nil {
+		return err
+	}
+	if c.bestRidge() {
+		if o.Ridges, err = theory.BestRidges(ctx, o); err != nil {
+			return err
+		}
+	}
+	for j := range series {
+		s := &series[j]
+		o.Time, s.ridges = s.time, o.Ridges
+		if s.predicted, err = theory.Predict(ctx, o); err != nil {
+			return err
+		}
+		s.doubts = theory.Warnings(o)
+		if known, ok := theory.(*curve.Theory); ok && c.Modes {
+			if s.modes, err = predictModes(ctx, known, o); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+package study
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/convspectra/convspectra/pkg/curve"
+	"github.com/convspectra/convspectra/pkg/result"
+)
+
+// summarise notes the warnings, the exponents, how far predictions hold, and what lies ahead.
+func (c *curves) summarise() {
+	if m := c.series[0].measured; m != nil && m.Repeats > 0 {
+		c.notef("repeats", "%d examples repeat the inputs of another; copies stay on one side of each split, so the error is that on new inputs", m.Repeats)
+	}
+	for i, s := range c.series {
+		c.warn(s.label, s.doubts)
+		if s.measured == nil {
+			s.summarisePrediction(c.run, c.Sizes)
+			continue
+		}
+		if i%len(c.times) == 0 {
+			c.warn(s.student, s.measured.Warnings)
+		}
+		s.summariseMeasurement(c.run)
+	}
+	for i := range c.Students {
+		if c.of(i)[0].predicted != nil {
+			c.problem.judge(i, c.of(i))
+		}
+	}
+	if c.Data.given() && !c.PredictOnly {
+		c.lookAhead()
+	}
+}
+
+func (s curveSeries) summarisePrediction(r *run, sizes []int) {
+	n := len(sizes)
+	if n < 2 {
+		return
+	}
+	if law, err := curve.FitPowerLaw([]float64{float64(sizes[n-2]), float64(sizes[n-1])}, s.predicted[n-2:]); err == nil {
+		r.sayf("slope", "%s: the predicted error ∝ P^-β with slope β = %.3f over P = %d…%d", s.label, law.Exponent, sizes[n-2], sizes[n-1])
+	}
+}
+
+// summariseMeasurement gives the exponent over all sizes, and that between the last two.
+func (s curveSeries) summariseMeasurement(r *run) {
+	if s.measured.Singular {
+		r.warnf("singular", "%s: a Gram matrix was singular, so that fit is by least squares; a `ridge` above 0 avoids that", s.label)
+	}
+	if lost := s.measured.Unresolved; lost != nil {
+		r.warnf("rounding", "%s: at P = %s the error is lost in rounding: it is too small to measure, and has no exponent",
+			s.label, strings.Trim(fmt.Sprint(lost), "[]"))
+	}
+	sizes := s.measured.Resolved()
+	whole := exponentText(s.measured, 0)
+	if whole == "" {
+		return
+	}
+	line := fmt.Sprintf("%s: error ∝ P^-β with slope %s over P = %d…%d", s.label, whole, sizes[0], sizes[len(sizes)-1])
+	if len(sizes) > 2 {
+		line += fmt.Sprintf(", and %s from P = %d", exponentText(s.measured, sizes[len(sizes)-2]), sizes[len(sizes)-2])
+	}
+	r.sayf("slope", "%s", line)
+}
+
+// predictionsHold holds each series that has both curves to [curve.Curve.Judge], and warns of those that fail.
+func (r *run) predictionsHold(series []curveSeries, from, to int) bool {
+	all := true
+	for _, s := range series {
+		if s.measured == nil || s.predicted == nil {
+			continue
+		}
+		if err := s.measured.Judge(s.predicted, from, to); err != nil {
+			r.warnf("prediction", "%s: %v", s.label, err)
+			all = false
+		}
+	}
+	return all
+}
+
+// exponentText is empty if there is no exponent: for one resolved size, or an error of 0.
+func exponentText(c *curve.Curve, from int) string {
+	sizes := c.Resolved()
+	if len(sizes) == 0 {
+		return ""
+	}
+	law, err := c.Fit(from, sizes[len(sizes)-1])
+	switch {
+	case err != nil:
+		return ""
+	case c.StdErr == nil:
+		return fmt.Sprintf("β = %.3f", law.Exponent)
+	}
+	return fmt.Sprintf("β = %.3f ± %.3f", law.Exponent, max(law.StdErr, 0.001))
+}
+
+func (c *curves) table() *result.Table {
+	t := &result.Table{Columns: distinct(slices.Concat([]string{"P"},
+		columns(!c.PredictOnly, "error", "stderr"), columns(c.predicts(), "predicted"), columns(c.bestRidge(), "ridge"), columns(len(c.Times) > 0, "time"),
+		columns(len(c.Extrapolate) > 0, "predicted", "low", "high"), columns(c.Goal != nil, "goal", "fewest", "most"),
+		columns(c.Paired, "difference", "difference_stderr"), columns(len(c.Students) > 1, "student")))}
+	for _, s := range c.series {
+		for j, size := range c.Sizes {
+			row := map[string]any{
+				"P": size, "ridge": cellAt(s.ridges, j), "time": s.time, "student": s.student,
+				"difference": cellAt(s.difference.Mean, j), "difference_stderr": cellAt(s.difference.StdErr, j),
+			}
+			if s.measured != nil {
+				row["error"], row["stderr"] = s.measured.Error[j], cellAt(s.measured.StdErr, j)
+			}
+			if c.predicts() {
+				row["predicted"] = cellAt(s.predicted, j)
+			}
+			t.Add(row)
+		}
+		c.addOutlook(t, s)
+	}
+	return t
+}

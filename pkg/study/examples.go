@@ -1,0 +1,152 @@
+package study
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/lowered"
+	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/model"
+)
+
+// Examples are those of a source, ready for a regression with each of some kernels.
+type examples struct {
+	*model.Training
+	set     *dataset.Set // as it was read
+	kernels []kernel.Kernel
+	gram    *gramFile // of a precomputed kernel, whose inputs are the numbers of its matrix's rows
+}
+
+// examples reads and prepares a source, and returns the kernel of each spec on it.
+func (r *run) examples(from input, how model.Preparation, specs ...string) (e examples, err error) {
+	if slices.Contains(specs, precomputed) {
+		if len(specs) > 1 {
+			return e, badRequest("a precomputed kernel cannot go with another, since its file holds no inputs")
+		}
+		return r.precomputedExamples(from, how)
+	}
+	if e.set, err = r.read(from); err != nil {
+		return e, err
+	}
+	shaped := *e.set
+	if shaped.Shape, err = r.shapeOf(e.set); err == nil && how.Standardize {
+		err = r.checkAxes(e.set)
+	}
+	if err == nil {
+		e.Training, err = model.Prepare(&shaped, how)
+	}
+	if err != nil {
+		return e, in(from.name(), err)
+	}
+	e.Blank.Layout.Shape = e.set.Shape // which is what a file of test examples must have
+	for _, spec := range specs {
+		k, err := r.kernelOn(e.set, e.X, spec)
+		if err != nil {
+			return e, in(from.name(), err)
+		}
+		e.kernels = append(e.kernels, k)
+	}
+	return e, nil
+}
+
+// checkSpecs validates the specs in a field, before any file is read.
+func (r *run) checkSpecs(field string, specs ...string) error {
+	if len(specs) == 0 {
+		return badRequest("give a kernel with `%s`", field)
+	}
+	for _, spec := range specs {
+		if _, err := r.parse(field, spec); err != nil && spec != precomputed && !errors.Is(err, kernel.ErrNeedsInputs) {
+			return err
+		}
+	}
+	return nil
+}
+
+// parse reads the spec in a field.
+func (r *run) parse(field, spec string) (kernel.Kernel, error) {
+	if spec == precomputed {
+		return nil, errOnlyOnData
+	}
+	k, err := kernel.Parse(spec, r.shape)
+	if err != nil {
+		return nil, badRequest("`%s`: %w", field, err)
+	}
+	return k, nil
+}
+
+// kernelFor returns the kernel of a spec, checked against the rows of x, and says what
+// sigma=auto came to.
+func (r *run) kernelFor(spec string, shape kernel.Shape, x *mat.Dense) (kernel.Kernel, error) {
+	k, err := kernel.Parse(spec, shape)
+	if errors.Is(err, kernel.ErrNeedsInputs) {
+		if k, err = kernel.ParseFor(spec, shape, x); err == nil {
+			r.sayf("default", "%s is %v, by the median distance between patches", spec, k)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return kernel.Resolve(k, x.RawMatrix().Cols)
+}
+
+// kernelOn is kernelFor on the examples of s, whose inputs have become x.
+func (r *run) kernelOn(s *dataset.Set, x *mat.Dense, spec string) (kernel.Kernel, error) {
+	shape, err := r.shapeOf(s)
+	if err != nil {
+		return nil, err
+	}
+	k, err := r.kernelFor(spec, shape, x)
+	if pixels := pixelsOf(k, x); err != nil || max(pixels.Height, pixels.Width) > 1 {
+		err = cmp.Or(r.checkAxes(s), err)
+	}
+	return k, err
+}
+
+// pixelsOf returns the shape by which a kernel divides the rows of x, or the zero Shape.
+func pixelsOf(k kernel.Kernel, x *mat.Dense) kernel.Shape {
+	l, err := kernel.Lower(k, lowered.Values(x.RawMatrix().Cols))
+	if err != nil {
+		return kernel.Shape{}
+	}
+	return kernel.Shape(l.Shape)
+}
+
+// shapeOf returns the shape of the examples of s: that of the request, or else their own.
+func (r *run) shapeOf(s *dataset.Set) (kernel.Shape, error) {
+	shape := r.shape
+	if r.shapeText == "" {
+		return s.Shape, nil
+	}
+	if s.Shape != (kernel.Shape{}) && !slices.Equal(longAxes(shape), longAxes(s.Shape)) {
+		return shape, fmt.Errorf("its examples have the shape %v, not %v; channels come last, so save an array that has them first after numpy.moveaxis(x, 1, -1)", s.Shape, shape)
+	}
+	_, inputs := s.X.Dims()
+	if need := max(shape.Height, 1) * shape.Width * shape.Channels; need != inputs {
+		hint := ""
+		if inputs == need+1 {
+			hint = "; if a column holds labels or row numbers, name it with `target` or `ignore`"
+		} else if inputs == need-1 && (s.Y != nil || s.Labels != nil) {
+			hint = " besides the target"
+		}
+		return shape, fmt.Errorf("the shape %v has %d values, and a row has %d%s", shape, need, inputs, hint)
+	}
+	return shape, nil
+}
+
+// longAxes leaves out the axes of length 1, which may be added or dropped without scrambling the pixels.
+func longAxes(s kernel.Shape) []int {
+	return slices.DeleteFunc([]int{s.Height, s.Width, s.Channels}, func(n int) bool { return n <= 1 })
+}
+
+// checkAxes refuses a file's own shape if its axes may be meant otherwise, unless the request settles them.
+func (r *run) checkAxes(s *dataset.Set) error {
+	if err := s.CheckAxes(); err != nil && r.shapeText == "" {
+		return fmt.Errorf("%w (see `shape`)", err)
+	}
+	return nil
+}

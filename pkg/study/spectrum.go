@@ -1,0 +1,216 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/convspectra/convspectra/internal/multi"
+	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/spectrum"
+)
+
+// A SpectrumRequest asks for the eigenvalues of kernels: at the frequencies K of a domain, or on Data.
+type SpectrumRequest struct {
+	Kernels []string `json:"kernel"`
+
+	// K lists frequencies in the language of [spectrum.ParseIndices].
+	K string `json:"k,omitzero"`
+	// Patterns are rays of multi-indices, such as k:0:k. K then has the values of k.
+	Patterns []string `json:"pattern,omitzero"`
+	// Distance sets the two degrees of K so many pixels apart, such as 1..7, counted from the pixel From.
+	Distance string `json:"distance,omitzero"`
+	From     string `json:"from,omitzero"`
+
+	// Domain is multisphere, which is the default, sphere or torus.
+	Domain string `json:"domain,omitzero"`
+	// Zeta is the dimension of the space that each sphere lies in; 0 means 3.
+	Zeta int `json:"zeta,omitzero"`
+	// Dim is the number of pixels, or of the torus's coordinates; 0 means the fewest on which no window wraps.
+	Dim int `json:"dim,omitzero"`
+	// Shape is D, DxC or HxWxC. On a domain it takes the place of Dim and Zeta.
+	Shape string `json:"shape,omitzero"`
+
+	// Data takes the place of the frequencies and the domain.
+	Data Source `json:"data,omitzero"`
+	// SpectrumRows is the most examples whose Gram matrix is diagonalised; 0 means 4096.
+	SpectrumRows int `json:"spectrum-rows,omitzero"`
+	// These are as in [model.Preparation].
+	Classify    bool    `json:"classify,omitzero"`
+	Standardize bool    `json:"standardize,omitzero"`
+	Center      bool    `json:"center,omitzero"`
+	Reading     Reading `json:"reading,omitzero"`
+}
+
+// Spectrum returns the table k, eigenvalue, multiplicity, error or, on data, rank, eigenvalue, power,
+// cumulative. If the spectrum of only some kernels is refused, there is both a result and an error.
+// [spectrum.WithBudget] sets what is too costly.
+func Spectrum(ctx context.Context, q SpectrumRequest, o Options) (*Result, error) {
+	r, err := start(o, q.Shape, q.Reading)
+	if err != nil {
+		return nil, err
+	}
+	q.Kernels = distinct(q.Kernels)
+	switch onData := q.Data.given(); {
+	case !onData && !isZero(q.Data, q.SpectrumRows, q.Classify, q.Standardize, q.Center, q.Reading):
+		return nil, errNeedsData
+	case !onData && q.K == "":
+		return nil, badRequest("give frequencies with `k`, or examples with `data`")
+	case onData && !isZero(q.K, q.Patterns, q.Distance, q.From, q.Zeta, q.Dim, q.Domain):
+		return nil, badRequest("`data` takes the place of `k`, `pattern`, `distance`, `from`, `zeta`, `dim` and `domain`")
+	case o.Store != "":
+		return nil, badRequest("a spectrum keeps nothing in `store`")
+	case o.OnlyNumbers && len(q.Kernels) > 1:
+		return nil, badRequest("an .npy file cannot name several kernels: write a .csv, .tsv or .json file")
+	}
+	if err := r.checkSpecs("kernel", q.Kernels...); err != nil {
+		return nil, err
+	}
+	if q.Data.given() {
+		return q.onData(ctx, r)
+	}
+	return q.onDomain(ctx, r)
+}
+
+func (q SpectrumRequest) onDomain(ctx context.Context, r *run) (_ *Result, err error) {
+	q.Domain = cmp.Or(q.Domain, "multisphere")
+	report := spectrumReport{torus: q.Domain == "torus", several: len(q.Kernels) > 1}
+	if !report.torus || r.shape.Channels == 1 { // the torus has a coordinate for each channel
+		report.Layout = multi.Layout{Height: r.shape.Height, Width: r.shape.Width}
+	}
+	if report.points, err = q.points(report.Layout); err != nil {
+		return nil, err
+	}
+	kernels := make([]kernel.Kernel, len(q.Kernels))
+	for i, spec := range q.Kernels {
+		if kernels[i], err = r.parse("kernel", spec); err != nil {
+			return nil, err
+		}
+	}
+	domain, err := q.completeDomain(r, report.points, kernels)
+	if err != nil {
+		return nil, err
+	}
+	if report.zeta, report.dim = q.Zeta, q.Dim; r.OnlyNumbers {
+		if err := report.checkNumbers(); err != nil {
+			return nil, err
+		}
+	}
+	indices := make([]spectrum.Index, len(report.points))
+	for i, p := range report.points {
+		indices[i] = spectrum.IndexOf(p.Index().Entries(0)...)
+	}
+
+	var refused []error
+	for i, k := range kernels {
+		switch eigenvalues, err := spectrum.Of(ctx, k, domain, indices...); {
+		case err == nil:
+			report.spectra = append(report.spectra, kernelSpectrum{q.Kernels[i], k, eigenvalues})
+		case ctx.Err() != nil:
+			return nil, err
+		case isRefusal(err):
+			refused = append(refused, fmt.Errorf("%s%w", report.prefix(q.Kernels[i]), err))
+		default: // all its inputs come from the request
+			return nil, badRequest("%s with %s: %w", q.Kernels[i], report.where(), err)
+		}
+	}
+	if report.spectra == nil {
+		return nil, errors.Join(refused...)
+	}
+	if report.summarise(r); refused != nil {
+		r.warnf("refused", "the output has only %d of the %d kernels", len(report.spectra), len(kernels))
+	}
+	return r.finish(Result{Table: report.table(), Request: q, draw: report.plot}), errors.Join(refused...)
+}
+
+// isRefusal reports whether a valid spectrum is out of reach.
+func isRefusal(err error) bool {
+	return errors.Is(err, spectrum.ErrUnknown) || errors.Is(err, spectrum.ErrTooCostly)
+}
+
+// points returns the frequencies that K, Patterns and Distance name together.
+func (q *SpectrumRequest) points(l multi.Layout) (points []multi.Point, err error) {
+	indices, err := l.Parse(q.K, false)
+	if err != nil {
+		return nil, badRequest("`k`: %w", err)
+	}
+	if len(q.Patterns) > 0 {
+		if points, err = l.Rays(strings.Join(distinct(q.Patterns), ","), indices); err != nil {
+			return nil, badRequest("`pattern`: %w", err)
+		}
+	} else {
+		for _, x := range indices {
+			points = append(points, multi.Point{Written: x})
+		}
+	}
+	switch {
+	case q.Distance == "" && q.From != "":
+		return nil, badRequest("`from` is the pixel that `distance` is measured from: give both")
+	case q.Distance != "" && q.Dim == 0 && q.Shape == "":
+		return nil, badRequest("`distance` needs the input's size, since windows may wrap round it: give `dim` or `shape`")
+	case q.Distance != "":
+		from, err := l.ParsePixel(q.From)
+		if err != nil {
+			return nil, badRequest("`from`: %w", err)
+		}
+		if points, err = l.Separate(points, from, q.Distance); err != nil {
+			return nil, badRequest("`distance`: %w", err)
+		}
+	}
+	var size float64
+	for _, p := range points {
+		size += float64(p.Length())
+	}
+	if err := multi.CheckSize(size); err != nil {
+		return nil, badRequest("`k`: %w", err)
+	}
+	return points, nil
+}
+
+// completeDomain fills in Dim and Zeta, and returns the domain if the points fit in it.
+func (q *SpectrumRequest) completeDomain(r *run, points []multi.Point, kernels []kernel.Kernel) (_ dataset.Sampler, err error) {
+	torus := q.Domain == "torus"
+	if q.Dim, q.Zeta, err = r.sizesOfShape(!torus, q.Dim, q.Zeta); err != nil {
+		return nil, err
+	}
+	last := slices.MaxFunc(points, func(a, b multi.Point) int { return cmp.Compare(a.Length(), b.Length()) })
+	longest := last.Length()
+	if q.Dim == 0 && q.Domain == "sphere" {
+		q.Dim = longest
+	} else if q.Dim == 0 {
+		if q.Dim = kernel.UnwrappedWidth(longest, kernels...); q.Dim > 1 {
+			r.sayf("default", "the input has the default size, `dim` %d: just enough for no window to wrap round the multi-indices", q.Dim)
+		}
+	}
+	switch {
+	case torus && q.Zeta != 0:
+		return nil, badRequest("`zeta` is for spheres; the torus takes `dim`")
+	case q.Zeta == 1 && q.Shape != "":
+		return nil, badRequest("`shape` %s has one channel, and spectra on spheres need at least 2: write the number of channels last, as in %sx3", q.Shape, strings.TrimSuffix(r.shape.String(), "x1"))
+	case q.Zeta == 1:
+		return nil, badRequest("`zeta` is 1, and spectra on spheres need at least 2")
+	case q.Dim < longest && last.Style == multi.ByName:
+		return nil, badRequest("the pixel %d is asked for, counting from 0, and the input's size is %d", longest-1, q.Dim)
+	case q.Dim < longest && last.Pattern != "":
+		return nil, badRequest("`pattern` %s has length %d, and the input's size is %d", last.Pattern, longest, q.Dim)
+	case q.Dim < longest:
+		return nil, badRequest("`k` has a multi-index of length %d, and the input's size is %d", longest, q.Dim)
+	case torus && q.Dim > multi.MaxValues/len(points):
+		return nil, badRequest("%d wave vectors of length %d are more than %d numbers", len(points), q.Dim, multi.MaxValues)
+	case torus:
+		return dataset.Torus{Dim: q.Dim}, nil
+	}
+	switch q.Zeta = cmp.Or(q.Zeta, defaultZeta); {
+	case q.Domain == "multisphere":
+		return dataset.Multisphere{Pixels: q.Dim, Zeta: q.Zeta}, nil
+	case q.Domain != "sphere":
+		return nil, badRequest("`domain` must be sphere, multisphere or torus, not %q", q.Domain)
+	case q.Dim != 1:
+		return nil, badRequest("a sphere is one pixel, with `zeta` for its dimension and single degrees in `k`; for %d pixels use `domain` multisphere", q.Dim)
+	}
+	return dataset.Sphere{Dim: q.Zeta}, nil
+}
