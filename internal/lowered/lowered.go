@@ -48,6 +48,8 @@ type Kernel struct {
 	Network *Network
 	// Cross forms whole matrices, if the kernel does that itself.
 	Cross func(ctx context.Context, x, y *mat.Dense) (*mat.Dense, error)
+	// Cyclic is the whole kernel, if that is a mean over shifts.
+	Cyclic *Cyclic
 	// Name returns the text by which stored results know the kernel.
 	Name func() (string, error)
 	// Corner, if it is set, says which head reads only a corner of the input.
@@ -115,6 +117,8 @@ type Constituent struct {
 	Pattern []int
 	// Divides says that it would cut a single sphere's values into pixels.
 	Divides bool
+	// Cyclic, on a single sphere, lays out the coordinates over whose shifts it is averaged. It is zero if it is not.
+	Cyclic Shape
 }
 
 // UseMultisphere ends the errors for a kernel with pixels that is given a single sphere.
@@ -157,6 +161,9 @@ type Target struct {
 	Value func(x []float64) float64
 	// Reads lists the coordinates of the grid on which f depends. Nil means all.
 	Reads []int
+	// Terms is set if f is a sum of products of different values of the input, scaled to variance 1. It
+	// lists the values of each, in increasing order.
+	Terms [][]int
 	Text  string // for messages
 }
 

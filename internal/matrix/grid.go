@@ -35,6 +35,9 @@ func newGrid(k *lowered.Kernel, rows, cols int, part Part, workers int) (*grid, 
 	if err := vector.Err(); err != nil {
 		return nil, fmt.Errorf("kernel: %w", err)
 	}
+	if k.Cyclic != nil { // its workers are those of the kernel that it averages
+		k = k.Cyclic.Of
+	}
 	g := &grid{part: part, rows: rows, cols: cols}
 	switch wide, err := newWidePlan(k); {
 	case err != nil:

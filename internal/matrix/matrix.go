@@ -90,6 +90,8 @@ func Compute(ctx context.Context, k *lowered.Kernel, x, y mat.Matrix, part Part,
 	switch {
 	case s.Stored():
 		return tiledMatrix(ctx, k, dx, dy, part, s)
+	case k.Cyclic != nil:
+		return cyclicMatrix(ctx, k.Cyclic, dx, dy, part, s)
 	case k.Cross == nil:
 		return g.fill(ctx, dx, dy, s.Progress)
 	case part == DiagonalOnly:
@@ -145,6 +147,9 @@ func InBlocks(ctx context.Context, k *lowered.Kernel, x, y mat.Matrix, visit fun
 func leastStrip(k *lowered.Kernel, stored bool) (int, error) {
 	if stored {
 		return tileSide(k)
+	}
+	if k.Cyclic != nil {
+		k = k.Cyclic.Of
 	}
 	if wide, err := newWidePlan(k); wide == nil || !wide.blas {
 		return 1, err

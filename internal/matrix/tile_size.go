@@ -9,7 +9,7 @@ import "github.com/convspectra/convspectra/internal/lowered"
 // Every side divides the largest, so a matrix that is cut at multiples of that has the tiles of the whole.
 func tileSide(k *lowered.Kernel) (int, error) {
 	const smallest, largest, mostTerms = 8, 1024, 1 << 35
-	terms, err := termsOfPair(k)
+	terms, err := TermsOfPair(k)
 	side := largest
 	for side > smallest && float64(side*side)*terms > mostTerms {
 		side /= 2
@@ -17,10 +17,14 @@ func tileSide(k *lowered.Kernel) (int, error) {
 	return side, err
 }
 
-// termsOfPair estimates the work of one entry, in terms of about a nanosecond each.
-func termsOfPair(k *lowered.Kernel) (float64, error) {
+// TermsOfPair estimates the work of one entry, in terms of about a nanosecond each.
+func TermsOfPair(k *lowered.Kernel) (float64, error) {
 	// The price of a value in a register tile, and in an Eval of which nothing is known.
 	const wideValue, scalarValue = 1.0 / 32, 128
+	if k.Cyclic != nil {
+		terms, err := TermsOfPair(k.Cyclic.Of)
+		return terms * float64(k.Cyclic.Terms()), err
+	}
 	if k.Cross != nil {
 		return 0, nil // It has its own reasons to want large matrices.
 	}

@@ -21,7 +21,7 @@ type eigenspace struct {
 	index   spectrum.Index
 	zeta    int     // the values in a pixel; 1 on the torus
 	degrees []int   // of the active pixels
-	copies  [][]int // the first coordinate of each active pixel, in each shift that is summed
+	copies  [][]int // the coordinates of the active pixels, in each shift that is summed
 }
 
 // maxDegree is the highest degree that package spectrum takes.
@@ -54,15 +54,16 @@ func newEigenspace(student kernel.Kernel, domain dataset.Sampler, index spectrum
 		return s, err
 	}
 	s.index = spectrum.IndexOf(entries...)
-	var firsts []int
+	var active []int
 	for pixel, degree := range entries {
 		if s.zeta > 1 && (degree < 0 || degree > maxDegree) {
 			return s, fmt.Errorf("the degrees %s must be from 0 to %d", index, maxDegree)
 		} else if degree != 0 {
-			firsts, s.degrees = append(firsts, pixel*s.zeta), append(s.degrees, degree)
+			active = append(active, spectrum.Degrees(pixel*s.zeta, (pixel+1)*s.zeta-1)...)
+			s.degrees = append(s.degrees, degree)
 		}
 	}
-	s.copies = shiftsOf(l.Grid, firsts)
+	s.copies = shiftsOf(l.Grid, active)
 	return s, nil
 }
 
@@ -92,17 +93,20 @@ func (s eigenspace) draw(rng *rand.Rand, x *mat.Dense) []float64 {
 	poles := make([]float64, len(s.degrees)*s.zeta)
 	dataset.Multisphere{Pixels: len(s.degrees), Zeta: s.zeta}.Draw(rng, poles)
 	offset := rng.Float64()
-	values := make([]float64, rowsOf(x))
+	values, active := make([]float64, rowsOf(x)), make([]float64, len(poles))
 	for row := range values {
 		point := x.RawRowView(row)
-		for _, firsts := range s.copies {
+		for _, coordinates := range s.copies {
+			for i, c := range coordinates {
+				active[i] = point[c]
+			}
 			term, phase := 1.0, offset
-			for i, first := range firsts {
-				if s.zeta == 1 {
-					phase += float64(s.degrees[i]) * point[first]
+			for i, degree := range s.degrees {
+				if from, to := i*s.zeta, (i+1)*s.zeta; s.zeta == 1 {
+					phase += float64(degree) * active[i]
 					term = math.Cos(2 * math.Pi * phase)
 				} else {
-					term *= sphere.Gegenbauer(s.zeta, s.degrees[i], floats.Dot(point[first:first+s.zeta], poles[i*s.zeta:(i+1)*s.zeta]))
+					term *= sphere.Gegenbauer(s.zeta, degree, floats.Dot(active[from:to], poles[from:to]))
 				}
 			}
 			values[row] += term

@@ -64,7 +64,7 @@ func SimulateLearnt(ctx context.Context, student kernel.Kernel, domain dataset.S
 		return nil, errors.New("curve: there are no modes to measure")
 	}
 	if domain != nil && domain.Dims() > 0 {
-		if _, err := resolveOn(student, domain); err != nil {
+		if _, err := dataset.KernelOn(student, domain); err != nil {
 			return nil, fmt.Errorf("curve: the student: %w", err)
 		}
 	}

@@ -102,7 +102,7 @@ func newExperiment(pairs []Pair, domain dataset.Sampler, times []float64, o Opti
 
 // index returns the place of k among the kernels, adding it if it is new.
 func (e *experiment) index(k kernel.Kernel) (int, error) {
-	k, err := resolveOn(k, e.domain)
+	k, err := dataset.KernelOn(k, e.domain)
 	if err != nil {
 		return 0, err
 	}
@@ -111,15 +111,6 @@ func (e *experiment) index(k kernel.Kernel) (int, error) {
 		i, e.kernels = len(e.kernels), append(e.kernels, k)
 	}
 	return i, nil
-}
-
-// resolveOn resolves k for the points of a domain. The pixels of a multisphere are
-// the kernel's, and a network takes their channels, in a simulation as in a prediction.
-func resolveOn(k kernel.Kernel, domain dataset.Sampler) (kernel.Kernel, error) {
-	if d, ok := domain.(dataset.Multisphere); ok && d.Dims() > 0 {
-		return kernel.OnPixels(k, d.Pixels, d.Zeta)
-	}
-	return kernel.Resolve(k, domain.Dims())
 }
 
 func (e *experiment) define(i int) (map[string]string, error) {

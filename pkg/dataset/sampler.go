@@ -77,6 +77,21 @@ func (t Torus) Draw(rng *rand.Rand, x []float64) { Cube(t).Draw(rng, x) }
 
 func (t Torus) String() string { return fmt.Sprintf("torus:dim=%d", t.Dim) }
 
+// Gaussian is the distribution of Dim independent standard normal values.
+type Gaussian struct{ Dim int }
+
+// Dims returns Dim.
+func (g Gaussian) Dims() int { return g.Dim }
+
+// Draw fills x with standard normal values.
+func (Gaussian) Draw(rng *rand.Rand, x []float64) {
+	for i := range x {
+		x[i] = rng.NormFloat64()
+	}
+}
+
+func (g Gaussian) String() string { return fmt.Sprintf("gaussian:dim=%d", g.Dim) }
+
 // Sphere is the uniform distribution on the unit vectors with Dim coordinates:
 // Dim = 2 is the circle.
 type Sphere struct{ Dim int }

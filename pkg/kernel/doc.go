@@ -13,7 +13,7 @@
 // A constituent is a kernel on patches: [Laplace], [Chordal], [Periodic],
 // [BiasNTK], [Fourier], or any function through [Func]. By itself it is a fully
 // connected kernel. [Local] averages it over patches in the same place, and [Conv]
-// over all pairs of patches.
+// over all pairs of patches. [Cyclic] averages any kernel over the shifts of its inputs.
 //
 // # Deep kernels
 //
@@ -43,7 +43,8 @@
 // # Targets
 //
 // Any kernel is a teacher: the covariance of a random target. [Harmonic] is one
-// pattern on a few pixels, and [Target] one fixed function of your own.
+// pattern on a few pixels, [Product] a product of coordinates, and [Target] one fixed
+// function of your own.
 //
 // # A kernel of your own
 //
@@ -74,8 +75,9 @@
 //	gpk, ntk          depth
 //	cgpk, cntk        depth, q (3), first (1), head (eqnet; trace, gap), pad (circular; zero)
 //	harmonic          k, as 1:0:1, or 1:0/0:1 for the rows of an image
+//	product           at, as 0:1:2; shifts (none; all)
 //
-// A [Network] is written gpk[LAYERS] or ntk[LAYERS].
+// A [Network] is written gpk[LAYERS] or ntk[LAYERS], and a [Cyclic] cyclic[SPEC].
 //
 // [ParseFor] also takes sigma=auto, and measures σ on the inputs.
 //

@@ -101,6 +101,10 @@ func resolve(k Kernel, dim int) (Kernel, error) {
 		return k.resolve(dim)
 	case Target:
 		return k.resolve(dim)
+	case Product:
+		return k.resolve(dim)
+	case Cyclic:
+		return k.resolve(dim)
 	case Validator:
 		return k, validate(k, dim)
 	}

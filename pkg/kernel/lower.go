@@ -43,6 +43,8 @@ func Lower(k Kernel, on lowered.Inputs) (*lowered.Kernel, error) {
 		if graph.Spatial(k.Layers) {
 			k.lowerInto(l)
 		}
+	case Cyclic:
+		return l, k.lowerInto(l, on)
 	}
 	if l.Constituent == nil {
 		l.Constituent = describe(k, on.Values)
@@ -80,6 +82,10 @@ func shapeOf(k Kernel) (_ Shape, ok bool) {
 	case Harmonic:
 		return k.Shape, true
 	case Target:
+		return k.Shape, true
+	case Product:
+		return k.Shape, k.AllShifts
+	case Cyclic:
 		return k.Shape, true
 	case Network:
 		return k.Shape, k.Layers.Validate() == nil && graph.Spatial(k.Layers)
@@ -137,6 +143,8 @@ func describe(k Kernel, dim int) *lowered.Constituent {
 		c.Symmetry = CGPK(k).symmetry()
 	case Target:
 		c.Target = &lowered.Target{Value: k.Value, Reads: k.coordinates(), Text: k.String()}
+	case Product:
+		c.Target = k.describe(1)
 	}
 	switch k.(type) {
 	case Laplace, BiasNTK, GPK, NTK, Step, PowerLaw, DotFunc:

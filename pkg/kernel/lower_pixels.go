@@ -17,6 +17,9 @@ func lowerOnUnitVectors(k Kernel, zeta, pixels int) (l *lowered.Kernel, err erro
 		return nil, fmt.Errorf("kernel: %w", err)
 	}
 	k, l = concrete(k, anyDim), &lowered.Kernel{Grid: oneWindow(max(pixels, 1), 1)}
+	if cyclic, ok := k.(Cyclic); ok {
+		return cyclic.onUnitVectors(zeta, pixels)
+	}
 	if pixels == 0 {
 		if _, err = Resolve(k, zeta); err == nil {
 			l.Constituent, err = describeOnPixels(k, zeta, 1)
@@ -147,6 +150,8 @@ func describeOnPixels(k Kernel, zeta, pixels int) (c *lowered.Constituent, err e
 		return describeMultiDot(v, zeta, pixels)
 	case Harmonic, Target:
 		return describeTarget(k, zeta, pixels)
+	case Product:
+		return v.onPixels(zeta, pixels)
 	case Network:
 		if !graph.Spatial(v.Layers) {
 			v.Shape = Shape{Channels: zeta}

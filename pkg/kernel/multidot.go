@@ -77,7 +77,7 @@ func AsMultiDot(k Kernel, pixels int) (MultiDotProduct, error) {
 // By itself a [MultiDotProduct] kernel cuts a row into as many pixels as it has,
 // whatever their length. Here it reads the first pixels and ignores the rest, as
 // in [AsMultiDot]. So does the constituent of a [Local] or [Conv] whose shape has
-// those channels. A [Network], [Harmonic] or [Target] whose shape has one channel is
+// those channels. A [Network], [Cyclic] or teacher whose shape has one channel is
 // given these, unless its shape has another number of pixels.
 func OnPixels(k Kernel, pixels, channels int) (Kernel, error) {
 	k, err := widen(k, pixels, channels)
@@ -106,6 +106,11 @@ func widen(k Kernel, pixels, channels int) (Kernel, error) {
 	case Target:
 		v.Shape.takeChannels(pixels, channels)
 		return v, nil
+	case Product:
+		v.Shape.takeChannels(pixels, channels)
+		return v, nil
+	case Cyclic:
+		return v.widen(pixels, channels)
 	case Local:
 		if v.hasPixelwiseConstituent(channels) {
 			return v.widen()

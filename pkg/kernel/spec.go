@@ -27,10 +27,11 @@ var specKeys = []struct {
 	{"cgpk", []string{"depth", "q", "first", "head", "pad"}},
 	{"cntk", []string{"depth", "q", "first", "head", "pad"}},
 	{"harmonic", []string{"k"}},
+	{"product", []string{"at", "shifts"}},
 }
 
 // Parse returns the kernel that spec names, on inputs of the given shape, with
-// its defaults filled in. A spec is name:key=value,… or that of a [Network], and the
+// its defaults filled in. A spec is name:key=value,… or that of a [Network] or a [Cyclic], and the
 // package comment lists the names and keys. The fully connected kernels ignore the shape.
 func Parse(spec string, shape Shape) (Kernel, error) { return ParseFor(spec, shape, nil) }
 
@@ -61,6 +62,9 @@ func ParseFor(spec string, shape Shape, x mat.Matrix) (Kernel, error) {
 // parse calls auto for the value of sigma=auto.
 func parse(spec string, shape Shape, auto func() (float64, error)) (Kernel, error) {
 	if at := strings.IndexAny(spec, ":["); at >= 0 && spec[at] == '[' {
+		if strings.TrimSpace(spec[:at]) == "cyclic" {
+			return parseCyclic(spec, at, shape, auto)
+		}
 		return parseNetwork(spec, at, shape)
 	}
 	name, list, _ := strings.Cut(spec, ":")
@@ -91,6 +95,8 @@ func parse(spec string, shape Shape, auto func() (float64, error)) (Kernel, erro
 		k = CNTK(f.network(shape))
 	case "harmonic":
 		k = f.harmonic(shape)
+	case "product":
+		k = f.product(shape)
 	}
 	if f.err != nil {
 		return nil, f.err
@@ -102,7 +108,7 @@ func parse(spec string, shape Shape, auto func() (float64, error)) (Kernel, erro
 func parseNetwork(spec string, at int, shape Shape) (Kernel, error) {
 	name := strings.TrimSpace(spec[:at])
 	if name != "gpk" && name != "ntk" {
-		return nil, fmt.Errorf("unknown name %q; a network is gpk[LAYERS] or ntk[LAYERS]", name)
+		return nil, fmt.Errorf("unknown name %q; a network is gpk[LAYERS] or ntk[LAYERS], and a mean over shifts is cyclic[SPEC]", name)
 	}
 	// Blanks stand for the name, so that positions count from the start of the spec.
 	layers, err := layer.Parse(strings.Repeat(" ", utf8.RuneCountInString(spec[:at])) + spec[at:])
@@ -128,7 +134,7 @@ func splitFields(name, list string) (*fields, error) {
 		}
 	}
 	if keys == nil {
-		return nil, fmt.Errorf("unknown name %q; write name:key=value,… with one of %s, or a network as gpk[LAYERS] or ntk[LAYERS]", name, strings.Join(names, ", "))
+		return nil, fmt.Errorf("unknown name %q; write name:key=value,… with one of %s, a network as gpk[LAYERS] or ntk[LAYERS], or cyclic[SPEC]", name, strings.Join(names, ", "))
 	}
 	f := &fields{values: map[string]string{}}
 	if strings.TrimSpace(list) == "" {

@@ -39,6 +39,9 @@ func fieldOf(k Kernel) (field span, single bool) {
 	switch k := concrete(k, anyDim).(type) {
 	case Local:
 		return span{stride: cmp.Or(k.Stride, 1), last: k.Filter - 1}, false
+	case Cyclic:
+		field, _ = fieldOf(k.Kernel)
+		return span{stride: 1, last: field.last - field.first}, false
 	case Conv:
 		return fieldOf(Local(k))
 	case CGPK:

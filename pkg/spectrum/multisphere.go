@@ -75,13 +75,12 @@ func onSpheres(ctx context.Context, k kernel.Kernel, zeta, pixels int, indices [
 	if err != nil {
 		return nil, err
 	}
-	group := m.Invariance()
 	eigenvalues := make([]Eigenvalue, len(indices))
 	for i, e := range estimates {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		eigenvalues[i] = Eigenvalue{e.value, e.err, orbits(frequencies[i], group, zeta), m.name}
+		eigenvalues[i] = Eigenvalue{e.value, e.err, m.multiplicity(frequencies[i]), m.name}
 	}
 	return eigenvalues, nil
 }

@@ -32,6 +32,7 @@ type expansion struct {
 	basis        basis
 	degree       int
 	coefficients []complex128 // the last pixel's function varies fastest
+	products     [][]int      // in their place, the terms of a sum of products of coordinates
 
 	outside    float64 // the power that has no coefficient
 	unresolved float64 // the mean square of the function less its projection
@@ -44,6 +45,10 @@ type expansion struct {
 // own aliasing, so what is missed is measured at other, random points.
 func project(ctx context.Context, f *lowered.Target, inputPixels int, b basis) (p expansion, err error) {
 	p = expansion{pixels: f.Reads, basis: b}
+	if f.Terms != nil && !b.waves {
+		p.products = f.Terms
+		return p, nil
+	}
 	if p.pixels == nil || inputPixels == 1 {
 		p.pixels = Degrees(0, inputPixels-1)
 	}
@@ -174,6 +179,10 @@ func (p *expansion) evaluate(ctx context.Context, coefficients []float64, probes
 // terms yields each frequency that has any power, with its coefficients. Those come with
 // the number of the basis function on each active pixel, in a slice that is reused.
 func (p expansion) terms(yield func(multi.Index, iter.Seq2[[]int, complex128]) bool) {
+	if p.products != nil {
+		p.productTerms(yield)
+		return
+	}
 	levels := p.basis.levels(p.degree)
 	last := levels[len(levels)-1]
 	functions := last.first + last.count

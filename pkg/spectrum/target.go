@@ -40,7 +40,7 @@ const strongShare = 0.01
 
 // isTarget reports whether a teacher is one pattern or one function, of all its input.
 func isTarget(g window.Grid, c *lowered.Constituent) bool {
-	return (c.Pattern != nil || c.Target != nil) && g.Count() == 1 && g.Size() == g.Rows.Side*g.Cols.Side*g.Channels
+	return (c.Pattern != nil || c.Target != nil) && c.Cyclic == lowered.Shape{} && g.Count() == 1 && g.Size() == g.Rows.Side*g.Cols.Side*g.Channels
 }
 
 // byPattern is for a kernel Q_k, whose one eigenvalue is 1/N(ζ,k).
@@ -67,8 +67,11 @@ func (m *multiKernel) targetOf(ctx context.Context, teacher *lowered.Constituent
 		if math.IsInf(count, 0) {
 			return target{outside: 1}, nil
 		}
-		along := share(f, m.Invariance(), m.zeta) / count
+		along := m.common(m, f) / count
 		return target{parts: []part{{f, along}}, outside: 1 - along}, nil
+	}
+	if m.isCyclic() {
+		return m.cyclicTarget(teacher.Target)
 	}
 	p, err := project(ctx, teacher.Target, m.Rows.Side*m.Cols.Side, harmonicBasis(m.zeta))
 	if err != nil {
@@ -125,7 +128,7 @@ func (m *multiKernel) targetModes(ctx context.Context, teacher *lowered.Constitu
 	values, counts := make([]float64, len(parts)), make([]float64, len(parts))
 	for i, e := range found {
 		if e.value > e.err/standardErrors {
-			counts[i], _ = orbits(parts[i].Index, m.Invariance(), m.zeta).Float64()
+			counts[i], _ = m.multiplicity(parts[i].Index).Float64()
 			values[i] = e.value
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/internal/torus"
+	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -104,6 +105,9 @@ func onTorus(ctx context.Context, k kernel.Kernel, dim int, waves [][]int) (_ []
 // a constituent too narrow for the grid that samples it, the error wraps [ErrUnknown].
 func TorusModes(ctx context.Context, teacher, student kernel.Kernel, dim int) (modes Modes, err error) {
 	defer parallel.Recover(&err, aKernel)
+	if teacher, err = dataset.KernelOn(teacher, dataset.Torus{Dim: dim}); err != nil {
+		return Modes{}, fmt.Errorf("teacher: %w", err)
+	}
 	t, _, err := torusKernel(teacher, dim)
 	if err != nil {
 		return Modes{}, fmt.Errorf("teacher: %w", err)

@@ -83,8 +83,8 @@ func pairModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels
 			return Modes{}, fmt.Errorf("teacher: %w", err)
 		}
 	}
-	if _, ok := s.Invariance().Join(t.Invariance()); !ok {
-		return Modes{}, fmt.Errorf("%w for a teacher and a student that pool over unrelated shifts", ErrUnknown)
+	if !s.relatedShifts(t) {
+		return Modes{}, errUnrelated
 	}
 	modes, _, err = list(t, s)
 	return modes, err
@@ -102,8 +102,6 @@ func wholeSpectrum(ctx context.Context, teacher, student *multiKernel, cutoff in
 
 // tally is [wholeSpectrum] for given frequencies, each of which counts as often as its weight.
 func tally(ctx context.Context, teacher, student *multiKernel, frequencies []multi.Index, weights []float64, cutoff int) (modes Modes, edge float64, err error) {
-	own := student.Invariance()
-	joint, _ := own.Join(teacher.Invariance())
 	eigenvalues, err := student.eigenvalues(ctx, frequencies)
 	if err != nil {
 		return Modes{}, 0, err
@@ -125,7 +123,7 @@ func tally(ctx context.Context, teacher, student *multiKernel, frequencies []mul
 			return Modes{}, 0, fmt.Errorf("spectrum: the teacher or the student is not positive semi-definite: "+
 				"their eigenvalues at the degrees %v are %.3g and %.3g", f.Degrees, power.value, e.value)
 		}
-		count := weights[i] * share(f, own, student.zeta)
+		count := weights[i] * student.common(student, f)
 		if e.value <= e.err/standardErrors || math.IsInf(count, 0) {
 			continue // what cannot be resolved is left to the tail
 		}
@@ -138,7 +136,7 @@ func tally(ctx context.Context, teacher, student *multiKernel, frequencies []mul
 			modes.List = append(modes.List, Mode{Eigenvalue: e.value, Index: indexOf(f)})
 		}
 		modes.List[j].Multiplicity += count
-		modes.List[j].Power += weights[i] * share(f, joint, student.zeta) * max(0, power.value)
+		modes.List[j].Power += weights[i] * student.common(teacher, f) * max(0, power.value)
 	}
 	for j := range modes.List {
 		modes.List[j].Power /= modes.List[j].Multiplicity
@@ -256,6 +254,9 @@ func (m *multiKernel) windowsHolding(f multi.Index) (windows int) {
 // trace returns the mean of K(x, x). Pooling over n shifts divides it by n, apart
 // from the frequencies that some shift maps to themselves, which are added up to the cutoff.
 func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
+	if m.isCyclic() {
+		return m.cyclicTrace(ctx, cutoff)
+	}
 	group := m.Invariance()
 	order := float64(group.Order())
 	diagonal, err := m.diagonal()

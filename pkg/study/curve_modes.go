@@ -56,7 +56,7 @@ func (c *curves) measureModes(ctx context.Context, p *teacherProblem) error {
 		}
 		o.Time, o.Ridges = s.time, s.ridges
 		o.Progress = func(done, total int) { update(i*total+done, len(c.series)*total) }
-		fractions, err := curve.SimulateLearnt(ctx, p.pairs[i/len(c.times)].Student, p.domain, indices, o)
+		fractions, err := curve.SimulateLearnt(ctx, p.pairs[i/len(c.times)].Student, p.domain.points, indices, o)
 		if err != nil && !errors.Is(err, kernel.ErrShardDone) {
 			return err
 		}

@@ -12,7 +12,7 @@ import (
 type curveCommand struct {
 	Teacher string   `placeholder:"SPEC" help:"The covariance of the Gaussian target."`
 	Student []string `required:"" sep:"none" placeholder:"SPEC" help:"The kernel that is fitted. Repeat the flag to compare several on the same points."`
-	Domain  string   `placeholder:"NAME" help:"Where the points lie: cube (the default), sphere, torus or multisphere."`
+	Domain  string   `placeholder:"NAME" help:"Where the points lie: cube (the default), sphere, torus, multisphere or gaussian."`
 	Dim     count    `placeholder:"D" help:"The number of coordinates, or of pixels on the multisphere."`
 	Zeta    count    `placeholder:"N" help:"The channels of a pixel on the multisphere (default: 3)."`
 

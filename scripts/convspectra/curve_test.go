@@ -110,7 +110,7 @@ func TestCurveReportsASingularStudent(t *testing.T) {
 
 func TestCurveRefusals(t *testing.T) {
 	for flags, phrase := range map[string]string{
-		"--domain ball":                  "cube, sphere, torus or multisphere",
+		"--domain ball":                  "cube, sphere, torus, multisphere",
 		"--estimator exact":              "sampled",
 		"--zeta 3":                       "--domain multisphere",
 		"--domain multisphere --zeta -1": "at least 1",
