@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/convspectra/convspectra/internal/multi"
+	"github.com/convspectra/convspectra/internal/window"
 )
 
 // A Cyclic is the mean of a kernel over the cyclic shifts of both inputs.
@@ -41,16 +42,7 @@ func (s Shape) Apply(g int, dst, x []float64) {
 
 // Period returns the number of times that shift g must be applied to move nothing.
 func (s Shape) Period(g int) int {
-	rows := max(s.Height, 1)
-	down, across := rows/gcd(g/s.Width, rows), s.Width/gcd(g%s.Width, s.Width)
-	return down / gcd(down, across) * across
-}
-
-func gcd(a, b int) int {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
+	return window.Cycles{Rows: max(s.Height, 1), Cols: s.Width}.Period(g)
 }
 
 // Orbit returns the distinct shifts of a set of coordinates, each in increasing order. The set itself is first.

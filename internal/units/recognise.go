@@ -43,6 +43,20 @@ func (n *Net) IsTwoLayerReLU() bool {
 	return len(top.Inputs) == q && top.Bias == 0 && top.Carry == 0 && top.Response == ReLU
 }
 
+// IgnoresOrder reports whether [Net.Ignores] holds for every permutation of some increasing pixels.
+func (n *Net) IgnoresOrder(pixels []int) bool {
+	// next moves each of some pixels to the following one, and the last to the first.
+	next := func(cycle []int) func(int) int {
+		return func(p int) int {
+			if i, ok := slices.BinarySearch(cycle, p); ok {
+				return cycle[(i+1)%len(cycle)]
+			}
+			return p
+		}
+	}
+	return len(pixels) == 1 || n.Ignores(next(pixels[:2])) && n.Ignores(next(pixels))
+}
+
 // Ignores reports whether moving the pixels by a permutation leaves the wiring as it is, and so
 // the kernel. For a large net it does not look, and returns false.
 func (n *Net) Ignores(move func(pixel int) int) bool {

@@ -70,18 +70,22 @@ func mix[T quantity[T]](u *Unit, slots []moments[T], tangent bool) (sum moments[
 // copies reports whether the unit's mean is its one input.
 func (u *Unit) copies() bool { return len(u.Inputs) == 1 && u.Bias == 0 }
 
+// finish returns a unit's moments, given the mean of its inputs.
+func finish[T quantity[T]](u *Unit, m moments[T], tangent bool) moments[T] {
+	if u.Response != nil {
+		m = respond(u.Response, m, tangent)
+	}
+	if tangent && u.Carry != 0 {
+		m.tangent = m.tangent.plus(m.cov.scaled(u.Carry))
+	}
+	return m
+}
+
 // propagate returns the output over its variance, given the pixels' moments in the first slots.
 func propagate[T quantity[T]](n *Net, slots []moments[T], tangent bool) T {
 	for i := len(n.Seen); i < len(n.Units); i++ {
 		u := &n.Units[i]
-		m := mix(u, slots, tangent)
-		if u.Response != nil {
-			m = respond(u.Response, m, tangent)
-		}
-		if tangent && u.Carry != 0 {
-			m.tangent = m.tangent.plus(m.cov.scaled(u.Carry))
-		}
-		slots[u.slot] = m
+		slots[u.slot] = finish(u, mix(u, slots, tangent), tangent)
 	}
 	return slots[n.Units[len(n.Units)-1].slot].result(tangent)
 }

@@ -172,7 +172,7 @@ type subset struct {
 }
 
 // ridge solves Σ (θ − shift)/(Λ+θ) = n − p, the number of modes that are missed, for the shift.
-func (e subset) ridge(theta complex128) (ridge, slope complex128) {
+func (e subset) ridge(theta, _ complex128) (ridge, slope complex128) {
 	var sum, squares complex128
 	for _, mode := range e.list {
 		inverse := theta / (complex(mode.Eigenvalue, 0) + theta)

@@ -19,6 +19,7 @@ import (
 // An eigenspace is a student's eigenfunctions of one frequency.
 type eigenspace struct {
 	index   spectrum.Index
+	torus   bool
 	zeta    int     // the values in a pixel; 1 on the torus
 	degrees []int   // of the active pixels
 	copies  [][]int // the coordinates of the active pixels, in each shift that is summed
@@ -33,10 +34,9 @@ func newEigenspace(student kernel.Kernel, domain dataset.Sampler, index spectrum
 	if err != nil {
 		return s, err
 	}
-	var periodic bool
 	switch d := domain.(type) {
 	case dataset.Torus, dataset.Cube:
-		s.zeta, periodic = 1, true
+		s.zeta, s.torus = 1, true
 	case dataset.Sphere:
 		s.zeta = d.Dim
 	case dataset.Multisphere:
@@ -46,8 +46,9 @@ func newEigenspace(student kernel.Kernel, domain dataset.Sampler, index spectrum
 	default:
 		return s, fmt.Errorf("%w on a domain of type %T", spectrum.ErrUnknown, domain)
 	}
-	if s.zeta < 2 && !periodic {
-		return s, fmt.Errorf("%w on %v, whose spheres are two points", spectrum.ErrUnknown, domain)
+	highest := maxDegree
+	if s.zeta == 1 {
+		highest = 1
 	}
 	entries, err := index.Entries(domain.Dims() / s.zeta)
 	if err != nil {
@@ -56,8 +57,8 @@ func newEigenspace(student kernel.Kernel, domain dataset.Sampler, index spectrum
 	s.index = spectrum.IndexOf(entries...)
 	var active []int
 	for pixel, degree := range entries {
-		if s.zeta > 1 && (degree < 0 || degree > maxDegree) {
-			return s, fmt.Errorf("the degrees %s must be from 0 to %d", index, maxDegree)
+		if !s.torus && (degree < 0 || degree > highest) {
+			return s, fmt.Errorf("the degrees %s must be from 0 to %d", index, highest)
 		} else if degree != 0 {
 			active = append(active, spectrum.Degrees(pixel*s.zeta, (pixel+1)*s.zeta-1)...)
 			s.degrees = append(s.degrees, degree)
@@ -102,7 +103,7 @@ func (s eigenspace) draw(rng *rand.Rand, x *mat.Dense) []float64 {
 			}
 			term, phase := 1.0, offset
 			for i, degree := range s.degrees {
-				if from, to := i*s.zeta, (i+1)*s.zeta; s.zeta == 1 {
+				if from, to := i*s.zeta, (i+1)*s.zeta; s.torus {
 					phase += float64(degree) * active[i]
 					term = math.Cos(2 * math.Pi * phase)
 				} else {

@@ -1,6 +1,7 @@
 package curve
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"reflect"
@@ -25,11 +26,12 @@ func TestLearntFractionsAgainstSimulation(t *testing.T) {
 		"sphere":       {kernel.Laplace{}, dataset.Sphere{Dim: 6}, Options{}},
 		"pooled":       {kernel.CNTK{Depth: 2, Filter: 3, Head: kernel.GAP, Shape: signal}, dataset.Multisphere{Pixels: 4, Zeta: 3}, Options{Ridge: Ridge{Lambda: 0.002}}},
 		"image":        {kernel.CGPK{Depth: 2, Filter: 2, Head: kernel.Trace, Shape: image}, dataset.Multisphere{Pixels: 9, Zeta: 3}, Options{Noise: 1}},
+		"hypercube":    {kernel.CNTK{Depth: 3, Filter: 3, Head: kernel.Trace}, dataset.Hypercube(7), Options{Trials: 32}},
 		"pooled torus": {kernel.Conv{Constituent: kernel.Chordal{}, Filter: 3}, dataset.Torus{Dim: 4}, Options{}},
 		"time":         {kernel.Local{Constituent: kernel.Chordal{Sigma: 0.5}, Filter: 2}, dataset.Torus{Dim: 5}, Options{Time: 200}},
 	} {
 		o := c.o
-		o.Sizes, o.Trials, o.TestPoints, o.Seed = []int{40, 80}, 12, 128, 1
+		o.Sizes, o.Trials, o.TestPoints, o.Seed = []int{40, 80}, cmp.Or(o.Trials, 12), 128, 1
 		theory, err := NewTheory(t.Context(), c.student, c.student, c.domain, o)
 		if err != nil {
 			t.Fatal(err)

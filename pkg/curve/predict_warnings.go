@@ -59,6 +59,8 @@ func (t *Theory) whyPoor(p float64, c Conditions) string {
 		return ""
 	case m.LostInRounding(pred.Threshold):
 		return "the eigenvalues that decide it are lost in rounding; use a ridge"
+	case few && p > m.Points && m.Points > 0 && m.Count() > m.Points-1: // D is large since few points are unseen, and there is no peak
+		return ""
 	case few && m.HasFiniteRank() && p > m.Count()/2:
 		return fmt.Sprintf("it is near the interpolation peak at P = %.0f, the student's rank, where rare training sets decide the mean error; a ridge removes the peak", m.Count())
 	case few:

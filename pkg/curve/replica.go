@@ -39,6 +39,9 @@ type Prediction struct {
 // With no ridge, no tail and p ≥ m.Count(), θ is 0. At p = m.Count() exactly,
 // the peak of double descent, Derivative is +Inf, and so is Error if any
 // power is unlearnable.
+//
+// If m.Points is set, as it is on the hypercube, the formula also allows for samples that repeat
+// a point. It then takes the eigenfunctions to be a random orthonormal basis on so many points.
 func Replica(m spectrum.Modes, p, ridge float64) (Prediction, error) {
 	return ReplicaUnder(m, p, Conditions{Ridge: ridge})
 }
@@ -69,10 +72,11 @@ func Learnt(m spectrum.Modes, p float64, c Conditions) ([]float64, error) {
 	if err := checkReplica(m, p, c); err != nil {
 		return nil, err
 	}
-	theta, _, err := m.Threshold(p, c.likeRidge())
+	pred, err := ridgeReplica(m, p, c.likeRidge(), 0)
 	if err != nil {
 		return nil, err
 	}
+	theta := pred.Threshold
 	if stops(c.Time) {
 		return population{m, p}.flow(c, theta).learnt()
 	}
@@ -94,6 +98,9 @@ func checkReplica(m spectrum.Modes, p float64, c Conditions) error {
 
 // ridgeReplica is the formula at the end of training.
 func ridgeReplica(m spectrum.Modes, p, ridge, noise float64) (Prediction, error) {
+	if finite := newFinitePopulation(m, p); finite != nil {
+		return finite.replica(ridge, noise), nil
+	}
 	theta, slope, err := m.Threshold(p, ridge)
 	if err != nil {
 		return Prediction{}, err

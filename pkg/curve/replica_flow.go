@@ -19,8 +19,9 @@ import (
 // An ensemble is a model of the random training set, continued to complex ridges.
 type ensemble interface {
 	// ridge returns the ridge whose threshold is θ, and its derivative in θ. Each
-	// ridge above the real axis has just one threshold there.
-	ridge(theta complex128) (ridge, slope complex128)
+	// ridge above the real axis has just one threshold there. An ensemble that cannot
+	// tell the ridge from θ alone is right where it returns the wanted one.
+	ridge(theta, wanted complex128) (ridge, slope complex128)
 
 	// fit returns the fit with the given ridge and its threshold.
 	fit(ridge, theta complex128) complexFit
@@ -30,6 +31,9 @@ type ensemble interface {
 type complexFit struct {
 	learnt, missed []complex128 // by mode; they sum to 1, and each keeps its digits
 	slack          complex128   // 1 − Σ learnt/p
+
+	// In a [finitePopulation], r, ℓ and 1 − ℓ take the place of slack.
+	pointThreshold, meanLearnt, meanMissed complex128
 }
 
 // A population is p samples drawn from a distribution with these modes.
@@ -38,7 +42,7 @@ type population struct {
 	p float64
 }
 
-func (e population) ridge(theta complex128) (ridge, slope complex128) {
+func (e population) ridge(theta, _ complex128) (ridge, slope complex128) {
 	var learnt, squares complex128
 	for _, mode := range e.List {
 		l := complex(mode.Eigenvalue, 0) / (complex(mode.Eigenvalue, 0) + theta)
@@ -65,7 +69,11 @@ func newComplexFit(list []spectrum.Mode, shift, theta complex128) complexFit {
 }
 
 func (e population) flow(c Conditions, theta float64) flow {
-	return flow{ensemble: e, modes: e.Modes, p: e.p, Conditions: c, theta: theta}
+	f := flow{ensemble: e, modes: e.Modes, p: e.p, Conditions: c, theta: theta}
+	if finite := newFinitePopulation(e.Modes, e.p); finite != nil {
+		f.ensemble = finite
+	}
+	return f
 }
 
 // A flow is the prediction for a fit that stops early.
@@ -107,6 +115,10 @@ func (f flow) error() (float64, error) {
 // products returns the mean product of the errors of a and b, and of a and b's conjugate.
 func (f flow) products(a, b complexFit) (same, opposite complex128) {
 	product := func(conjugate bool) complex128 {
+		if finite, ok := f.ensemble.(*finitePopulation); ok {
+			product, _ := finite.product(a, b, conjugate, f.Noise)
+			return product
+		}
 		var bias, gamma, spare complex128
 		for k, mode := range f.modes.List {
 			learnt, missed := b.learnt[k], b.missed[k]
@@ -141,7 +153,7 @@ func (f flow) learnt() ([]float64, error) {
 	for k := range learnt {
 		learnt[k] = min(1, learnt[k]*real(like[k]))
 	}
-	return learnt, err
+	return learnt[:min(len(learnt), len(f.modes.List))], err
 }
 
 // integrate evaluates sums over ever finer contours, until two agree. A sum is given the
@@ -197,7 +209,7 @@ func (f flow) contour(nodes int) (fits []complexFit, weights []complex128, ok bo
 func (f flow) follow(from, theta, to complex128, halvings int) (complex128, bool) {
 	x := theta
 	for range 24 {
-		ridge, slope := f.ridge(x)
+		ridge, slope := f.ridge(x, to)
 		step := (to - ridge) / slope
 		// The ridge is a difference of terms as large as θ, whose rounding limits the step.
 		if x += step; cmplx.Abs(step) <= (1e-9+roundings/cmplx.Abs(slope))*cmplx.Abs(x) {

@@ -120,6 +120,9 @@ func (s Sphere) String() string { return fmt.Sprintf("sphere:dim=%d", s.Dim) }
 // uniform unit vectors of Zeta channels. A point lists the pixels in turn.
 type Multisphere struct{ Pixels, Zeta int }
 
+// Hypercube returns the uniform distribution on {−1, 1}^dim. It is the multisphere whose pixels have one channel.
+func Hypercube(dim int) Multisphere { return Multisphere{Pixels: dim, Zeta: 1} }
+
 // Dims returns Pixels·Zeta, or 0 if that is not a valid size.
 func (m Multisphere) Dims() int {
 	n := m.Pixels * m.Zeta

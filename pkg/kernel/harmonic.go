@@ -19,7 +19,8 @@ const maxHarmonicDegree = 100_000
 
 // Harmonic is the kernel ∏ Q_k(tᵢ), with a degree k and a cosine tᵢ for each pixel.
 // As a teacher it is one pattern: a random spherical harmonic of those degrees, with
-// variance 1. Pixels beyond Degrees have degree 0.
+// variance 1. Pixels beyond Degrees have degree 0. On the hypercube the degrees are 0 or 1, and the
+// pattern is the product of the pixels that have 1.
 //
 // With the zero Shape the whole input is one pixel, unless [OnPixels] says otherwise.
 type Harmonic struct {
@@ -110,8 +111,9 @@ func (k Harmonic) resolve(dim int) (_ Harmonic, err error) {
 		return k, fmt.Errorf("the index %s has %d rows of %d, and does not fit the shape %v", k.index(), len(k.Degrees)/k.Columns, k.Columns, s)
 	case len(k.Degrees) > s.pixels():
 		return k, fmt.Errorf("the index %s is longer than the input: it has %d entries, for %d pixels", k.index(), len(k.Degrees), s.pixels())
-	case dim != anyDim && s.Channels < 2:
-		return k, fmt.Errorf("a harmonic needs pixels of at least 2 channels, and the shape is %v", s)
+	case dim != anyDim && s.Channels == 1 && slices.Max(k.Degrees) > 1:
+		return k, fmt.Errorf("the index %s has a degree above 1, and a pixel of one channel, as on the hypercube, has only the degrees 0 and 1; "+
+			"1:1 is the product of two pixels", k.index())
 	}
 	return k, nil
 }

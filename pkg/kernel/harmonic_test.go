@@ -72,7 +72,7 @@ func TestBadTargetsAreRefused(t *testing.T) {
 		"the input is one pixel": parsed("harmonic:k=1:1", Shape{}),
 		"2 rows of 3":            parsed("harmonic:k=1/0:0:1", Shape{Height: 2, Channels: 3}),
 		"does not fit the shape": parsed("harmonic:k=1/1", Shape{Channels: 3}),
-		"at least 2 channels":    parsed("harmonic:k=1", Shape{Width: 12}),
+		"degrees 0 and 1":        parsed("harmonic:k=2", Shape{Width: 12}),
 		"pixels 0 to 3":          second(OnPixels(Target{Func: first, Pixels: []int{4}}, 4, 3)),
 		"twice":                  second(Resolve(Target{Func: first, Pixels: []int{1, 1}}, 4)),
 		"function is nil":        second(Resolve(Target{}, 4)),

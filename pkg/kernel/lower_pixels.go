@@ -124,18 +124,9 @@ func (k Network) onPixels(input Shape, zeta int) (window.Grid, *lowered.Constitu
 
 // symmetryOf returns what a wiring proves about the pixels of its field.
 func symmetryOf(net *units.Net, field []int) lowered.Symmetry {
-	// next moves each of some pixels to the following one, and the last to the first.
-	next := func(cycle []int) func(int) int {
-		return func(p int) int {
-			if i, ok := slices.BinarySearch(cycle, p); ok {
-				return cycle[(i+1)%len(cycle)]
-			}
-			return p
-		}
-	}
 	switch {
 	case len(field) != len(net.Seen):
-	case len(field) == 1, net.IsTwoLayerReLU(), net.Ignores(next(field[:2])) && net.Ignores(next(field)):
+	case net.IsTwoLayerReLU(), net.IgnoresOrder(field):
 		return lowered.Exchangeable
 	case net.Ignores(func(p int) int { return window.Mirror(field, p) }):
 		return lowered.Reversible

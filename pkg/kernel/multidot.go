@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -99,10 +98,10 @@ func widen(k Kernel, pixels, channels int) (Kernel, error) {
 			return v, nil
 		}
 	case Harmonic:
-		if v.Shape.takeChannels(pixels, channels) || v.Shape != (Shape{}) {
-			return v, nil
+		if !v.Shape.takeChannels(pixels, channels) && v.Shape == (Shape{}) {
+			v.Shape.Channels = 1
 		}
-		return nil, errors.New("kernel: a harmonic needs pixels of at least 2 channels")
+		return v, nil
 	case Target:
 		v.Shape.takeChannels(pixels, channels)
 		return v, nil

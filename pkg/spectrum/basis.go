@@ -8,11 +8,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
-// A basis is the real, orthonormal functions of one pixel: spherical harmonics, or on
-// the torus those of the circle round which one coordinate runs.
+// A basis is the real, orthonormal functions of one pixel: spherical harmonics, which on the
+// hypercube are 1 and x, or on the torus those of the circle round which one coordinate runs.
 type basis struct {
 	channels  int
 	waves     bool
@@ -24,7 +25,20 @@ func harmonicBasis(zeta int) basis { return basis{channels: zeta, maxPoints: max
 // waveBasis has a smaller grid, since each of its coefficients needs an eigenvalue.
 var waveBasis = basis{channels: 1, waves: true, maxPoints: 1 << 15}
 
-func (b basis) zeta() int { return max(b.channels, 2) }
+func (b basis) zeta() int {
+	if b.waves {
+		return 2
+	}
+	return b.channels
+}
+
+// highest returns the highest degree on which a function is projected.
+func (b basis) highest() int {
+	if b.zeta() == 1 {
+		return 1
+	}
+	return maxProjected
+}
 
 // A level is the basis functions of one degree, or the plane wave of one wave number.
 type level struct{ degree, first, count int }
@@ -45,12 +59,17 @@ func (b basis) levels(degree int) []level {
 
 // size returns the number of points in the grid of a degree, and of functions up to that degree.
 func (b basis) size(degree int) (points, functions float64) {
+	if b.zeta() == 1 {
+		return 2, 2
+	}
 	return float64(2*degree+1) * math.Pow(float64(degree+1), float64(b.zeta()-2)), sphere.Count(b.zeta()+1, degree)
 }
 
 // grid returns a rule under which the functions up to a degree are orthonormal.
 func (b basis) grid(degree int) (points *mat.Dense, weights []float64, err error) {
-	if !b.waves {
+	if b.zeta() == 1 {
+		return mat.NewDense(2, 1, []float64{1, -1}), []float64{0.5, 0.5}, nil
+	} else if !b.waves {
 		return sphere.Grid(b.channels, 1, 2*degree)
 	}
 	// Midpoints avoid the jump of a function that is not periodic.
@@ -68,10 +87,7 @@ func (b basis) sample(rng *rand.Rand, n int) *mat.Dense {
 			pixel[0] = rng.Float64()
 			continue
 		}
-		for c := range pixel {
-			pixel[c] = rng.NormFloat64()
-		}
-		floats.Scale(1/floats.Norm(pixel, 2), pixel)
+		dataset.Sphere{Dim: b.channels}.Draw(rng, pixel)
 	}
 	return points
 }
@@ -79,7 +95,11 @@ func (b basis) sample(rng *rand.Rand, n int) *mat.Dense {
 // table returns the functions up to a degree, with a row for each point.
 func (b basis) table(points *mat.Dense, degree int) (*mat.Dense, error) {
 	n, _ := points.Dims()
-	if b.waves {
+	if b.zeta() == 1 {
+		table := mat.NewDense(n, 2, slices.Repeat([]float64{1}, 2*n))
+		table.SetCol(1, mat.Col(nil, 0, points))
+		return table, nil
+	} else if b.waves {
 		circle := mat.NewDense(n, 2, nil)
 		for i := range n {
 			sin, cos := math.Sincos(2 * math.Pi * points.At(i, 0))

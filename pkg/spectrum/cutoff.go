@@ -34,9 +34,12 @@ func nextCutoff(cutoff int) int { return min(cutoff+cutoff/3, maxDegree) }
 // 5 pixels it stops at a spectrum of a fifth of the budget, and looks ahead to that one first,
 // so that a hopeless request is refused early.
 func (m *multiKernel) cutoff(ctx context.Context, samples int) (int, error) {
+	if last, ok := m.wholeCutoff(); ok {
+		return last, nil
+	}
 	s := &multiKernel{m.Grid, m.windowSolver, 0, map[string]estimate{}} // rough eigenvalues will do
 	goal, fallback := bestEdge, 0
-	if len(s.Field) > narrowField {
+	if len(s.Field) > narrowField && !s.onHypercube() {
 		goal = 0.1
 	}
 	last, tooCostly := maxDegree, fmt.Errorf("spectrum: %w: %d samples need degrees beyond %d", ErrTooCostly, samples, maxDegree)

@@ -129,6 +129,14 @@ func checkZeta(zeta int) error {
 	return nil
 }
 
+// checkChannels is [checkZeta] for so many pixels. On the hypercube they have one channel; a single sphere has 0 pixels.
+func checkChannels(zeta, pixels int) error {
+	if zeta == 1 && pixels > 0 {
+		return nil
+	}
+	return checkZeta(zeta)
+}
+
 func checkDegrees(degrees []int) error {
 	for _, k := range degrees {
 		if k < 0 || k > maxDegree {

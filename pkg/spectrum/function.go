@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -32,7 +33,7 @@ func (p problem) dotFunction() (f func(t []float64) float64, work float64, err e
 	// These formulae hold in any dimension, so two channels will do.
 	known := (p.profile() != nil || p.Dot != nil) && p.Symmetry == lowered.Isotropic
 	if known {
-		zeta = 2
+		zeta = min(zeta, 2)
 	}
 	if err := memory.Check("a pair of points", 32*float64(zeta)*float64(pixels)); err != nil {
 		return nil, 0, err
@@ -40,7 +41,9 @@ func (p problem) dotFunction() (f func(t []float64) float64, work float64, err e
 	x, y := make([]float64, zeta*pixels), make([]float64, zeta*pixels)
 	f = func(t []float64) float64 {
 		for i, dot := range t {
-			x[i*zeta], y[i*zeta], y[i*zeta+1] = 1, dot, math.Sqrt((1-dot)*(1+dot))
+			if x[i*zeta], y[i*zeta] = 1, dot; zeta > 1 {
+				y[i*zeta+1] = math.Sqrt((1 - dot) * (1 + dot))
+			}
 		}
 		return p.Eval(x, y)
 	}
@@ -56,7 +59,11 @@ func (p problem) checkInvariance(f func([]float64) float64) error {
 	zeta, pixels := p.zeta, p.pixels
 	rng := rand.New(rand.NewPCG(1, 1))
 	x, y, t := make([]float64, zeta*pixels), make([]float64, zeta*pixels), make([]float64, pixels)
-	for _, spread := range []float64{100, 2, 1, 0.3, 0.1, 0.01} {
+	spreads, change := []float64{100, 2, 1, 0.3, 0.1, 0.01}, "rotated"
+	if p.onHypercube() { // one pair of signs may well agree by chance
+		spreads, change = slices.Repeat(spreads, 16), "negated"
+	}
+	for _, spread := range spreads {
 		for i := range x {
 			x[i] = rng.NormFloat64()
 			y[i] = x[i] + spread*rng.NormFloat64()
@@ -65,7 +72,9 @@ func (p problem) checkInvariance(f func([]float64) float64) error {
 			a, b := x[i*zeta:(i+1)*zeta], y[i*zeta:(i+1)*zeta]
 			floats.Scale(1/floats.Norm(a, 2), a)
 			floats.Scale(1/floats.Norm(b, 2), b)
-			t[i] = min(1, floats.Dot(a, b))
+			if t[i] = min(1, floats.Dot(a, b)); p.onHypercube() {
+				a[0], b[0], t[i] = math.Round(a[0]), math.Round(b[0]), math.Round(t[i])
+			}
 		}
 		general, aligned := p.Eval(x, y), f(t)
 		if err := firstError(checkValue(general, t), checkValue(aligned, t)); err != nil {
@@ -75,8 +84,8 @@ func (p problem) checkInvariance(f func([]float64) float64) error {
 			if p.Divides {
 				return fmt.Errorf("%w on a single sphere: %s", ErrUnknown, lowered.UseMultisphere)
 			}
-			return fmt.Errorf("%w: the kernel changes when a pixel of both inputs is rotated (from %.6g to %.6g), "+
-				"so spherical harmonics are not its eigenfunctions", ErrUnknown, general, aligned)
+			return fmt.Errorf("%w: the kernel changes when a pixel of both inputs is %s (from %.6g to %.6g), "+
+				"so spherical harmonics are not its eigenfunctions", ErrUnknown, change, general, aligned)
 		}
 	}
 	return nil

@@ -185,11 +185,7 @@ func (m *multiKernel) members(ctx context.Context, orbits []tree.Orbit, alike bo
 		}
 	}
 	add := func(window int, index multi.Index, weight float64) {
-		f := multi.New(make([]int, len(index.Pixels)), index.Degrees)
-		for i, p := range index.Pixels {
-			f.Pixels[i] = m.Pixel(window, p)
-		}
-		frequencies, weights = append(frequencies, f.Sorted()), append(weights, weight)
+		frequencies, weights = append(frequencies, m.inWindow(window, index).Sorted()), append(weights, weight)
 	}
 	for _, o := range orbits {
 		switch first := o.First(); {

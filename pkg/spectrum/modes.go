@@ -53,6 +53,10 @@ type Modes struct {
 	// out, and outside the student's span. It acts as noise on the labels.
 	Unlearnable float64
 
+	// Points is the number of different inputs, if the domain is finite as the hypercube is, and otherwise 0.
+	// A training set then repeats points, which the replica formula allows for. It is at least Count.
+	Points float64
+
 	// Unresolved is zero unless the target is a function that had to be projected on the modes.
 	Unresolved Unresolved
 
@@ -116,6 +120,9 @@ func (m Modes) Validate() error {
 		if bad(mode.Eigenvalue) || bad(mode.Multiplicity) || bad(mode.Power) {
 			return fmt.Errorf("spectrum: List[%d] is %+v: each number must be finite and not negative", i, mode)
 		}
+	}
+	if bad(m.Points) {
+		return fmt.Errorf("spectrum: Points is %g: it must be finite and not negative", m.Points)
 	}
 	if bad(m.Tail) {
 		return fmt.Errorf("spectrum: Tail is %g: it must be finite and not negative", m.Tail)

@@ -21,6 +21,9 @@ import (
 // padded with zeros. The eigenfunctions are products of spherical harmonics.
 // Multi-indices share their work, so ask for all at once.
 //
+// With zeta = 1 it is the hypercube {−1, 1}^pixels. The degrees are then 0 or 1, and an
+// eigenfunction is the product of the pixels that have 1.
+//
 // k may be a kernel.Network, CGPK, CNTK, Local or Conv, a
 // kernel.MultiDotProduct, or any other kernel that depends on the pixels' dot
 // products alone. Its Shape may be left zero, and must be given for an image; a Network
@@ -62,7 +65,10 @@ func onSpheres(ctx context.Context, k kernel.Kernel, zeta, pixels int, indices [
 		if err := checkDegrees(index); err != nil {
 			return nil, err
 		}
-		frequencies[i] = multi.Of(index)
+		if frequencies[i] = multi.Of(index); zeta == 1 && frequencies[i].Total() > len(frequencies[i].Pixels) {
+			return nil, fmt.Errorf("spectrum: the index %s has a degree above 1, and on the hypercube a pixel has only the degrees 0 and 1, "+
+				"since its square is 1; 1:1 is the product of two pixels", IndexOf(index...))
+		}
 	}
 	if err := checkCounts(ctx, zeta, indices...); err != nil {
 		return nil, err
@@ -101,7 +107,7 @@ type multiKernel struct {
 
 // newMultiKernel lowers k on so many pixels or, if they are 0, on one sphere, and chooses its solver.
 func newMultiKernel(k kernel.Kernel, zeta, pixels int) (*multiKernel, error) {
-	if err := checkZeta(zeta); err != nil {
+	if err := checkChannels(zeta, pixels); err != nil {
 		return nil, err
 	}
 	l, err := lower(k, lowered.Multisphere(zeta, pixels))
@@ -199,6 +205,15 @@ func (m *multiKernel) views(f multi.Index) []multi.Index {
 		views[i] = m.canonical(multi.New(place, f.Degrees))
 	}
 	return views
+}
+
+// inWindow returns the frequency that looks like view through the window id.
+func (m *multiKernel) inWindow(id int, view multi.Index) multi.Index {
+	f := multi.New(make([]int, len(view.Pixels)), view.Degrees)
+	for i, p := range view.Pixels {
+		f.Pixels[i] = m.Pixel(id, p)
+	}
+	return f
 }
 
 // canonical returns one and the same member of each class of frequencies that s's symmetry makes equivalent.

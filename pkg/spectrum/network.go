@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
@@ -36,7 +37,11 @@ func (p problem) addModelError(solve solveFunc) solveFunc {
 				found[i].err += 4 * epsilon * float64(p.Net.Depth+1) * math.Abs(e.value)
 			}
 			if truncation > 0 {
-				found[i].err += truncation * math.Exp(-sphere.LogCount(p.zeta, frequencies[i].Degrees...))
+				logCount := sphere.LogCount(p.zeta, frequencies[i].Degrees...)
+				if p.onHypercube() && p.Symmetry >= lowered.Exchangeable {
+					logCount = logBinomial(len(p.Field), len(frequencies[i].Pixels))
+				}
+				found[i].err += truncation * math.Exp(-logCount)
 			}
 		}
 		return found, err

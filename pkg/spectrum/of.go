@@ -10,7 +10,7 @@ import (
 )
 
 // Of returns the eigenvalues of k at the indices, for the uniform probability measure on a domain: a
-// [dataset.Sphere], a [dataset.Multisphere], or a [dataset.Torus] or [dataset.Cube], which hold the same
+// [dataset.Sphere], a [dataset.Multisphere] or [dataset.Hypercube], or a [dataset.Torus] or [dataset.Cube], which hold the same
 // points. Indices share their work, so ask for all at once.
 //
 // [Sphere], [Multisphere] and [Torus] say which kernels each domain takes, and what the
@@ -45,10 +45,7 @@ func layoutOf(domain dataset.Sampler) (zeta, pixels int, err error) {
 	case dataset.Sphere:
 		return d.Dim, 1, checkZeta(d.Dim)
 	case dataset.Multisphere:
-		if d.Zeta == 1 {
-			return 0, 0, fmt.Errorf("%w on %v, whose spheres are two points", ErrUnknown, d)
-		}
-		return d.Zeta, d.Pixels, checkZeta(d.Zeta)
+		return d.Zeta, d.Pixels, checkChannels(d.Zeta, d.Pixels)
 	}
 	return 0, 0, fmt.Errorf("%w on a domain of type %T", ErrUnknown, domain)
 }

@@ -55,7 +55,7 @@ func project(ctx context.Context, f *lowered.Target, inputPixels int, b basis) (
 	n := float64(len(p.pixels))
 	fits := func(degree int) bool {
 		points, functions := b.size(degree)
-		return degree <= maxProjected && math.Pow(points, n) <= b.maxPoints && points*functions <= maxBasisTable
+		return degree <= b.highest() && math.Pow(points, n) <= b.maxPoints && points*functions <= maxBasisTable
 	}
 	if !fits(1) {
 		return p, fmt.Errorf("spectrum: %w: a function of %d pixels of %d values is too wide to be projected; list the few pixels that it reads",

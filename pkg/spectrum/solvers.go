@@ -26,6 +26,8 @@ func init() { // A product asks the list for its factors.
 	solvers = []solver{
 		{name: "one pattern", applies: func(p problem) bool { return p.Pattern != nil }, onSpheres: byPattern},
 		{name: "product", applies: func(p problem) bool { return p.Factors != nil }, onSpheres: byFactors},
+		{name: "Krawtchouk sums", applies: func(p problem) bool { return p.onHypercube() && p.Symmetry >= lowered.Exchangeable }, onSpheres: bySigns},
+		{name: "Walsh–Hadamard transform", applies: problem.onHypercube, onSpheres: bySigns},
 		{name: "closed form", applies: func(p problem) bool { return p.pixels == 1 && p.Eigenvalue != nil }, onSpheres: byClosedForm},
 		{name: "Rodrigues' formula", applies: func(p problem) bool { return p.readsOnePixel() && p.profile() != nil }, onSpheres: byProfile},
 		{name: "quadrature", applies: problem.readsOnePixel, onSpheres: byValues},
@@ -75,6 +77,8 @@ type method struct {
 	cost func(frequencies []multi.Index) float64
 	// rough is a quick method for whole spectra, if the constituent is a tree.
 	rough solveFunc
+	// signs is the constituent as a sum, if it is transformed on the hypercube.
+	signs *signSum
 }
 
 // A windowSolver finds the eigenvalues of a constituent on the unit pixels of one window.
@@ -86,9 +90,11 @@ type windowSolver struct {
 
 func newWindowSolver(c *lowered.Constituent, zeta, pixels int) (s windowSolver, err error) {
 	s.problem = problem{Constituent: c, zeta: zeta, pixels: pixels}
-	if c.Net != nil && !c.Overlaps {
+	switch {
+	case s.onHypercube():
+	case c.Net != nil && !c.Overlaps:
 		s.tree = tree.FromNet(c.Net)
-	} else if c.Hierarchy != nil {
+	case c.Hierarchy != nil:
 		s.tree = tree.FromHierarchy(c.Hierarchy)
 	}
 	chosen := s.solver()

@@ -25,19 +25,21 @@ func TestEverySolverIsChosenAndNamed(t *testing.T) {
 		k      kernel.Kernel
 		domain dataset.Sampler
 	}{
-		"one pattern":             {parsed("harmonic:k=1"), pixels},
-		"product":                 {kernel.Factorizable{kernel.Step{}, kernel.NTK{Depth: 2}}, pixels},
-		"closed form":             {kernel.PowerLaw{Nu: 2}, sphere},
-		"Rodrigues' formula":      {parsed("ntk[dense relu dense]"), sphere},
-		"quadrature":              {parsed("ntk[dense erf dense]"), sphere},
-		"mixture of Gaussians":    {parsed("fc"), pixels},
-		"mixture of exponentials": {parsed("cntk:depth=2,head=gap"), pixels},
-		"tree":                    {parsed("gpk[conv(2,stride=2) erf flatten dense]"), pixels},
-		"cubature":                {parsed("cntk:depth=3,q=2"), pixels},
-		"Fourier series":          {poisson{0.5}, circle},
-		"periodic images":         {kernel.Periodic{}, circle},
-		"Bessel integrals":        {kernel.Chordal{}, circle},
-		"sampling":                {kernel.Func(poisson{0.5}.Eval), circle},
+		"one pattern":              {parsed("harmonic:k=1"), pixels},
+		"product":                  {kernel.Factorizable{kernel.Step{}, kernel.NTK{Depth: 2}}, pixels},
+		"Krawtchouk sums":          {parsed("fc"), dataset.Hypercube(30)},
+		"Walsh–Hadamard transform": {parsed("cntk:depth=3"), dataset.Hypercube(30)},
+		"closed form":              {kernel.PowerLaw{Nu: 2}, sphere},
+		"Rodrigues' formula":       {parsed("ntk[dense relu dense]"), sphere},
+		"quadrature":               {parsed("ntk[dense erf dense]"), sphere},
+		"mixture of Gaussians":     {parsed("fc"), pixels},
+		"mixture of exponentials":  {parsed("cntk:depth=2,head=gap"), pixels},
+		"tree":                     {parsed("gpk[conv(2,stride=2) erf flatten dense]"), pixels},
+		"cubature":                 {parsed("cntk:depth=3,q=2"), pixels},
+		"Fourier series":           {poisson{0.5}, circle},
+		"periodic images":          {kernel.Periodic{}, circle},
+		"Bessel integrals":         {kernel.Chordal{}, circle},
+		"sampling":                 {kernel.Func(poisson{0.5}.Eval), circle},
 	}
 	for _, s := range solvers {
 		c := cases[s.name]

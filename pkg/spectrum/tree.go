@@ -17,7 +17,7 @@ const (
 // byTree leaves to cubature what the tree cannot resolve.
 func byTree(p problem) (method, error) {
 	fallback, err := byCubature(p)
-	return method{orElse(p.upTree(treeTolerance), fallback.solve), p.tree.Work, orElse(p.upTree(roughTolerance), fallback.solve)}, err
+	return method{solve: orElse(p.upTree(treeTolerance), fallback.solve), cost: p.tree.Work, rough: orElse(p.upTree(roughTolerance), fallback.solve)}, err
 }
 
 func (p problem) upTree(tolerance float64) solveFunc {

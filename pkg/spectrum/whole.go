@@ -37,7 +37,7 @@ func SphereModes(ctx context.Context, teacher, student kernel.Kernel, zeta, cuto
 // receptive field of more than 3 pixels, the product of 2k over the positive
 // degrees k must also be at most 4·cutoff, which spares the many costly
 // multi-indices whose eigenvalues are smaller still. The bound is 2·cutoff for a
-// kernel that is integrated over more than 5 pixels, as one deeper than 2 is.
+// kernel that is integrated over more than 5 pixels, as one deeper than 2 is. The hypercube has no such bound.
 //
 // The teacher may be a [kernel.Harmonic], or a [kernel.Target], which is projected on
 // the harmonics of its pixels. A frequency that holds much of such a teacher's power is
@@ -73,7 +73,7 @@ func pairModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels
 	if err != nil {
 		return Modes{}, fmt.Errorf("student: %w", err)
 	}
-	defer func() { modes.Solver = s.name }()
+	defer func() { modes.Solver, modes.Points = s.name, s.distinctPoints(modes) }()
 	if l, err := lower(teacher, lowered.Multisphere(zeta, pixels)); err == nil && isTarget(l.Grid, l.Constituent) {
 		return s.targetModes(ctx, l.Constituent, list)
 	}
@@ -106,7 +106,7 @@ func tally(ctx context.Context, teacher, student *multiKernel, frequencies []mul
 	if err != nil {
 		return Modes{}, 0, err
 	}
-	powers, err := teacher.eigenvalues(ctx, frequencies)
+	powers, err := teacher.powers(ctx, student, frequencies, weights)
 	if err != nil {
 		return Modes{}, 0, err
 	}
@@ -123,7 +123,7 @@ func tally(ctx context.Context, teacher, student *multiKernel, frequencies []mul
 			return Modes{}, 0, fmt.Errorf("spectrum: the teacher or the student is not positive semi-definite: "+
 				"their eigenvalues at the degrees %v are %.3g and %.3g", f.Degrees, power.value, e.value)
 		}
-		count := weights[i] * student.common(student, f)
+		count := weights[i] * student.commonListed(student, f)
 		if e.value <= e.err/standardErrors || math.IsInf(count, 0) {
 			continue // what cannot be resolved is left to the tail
 		}
@@ -136,7 +136,7 @@ func tally(ctx context.Context, teacher, student *multiKernel, frequencies []mul
 			modes.List = append(modes.List, Mode{Eigenvalue: e.value, Index: indexOf(f)})
 		}
 		modes.List[j].Multiplicity += count
-		modes.List[j].Power += weights[i] * student.common(teacher, f) * max(0, power.value)
+		modes.List[j].Power += weights[i] * max(0, power.value)
 	}
 	for j := range modes.List {
 		modes.List[j].Power /= modes.List[j].Multiplicity
@@ -152,6 +152,20 @@ func tally(ctx context.Context, teacher, student *multiKernel, frequencies []mul
 	}
 	modes.Tail, modes.Unlearnable = max(0, studentTrace-modes.Trace()), max(0, teacherTrace-modes.Power())
 	return modes, edge, modes.Validate()
+}
+
+// powers returns the power of the teacher m in the student's eigenfunctions of each frequency.
+func (m *multiKernel) powers(ctx context.Context, student *multiKernel, frequencies []multi.Index, weights []float64) ([]estimate, error) {
+	if student.fullyConnected() {
+		return m.powersBySize(ctx, student, weights)
+	}
+	powers, err := m.eigenvalues(ctx, frequencies)
+	for i, e := range powers {
+		if count := student.common(m, frequencies[i]); !math.IsInf(count, 0) {
+			powers[i] = e.scaled(count)
+		}
+	}
+	return powers, err
 }
 
 // spread returns the product of 2k over the degrees k.
@@ -183,6 +197,9 @@ func (m *multiKernel) enumerate(ctx context.Context, cutoff int, alike bool) (fr
 	windows := m.Count()
 	if alike {
 		windows = 1
+	}
+	if m.onHypercube() {
+		return m.enumerateSubsets(ctx, cutoff, windows)
 	}
 	size := float64(windows) * math.Exp(combin.LogGeneralizedBinomial(float64(cutoff+len(m.Field)), float64(cutoff)))
 	job := fmt.Sprintf("listing %.3g multi-indices on a receptive field of %d pixels", size, len(m.Field))
@@ -244,7 +261,7 @@ func (m *multiKernel) checkCutoffCost(ctx context.Context, cutoff int) error {
 func (m *multiKernel) windowsHolding(f multi.Index) (windows int) {
 	places, _ := m.Placements(f.Pixels)
 	for _, place := range places {
-		if (multi.Index{Pixels: place}).Within(m.Field) {
+		if m.holds(multi.Index{Pixels: place}) {
 			windows++
 		}
 	}
@@ -267,6 +284,8 @@ func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
 	reaches := func(a window.Axis) bool { return a.Count > 1 && 2*a.Size > a.Period() }
 	if !reaches(m.Rows) && !reaches(m.Cols) {
 		cutoff = 0
+	} else if last, ok := m.wholeCutoff(); ok {
+		cutoff = last
 	}
 	all, allWeights, err := m.enumerate(ctx, cutoff, true)
 	if err != nil {
@@ -277,8 +296,8 @@ func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
 		surplus  []float64
 	)
 	for i, f := range all {
-		if count := sphere.Count(m.zeta, f.Degrees...); len(cycles(f, group)) > 1 && !math.IsInf(count, 0) {
-			periodic, surplus = append(periodic, f), append(surplus, allWeights[i]*(share(f, group, m.zeta)-count/order))
+		if count := sphere.Count(m.zeta, f.Degrees...); (m.fullyConnected() || len(cycles(f, group)) > 1) && !math.IsInf(count, 0) {
+			periodic, surplus = append(periodic, f), append(surplus, allWeights[i]*(m.commonListed(m, f)-count/order))
 		}
 	}
 	eigenvalues, err := m.eigenvalues(ctx, periodic)

@@ -10,7 +10,8 @@ import (
 // several degrees it returns the product of their counts.
 //
 // The result is exact below 1e14, and +Inf past the range of float64: see
-// [ExactCount] and [LogCount]. It panics if zeta < 2 or a degree is negative.
+// [ExactCount] and [LogCount]. It panics if a degree is negative, or if zeta < 2,
+// except that ζ = 1 has one harmonic of degree 0 and one of degree 1.
 func Count(zeta int, k ...int) float64 {
 	return math.Ldexp(scaledCount(zeta, k))
 }
@@ -23,8 +24,11 @@ func LogCount(zeta int, k ...int) float64 {
 
 // ExactCount returns [Count] as an integer of any size.
 func ExactCount(zeta int, k ...int) *big.Int {
-	must(checkDegrees(zeta, k...))
+	must(checkDegreesOrSigns(zeta, k...))
 	product := big.NewInt(1)
+	if zeta == 1 {
+		return product
+	}
 	for _, degree := range k {
 		// A harmonic polynomial is fixed by its terms of degree 0 and 1 in
 		// the last variable, and those can be chosen freely.
@@ -52,7 +56,7 @@ func binomial(n, k int64) *big.Int {
 // smaller b gives the shorter loop. Each partial result is an integer, and
 // scaling by a power of two does not round, so small counts are exact.
 func scaledCount(zeta int, k []int) (frac float64, exp int) {
-	must(checkDegrees(zeta, k...))
+	must(checkDegreesOrSigns(zeta, k...))
 	frac, exp = 0.5, 1
 	scale := func(numerator, denominator float64) {
 		var shift int
@@ -62,7 +66,7 @@ func scaledCount(zeta int, k []int) (frac float64, exp int) {
 	for _, degree := range k {
 		n, m := float64(degree), float64(zeta-2)
 		switch b := min(n, m); {
-		case n == 0:
+		case n == 0, zeta == 1:
 		case m == 0:
 			scale(2, 1)
 		default:

@@ -3,12 +3,13 @@ package sphere
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Gegenbauer returns Q_k(t), the polynomial of degree k that is orthogonal to
 // all lower degrees under the weight (1−t²)^((ζ−3)/2) on [−1,1], scaled so that
 // Q_k(1) = 1. It is Chebyshev's T_k for ζ = 2 and Legendre's P_k for ζ = 3.
-// It panics if zeta < 2 or k < 0.
+// It panics if k < 0, or if zeta < 2, except that ζ = 1 has Q_0 = 1 and Q_1 = t.
 //
 // Special cases are:
 //
@@ -16,7 +17,7 @@ import (
 //	Gegenbauer(ζ, k, 0) = 0 for odd k, exactly
 //	Gegenbauer(ζ, k, NaN) = NaN, for k = 0 too
 func Gegenbauer(zeta, k int, t float64) float64 {
-	must(checkDegrees(zeta, k))
+	must(checkDegreesOrSigns(zeta, k))
 	previous, current := 0.0, firstGegenbauer(t)
 	for j := range k {
 		previous, current = current, nextGegenbauer(zeta, j, t, previous, current)
@@ -85,6 +86,14 @@ func checkDegrees(zeta int, k ...int) error {
 		}
 	}
 	return nil
+}
+
+// checkDegreesOrSigns also takes ζ = 1. That sphere is the two signs, whose only harmonics are 1 and x.
+func checkDegreesOrSigns(zeta int, k ...int) error {
+	if zeta == 1 && !slices.ContainsFunc(k, func(degree int) bool { return degree != 0 && degree != 1 }) {
+		return nil
+	}
+	return checkDegrees(zeta, k...)
 }
 
 func must(err error) {

@@ -23,7 +23,7 @@ func (c *curves) summarise() {
 		if i%len(c.times) == 0 {
 			c.warn(s.student, s.measured.Warnings)
 		}
-		s.summariseMeasurement(c.run)
+		s.summariseMeasurement(c.run, c.Domain == "hypercube")
 	}
 	for i := range c.Students {
 		if c.of(i)[0].predicted != nil {
@@ -45,12 +45,15 @@ func (s curveSeries) summarisePrediction(r *run, sizes []int) {
 	}
 }
 
-// summariseMeasurement gives the exponent over all sizes, and that between the last two.
-func (s curveSeries) summariseMeasurement(r *run) {
-	if s.measured.Singular {
+// summariseMeasurement gives the exponent over all sizes, and that between the last two. On a finite
+// domain points and patches repeat, so a singular matrix is the rule, and a target can be learnt exactly.
+func (s curveSeries) summariseMeasurement(r *run, finite bool) {
+	if s.measured.Singular && !finite {
 		r.warnf("singular", "%s: a Gram matrix was singular, so that fit is by least squares; a `ridge` above 0 avoids that", s.label)
 	}
-	if lost := s.measured.Unresolved; lost != nil {
+	if lost := s.measured.Unresolved; lost != nil && finite {
+		r.sayf("rounding", "%s: at P = %s the error is 0, to rounding", s.label, strings.Trim(fmt.Sprint(lost), "[]"))
+	} else if lost != nil {
 		r.warnf("rounding", "%s: at P = %s the error is lost in rounding: it is too small to measure, and has no exponent",
 			s.label, strings.Trim(fmt.Sprint(lost), "[]"))
 	}

@@ -15,7 +15,7 @@ type CurveRequest struct {
 
 	// Teacher is the covariance of the Gaussian target.
 	Teacher string `json:"teacher,omitzero"`
-	// Domain is cube, which is the default, sphere, torus, multisphere or gaussian.
+	// Domain is cube, which is the default, sphere, torus, multisphere, hypercube or gaussian.
 	Domain string `json:"domain,omitzero"`
 	// Dim is the number of coordinates or, on the multisphere, of pixels. Zeta is their channels; 0 means 3.
 	Dim  int `json:"dim,omitzero"`

@@ -21,6 +21,9 @@ type teacherProblem struct {
 
 func (c *curves) newTeacherProblem() (_ *teacherProblem, err error) {
 	p := &teacherProblem{curves: c}
+	if c.Domain == "" && c.Zeta == 1 {
+		c.Domain = "hypercube"
+	}
 	if p.domain, err = c.newDomain(cmp.Or(c.Domain, "cube"), c.Dim, c.Zeta, "teacher"); err != nil {
 		return nil, err
 	}

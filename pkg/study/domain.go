@@ -33,8 +33,11 @@ func (d domain) String() string {
 // newDomain completes the sizes of a domain, for the field that needs its points.
 func (r *run) newDomain(name string, dim, zeta int, field string) (d domain, err error) {
 	d = domain{name: name, shape: r.shape}
-	spheres := name == "multisphere"
+	spheres := name == "multisphere" || name == "hypercube"
 	if d.dim, d.zeta, err = r.sizesOfShape(spheres, dim, zeta); err != nil {
+		return d, err
+	}
+	if d.name, d.zeta, err = r.orHypercube(name, d.zeta); err != nil {
 		return d, err
 	}
 	if spheres {
@@ -46,11 +49,12 @@ func (r *run) newDomain(name string, dim, zeta int, field string) (d domain, err
 		"sphere":      dataset.Sphere{Dim: d.dim},
 		"torus":       dataset.Torus{Dim: d.dim},
 		"multisphere": dataset.Multisphere{Pixels: d.dim, Zeta: d.zeta},
+		"hypercube":   dataset.Hypercube(d.dim),
 		"gaussian":    dataset.Gaussian{Dim: d.dim},
 	}[name]
 	switch {
 	case d.points == nil:
-		return d, badRequest("`domain` must be cube, sphere, torus, multisphere or gaussian, not %q", name)
+		return d, badRequest("`domain` must be cube, sphere, torus, multisphere, hypercube or gaussian, not %q", name)
 	case d.dim == 0:
 		return d, badRequest("`%s` needs `dim`, of at least 1", field)
 	case !spheres && d.zeta != 0:
@@ -59,6 +63,19 @@ func (r *run) newDomain(name string, dim, zeta int, field string) (d domain, err
 		return d, badRequest("there is no multisphere with `dim` %d and `zeta` %d", d.dim, d.zeta)
 	}
 	return d, nil
+}
+
+// orHypercube gives the hypercube its one channel, and a multisphere of one channel that name.
+func (r *run) orHypercube(name string, zeta int) (string, int, error) {
+	switch {
+	case name == "hypercube" && zeta > 1 && zeta == r.shape.Channels:
+		return "", 0, badRequest("a pixel of the hypercube has one channel, and `shape` %s has %d; for an image write the channel last, as in 4x4x1", r.shapeText, zeta)
+	case name == "hypercube" && zeta > 1:
+		return "", 0, badRequest("a pixel of the hypercube has one channel, and `zeta` is %d; leave it out, or use `domain` multisphere", zeta)
+	case name == "hypercube", name == "multisphere" && zeta == 1:
+		return "hypercube", 1, nil
+	}
+	return name, zeta, nil
 }
 
 // kernelOnDomain reads the spec in a field, and checks that it fits the domain's points. For sigma=auto it draws
@@ -73,6 +90,9 @@ func (r *run) kernelOnDomain(d domain, field, spec string) (kernel.Kernel, error
 	}
 	if err == nil {
 		k, err = dataset.KernelOn(k, d.points)
+	}
+	if h, ok := k.(kernel.Harmonic); ok && err == nil && h.Shape.Channels == 1 && d.name != "hypercube" {
+		err = fmt.Errorf("a harmonic needs pixels of at least 2 channels, or `domain` hypercube, and the shape is %v", h.Shape)
 	}
 	if err != nil {
 		return nil, badRequest("`%s`: %w", field, err)

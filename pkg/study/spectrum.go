@@ -26,7 +26,7 @@ type SpectrumRequest struct {
 	Distance string `json:"distance,omitzero"`
 	From     string `json:"from,omitzero"`
 
-	// Domain is multisphere, which is the default, sphere or torus.
+	// Domain is multisphere, which is the default, sphere, hypercube or torus.
 	Domain string `json:"domain,omitzero"`
 	// Zeta is the dimension of the space that each sphere lies in; 0 means 3.
 	Zeta int `json:"zeta,omitzero"`
@@ -177,6 +177,9 @@ func (q *SpectrumRequest) completeDomain(r *run, points []multi.Point, kernels [
 	if q.Dim, q.Zeta, err = r.sizesOfShape(!torus, q.Dim, q.Zeta); err != nil {
 		return nil, err
 	}
+	if q.Domain, q.Zeta, err = r.orHypercube(q.Domain, q.Zeta); err != nil {
+		return nil, err
+	}
 	last := slices.MaxFunc(points, func(a, b multi.Point) int { return cmp.Compare(a.Length(), b.Length()) })
 	longest := last.Length()
 	if q.Dim == 0 && q.Domain == "sphere" {
@@ -189,10 +192,8 @@ func (q *SpectrumRequest) completeDomain(r *run, points []multi.Point, kernels [
 	switch {
 	case torus && q.Zeta != 0:
 		return nil, badRequest("`zeta` is for spheres; the torus takes `dim`")
-	case q.Zeta == 1 && q.Shape != "":
-		return nil, badRequest("`shape` %s has one channel, and spectra on spheres need at least 2: write the number of channels last, as in %sx3", q.Shape, strings.TrimSuffix(r.shape.String(), "x1"))
-	case q.Zeta == 1:
-		return nil, badRequest("`zeta` is 1, and spectra on spheres need at least 2")
+	case q.Zeta == 1 && q.Domain == "sphere":
+		return nil, badRequest("`zeta` is 1, and a sphere needs at least 2; for random signs use `domain` hypercube")
 	case q.Dim < longest && last.Style == multi.ByName:
 		return nil, badRequest("the pixel %d is asked for, counting from 0, and the input's size is %d", longest-1, q.Dim)
 	case q.Dim < longest && last.Pattern != "":
@@ -205,10 +206,10 @@ func (q *SpectrumRequest) completeDomain(r *run, points []multi.Point, kernels [
 		return dataset.Torus{Dim: q.Dim}, nil
 	}
 	switch q.Zeta = cmp.Or(q.Zeta, defaultZeta); {
-	case q.Domain == "multisphere":
+	case q.Domain == "multisphere", q.Domain == "hypercube":
 		return dataset.Multisphere{Pixels: q.Dim, Zeta: q.Zeta}, nil
 	case q.Domain != "sphere":
-		return nil, badRequest("`domain` must be sphere, multisphere or torus, not %q", q.Domain)
+		return nil, badRequest("`domain` must be sphere, multisphere, hypercube or torus, not %q", q.Domain)
 	case q.Dim != 1:
 		return nil, badRequest("a sphere is one pixel, with `zeta` for its dimension and single degrees in `k`; for %d pixels use `domain` multisphere", q.Dim)
 	}

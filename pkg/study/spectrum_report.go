@@ -40,6 +40,9 @@ func (r spectrumReport) where() string {
 	if r.torus {
 		return "torus, " + size
 	}
+	if r.zeta == 1 {
+		return "hypercube, " + size
+	}
 	return fmt.Sprintf("ζ = %d, %s", r.zeta, size)
 }
 

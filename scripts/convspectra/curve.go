@@ -12,9 +12,9 @@ import (
 type curveCommand struct {
 	Teacher string   `placeholder:"SPEC" help:"The covariance of the Gaussian target."`
 	Student []string `required:"" sep:"none" placeholder:"SPEC" help:"The kernel that is fitted. Repeat the flag to compare several on the same points."`
-	Domain  string   `placeholder:"NAME" help:"Where the points lie: cube (the default), sphere, torus, multisphere or gaussian."`
+	Domain  string   `placeholder:"NAME" help:"Where the points lie: cube (the default), sphere, torus, multisphere, hypercube (random signs) or gaussian."`
 	Dim     count    `placeholder:"D" help:"The number of coordinates, or of pixels on the multisphere."`
-	Zeta    count    `placeholder:"N" help:"The channels of a pixel on the multisphere (default: 3)."`
+	Zeta    count    `placeholder:"N" help:"The channels of a pixel on the multisphere (default: 3). With 1 it is the hypercube."`
 
 	Sizes       []sampleSize `placeholder:"P" help:"The numbers of training points (default: 128,256,512,1024; for data, the octaves up to 1024 that fit)."`
 	Trials      count        `placeholder:"N" help:"Independent sets of points (default: 8)."`

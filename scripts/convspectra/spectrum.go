@@ -15,7 +15,7 @@ type spectrumCommand struct {
 	From     string   `placeholder:"PIXEL" help:"The pixel that --distance is measured from, such as 3 or r1c1 (default: the first)."`
 	Zeta     count    `placeholder:"N" help:"The dimension of the space that each sphere lies in: a pixel's channels (default: 3)."`
 	Dim      count    `placeholder:"D" help:"The number of pixels, or of the torus's coordinates (default: the fewest on which no window wraps round the multi-indices)."`
-	Domain   string   `enum:"sphere,multisphere,torus" default:"multisphere" help:"sphere, multisphere or torus. A multisphere of one pixel is a sphere."`
+	Domain   string   `enum:"sphere,multisphere,hypercube,torus" default:"multisphere" help:"sphere, multisphere, hypercube or torus. A multisphere of one pixel is a sphere, and one of one channel is the hypercube."`
 	Output   []string `short:"o" sep:"none" placeholder:"FILE" help:"Write a table (.csv, .tsv, .json, .npy) or a plot (.png, .svg, .pdf)."`
 
 	budgetFlag
@@ -35,6 +35,7 @@ With --data it prints rank,eigenvalue,power,cumulative: the eigenvalues of the G
     convspectra spectrum --kernel cntk:depth=2 --pattern k --pattern k:0:k --k 1..32 -o rays.png
     convspectra spectrum --kernel cntk:depth=2,head=trace --shape 6x6x3 --k 1:1 --distance r0..2c0..2 -o distance.png
     convspectra spectrum --kernel 'ntk[2*[conv(2,pad=circular,b=0.1) gelu] gap dense]' --dim 6 --k 0..3:0..3
+    convspectra spectrum --kernel 'ntk[2*[conv(3) relu] flatten dense]' --domain hypercube --dim 30 --k 1@0..4,1:1,1:0:1
     convspectra spectrum --kernel conv:c=periodic,s=2 --domain torus --dim 9 --k 1:0,1:-1
     convspectra spectrum --kernel local:s=3,sigma=48 --data digits --rows 300 --classify -o modes.png`
 }

@@ -42,8 +42,9 @@ func TestDefaultSizeIsTheSmallestOnWhichNothingWraps(t *testing.T) {
 
 func TestOneChannelIsNotTakenForThree(t *testing.T) {
 	const line = "spectrum --kernel local:s=2 --k 1 --shape "
-	invokef(t, line+"10x1").expect(exitUsage, "one channel", "10x3")
-	invokef(t, line+"4x4x1").expect(exitUsage, "one channel", "4x4x3")
+	if one, three := invokef(t, line+"4x4x1").expect(exitOK), invokef(t, line+"4x4x3").expect(exitOK); one.stdout == three.stdout {
+		t.Errorf("one channel and three both give\n%s", one.stdout)
+	}
 	invokef(t, line+"10x1 --zeta 3").expect(exitUsage, "--zeta is 3")
 	if got, want := invokef(t, line+"10").expect(exitOK), invokef(t, line+"10x3").expect(exitOK); got.stdout != want.stdout {
 		t.Errorf("with no channels given:\n%swith three:\n%s", got.stdout, want.stdout)

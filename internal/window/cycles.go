@@ -1,0 +1,30 @@
+package window
+
+// Cycles is a group of shifts in the abstract: so many steps round the rows, and round the columns. Its
+// members are numbered row by row, as the windows to which they move the first. The waves on the
+// group are numbered in the same way, by their frequencies.
+type Cycles struct{ Rows, Cols int }
+
+// Cycles returns the abstract form of g.
+func (g Shifts) Cycles() Cycles {
+	if g.Order() == 1 {
+		return Cycles{1, 1}
+	}
+	return Cycles{g.period[0] / g.step[0], g.period[1] / g.step[1]}
+}
+
+// Order returns the number of shifts.
+func (c Cycles) Order() int { return c.Rows * c.Cols }
+
+// Period returns the number of times that the shift g must be applied to move nothing.
+func (c Cycles) Period(g int) int {
+	down, across := c.Rows/gcd(g/c.Cols, c.Rows), c.Cols/gcd(g%c.Cols, c.Cols)
+	return down / gcd(down, across) * across
+}
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}

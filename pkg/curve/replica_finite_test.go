@@ -1,0 +1,83 @@
+package curve
+
+import (
+	"math"
+	"testing"
+
+	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/spectrum"
+)
+
+// The identity kernel fits each point by itself: c samples, with the step 1/p each and the ridge λ, move its value by
+// c/(c+pλ)·(1 − e^(−t(c/p+λ))) of the way to their mean. The formula has no approximation here but Poisson's law.
+func TestRepeatsWithAFlatSpectrum(t *testing.T) {
+	const points = 1000
+	flat := spectrum.Modes{List: []spectrum.Mode{{Eigenvalue: 1.0 / points, Multiplicity: points, Power: 1.0 / points}}, Points: points}
+	for _, p := range []float64{1, 500, 1000, 8000, 200_000} {
+		for _, c := range []Conditions{{}, {Noise: 0.5}, {Ridge: 1e-3, Noise: 0.5}, {Time: 700}, {Ridge: 1e-3, Noise: 0.5, Time: 3000}} {
+			alpha := p / points
+			want, wantLearnt := math.Exp(-alpha), 0.0
+			for count := 1.0; count < 500; count++ {
+				logFactorial, _ := math.Lgamma(count + 1)
+				chance, learnt := math.Exp(count*math.Log(alpha)-alpha-logFactorial), count/(count+p*c.Ridge)
+				if c.Time > 0 {
+					learnt *= -math.Expm1(-c.Time * (count/p + c.Ridge))
+				}
+				want, wantLearnt = want+chance*((1-learnt)*(1-learnt)+c.Noise*learnt*learnt/count), wantLearnt+chance*learnt
+			}
+			got, err := ReplicaUnder(flat, p, c)
+			if err != nil || !(math.Abs(got.Error-want) <= 1e-7*want+1e-30) {
+				t.Errorf("P = %v, %+v: got %v, want %v: %v", p, c, got.Error, want, err)
+			}
+			if learnt, err := Learnt(flat, p, c); err != nil || len(learnt) != 1 || !(math.Abs(learnt[0]/wantLearnt-1) <= 1e-7) {
+				t.Errorf("P = %v, %+v: the fraction is %v, want %v: %v", p, c, learnt, wantLearnt, err)
+			}
+		}
+	}
+}
+
+func TestRareRepeatsLeaveTheUsualFormula(t *testing.T) {
+	usual := spectrum.Modes{Tail: 0.01, Unlearnable: 0.02, List: []spectrum.Mode{
+		{Eigenvalue: 0.05, Multiplicity: 10, Power: 0.04}, {Eigenvalue: 1e-3, Multiplicity: 300, Power: 1e-3},
+	}}
+	finite := usual
+	finite.Points = 100 / (2 * rareRepeats)
+	for _, c := range []Conditions{{}, {Ridge: 0.01, Noise: 0.3}, {Time: 200, Noise: 0.3}} {
+		want, _ := ReplicaUnder(usual, 100, c)
+		if got, err := ReplicaUnder(finite, 100, c); err != nil || got == want || !(math.Abs(got.Error/want.Error-1) <= 10*rareRepeats) {
+			t.Errorf("%+v: got %+v, want nearly %+v: %v", c, got, want, err)
+		}
+	}
+}
+
+// At P = 2ᵈ the usual formula gives 0 without noise, and has a peak with it.
+func TestPredictionsOnASmallHypercube(t *testing.T) {
+	domain, teacher := dataset.Hypercube(7), kernel.Laplace{Sigma: 4}
+	for name, c := range map[string]struct {
+		student kernel.Kernel
+		Options
+	}{
+		"interpolation": {kernel.NTK{Depth: 3}, Options{}},
+		"noise":         {kernel.NTK{Depth: 3}, Options{Noise: 0.5}},
+		"time":          {kernel.NTK{Depth: 3}, Options{Noise: 0.3, Time: 30}},
+		"low rank":      {kernel.Local{Filter: 3, Constituent: kernel.Laplace{Sigma: 2}}, Options{Ridge: Ridge{Lambda: 1e-3}}},
+	} {
+		o := c.Options
+		o.Sizes, o.Trials, o.TestPoints = []int{64, 128, 256}, 12, 128
+		theory, err := NewTheory(t.Context(), teacher, c.student, domain, o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		predicted, err := theory.Predict(t.Context(), o)
+		if err != nil || theory.Warnings(o) != nil {
+			t.Fatal(name, err, theory.Warnings(o))
+		}
+		measured := simulated(t, teacher, c.student, domain, o)
+		for i, want := range predicted {
+			if !(math.Abs(measured.Error[i]-want) <= 0.03*want+min(4*measured.StdErr[i], 0.25*want)) {
+				t.Errorf("%s at P = %d: measured %.4g ± %.2g, predicted %.4g", name, o.Sizes[i], measured.Error[i], measured.StdErr[i], want)
+			}
+		}
+	}
+}
