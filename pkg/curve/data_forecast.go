@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/repeats"
@@ -18,7 +19,7 @@ import (
 
 // A Forecast predicts the learning curve of a kernel on a data set, from the
 // eigenvalues of one Gram matrix and the targets' projections on its
-// eigenvectors. It fits no regression and has no free parameter.
+// eigenvectors. It fits no regression and has no free parameter. [SampleForecast] makes one for a teacher on a domain.
 type Forecast struct {
 	// Modes is the spectrum of [spectrum.GramModes], with one example for each set of repeats.
 	Modes spectrum.Modes
@@ -27,7 +28,9 @@ type Forecast struct {
 	// Outputs is the number of targets of an example, each of which gets its own noise; 0 means 1.
 	Outputs int
 
-	merged merged
+	merged      merged
+	tails       tails
+	leaveOneOut bool // the fits choose their own ridge
 }
 
 // NewForecast diagonalises the Gram matrix of n examples, whose targets are the rows of y.
@@ -37,7 +40,7 @@ func NewForecast(gram mat.Symmetric, y mat.Matrix) (*Forecast, error) {
 	if gram == nil {
 		return nil, errors.New("curve: there is no Gram matrix")
 	}
-	return newForecast(gram, y, repeats.InGram(gram.SymmetricDim(), gram.At))
+	return newForecast(gram, y, repeats.InGram(gram.SymmetricDim(), gram.At), 1)
 }
 
 // Forecast returns the forecast of what [Measure] measures on d, from that many of its examples, which
@@ -72,10 +75,15 @@ func (d Data) Forecast(ctx context.Context, student kernel.Kernel, examples int,
 		}
 	}
 	y, _ = d.choices().centered(y)
-	return newForecast(gram, y, groups)
+	f, err := newForecast(gram, y, groups, float64(rowsOf(y))/float64(rowsOf(d.X)))
+	if err == nil {
+		f.leaveOneOut = d.LeaveOneOut
+	}
+	return f, err
 }
 
-func newForecast(gram mat.Symmetric, y mat.Matrix, groups repeats.Groups) (f *Forecast, err error) {
+// newForecast takes the share of the data set that its examples are.
+func newForecast(gram mat.Symmetric, y mat.Matrix, groups repeats.Groups, share float64) (f *Forecast, err error) {
 	f = &Forecast{Examples: gram.SymmetricDim()}
 	if y == nil {
 		return nil, errors.New("curve: there are no targets")
@@ -84,6 +92,12 @@ func newForecast(gram mat.Symmetric, y mat.Matrix, groups repeats.Groups) (f *Fo
 	if f.Outputs = outputs; rows != f.Examples {
 		return nil, fmt.Errorf("curve: the targets have %d rows for %d examples", rows, f.Examples)
 	}
+	squares := make([]float64, rows)
+	for i := range squares {
+		row := mat.Row(nil, i, y)
+		squares[i] = floats.Dot(row, row)
+	}
+	f.tails = newTails(gram, squares, share)
 	if len(groups) < f.Examples {
 		gram, y, f.merged = mergeRepeats(gram, y, groups)
 	}
@@ -117,12 +131,24 @@ func (f *Forecast) At(p, ridge float64) (float64, error) {
 // Under is [Forecast.At] with noise added to each output of the training labels, and for a
 // fit that stops early. The error is against the targets as they were given.
 func (f *Forecast) Under(p float64, c Conditions) (float64, error) {
+	fit, err := f.under(p, c)
+	return fit.heldOut, err
+}
+
+// A subsetFit is the formula at one size.
+type subsetFit struct {
+	heldOut    float64        // the error on the other examples
+	Prediction                // on all the examples, at the end of training under the like ridge
+	modes      spectrum.Modes // with the ridge and the noise in them
+}
+
+func (f *Forecast) under(p float64, c Conditions) (fit subsetFit, _ error) {
 	n := float64(f.Examples)
 	if !(p > 0 && p < n) {
-		return 0, fmt.Errorf("curve: the spectrum of %d examples says nothing about training on %g", f.Examples, p)
+		return fit, fmt.Errorf("curve: the spectrum of %d examples says nothing about training on %g", f.Examples, p)
 	}
 	if err := cmp.Or(Ridge{Lambda: c.Ridge}.check(), c.check()); err != nil {
-		return 0, err
+		return fit, err
 	}
 	n, p = float64(cmp.Or(f.merged.inputs, f.Examples)), p/f.copies()
 	// Noise on all n labels adds evenly to the power of every mode, and to the error at a test example.
@@ -144,15 +170,17 @@ func (f *Forecast) Under(p float64, c Conditions) (float64, error) {
 		shifted[i] = list[i]
 		shifted[i].Eigenvalue += shift
 	}
-	prediction, err := Replica(spectrum.Modes{List: shifted}, p, 0)
+	fit.modes = spectrum.Modes{List: shifted}
+	prediction, err := Replica(fit.modes, p, 0)
+	fit.Prediction = prediction
 	if err == nil && stops(c.Time) {
 		prediction.Error, err = flow{
 			ensemble: subset{list, n, p}, Conditions: Conditions{Ridge: c.Ridge, Time: c.Time},
 			modes: spectrum.Modes{List: list}, p: p, theta: prediction.Threshold + shift,
 		}.error()
 	}
-	heldOut := prediction.Error * n / (n - p)
-	return max(0, heldOut-noise) + f.merged.variance, err
+	fit.heldOut = max(0, prediction.Error*n/(n-p)-noise) + f.merged.variance
+	return fit, err
 }
 
 // BestRidges returns the ridge of least predicted error at each of o.Sizes under o.Noise,
@@ -186,19 +214,4 @@ func (e subset) ridge(theta, _ complex128) (ridge, slope complex128) {
 func (e subset) fit(ridge, theta complex128) complexFit {
 	shift := ridge * complex(e.p/e.n, 0)
 	return newComplexFit(e.list, shift, theta-shift)
-}
-
-// Trusted returns the range of p in which [Forecast.At] has been found reliable:
-// from 16 to a quarter of the Gram matrix's rank. It is empty, with to < from,
-// if the rank is below 64. With repeats, both ends grow by the mean number of copies.
-//
-// In that range the forecast is within 15% of the measured curve on the digits,
-// and within 5% on pairs of CIFAR-10 classes, for fully connected, local,
-// convolutional and deep kernels. The formula takes the eigenvectors for
-// Gaussian, so that no example is harder than another; beyond the range it grows
-// optimistic where a few examples hold most of the error. On data with three
-// dimensions or fewer it can be several times too low within the range, so check
-// it against [Measure] at one size.
-func (f *Forecast) Trusted() (from, to int) {
-	return int(16 * f.copies()), int(f.Modes.Count() / 4 * f.copies())
 }

@@ -1,6 +1,7 @@
 package curve_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -95,13 +96,15 @@ func TestForecastWithRepeatsWhoseTargetsDiffer(t *testing.T) {
 	d, k, rng := withCopies(smooth(96), func(i int) int { return 2 + i%3 }), kernel.NTK{Depth: 2}, rand.New(rand.NewPCG(3, 4))
 	d.Y.Apply(func(_, _ int, v float64) float64 { return v + 0.3*rng.NormFloat64() }, d.Y)
 	f := sure(d.Forecast(t.Context(), k, 288, curve.Options{}))
-	from, to := f.Trusted()
-	o := curve.Options{Sizes: []int{from, to}, Trials: 48, Noise: 0.3, Ridge: curve.Ridge{Lambda: 1e-3}}
+	o := curve.Options{Sizes: []int{48, 72}, Trials: 48, Noise: 0.3, Ridge: curve.Ridge{Lambda: 1e-3}}
 	c := sure(curve.Measure(t.Context(), k, d, o))
 	for j, p := range c.X() {
-		if got := sure(f.Under(p, o.Conditions(j))); math.Abs(got-c.Error[j]) > 0.15*c.Error[j] || from != 48 || to != 72 {
+		if got := sure(f.Under(p, o.Conditions(j))); math.Abs(got-c.Error[j]) > 0.15*c.Error[j] {
 			t.Errorf("P = %g: predicted %v, measured %v ± %v", p, got, c.Error[j], c.StdErr[j])
 		}
+	}
+	if o.Sizes = []int{47}; !strings.Contains(fmt.Sprint(sure(f.Rough(t.Context(), o))), "needs 48 training examples") {
+		t.Error("16 inputs with three copies each are not the least")
 	}
 }
 

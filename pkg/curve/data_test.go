@@ -134,13 +134,13 @@ func TestMeasureRefuses(t *testing.T) {
 	}
 }
 
-// checkForecast compares forecast and measurement at the ends and the middle of
-// the trusted range, allowing the tolerance and 4.5 standard errors.
+// checkForecast compares forecast and measurement from 16 to a quarter of the examples,
+// allowing the tolerance and 4.5 standard errors.
 func checkForecast(t *testing.T, k kernel.Kernel, x, y *mat.Dense, ridge, tolerance float64) {
 	t.Helper()
 	gram := sure(kernel.Gram(t.Context(), k, x))
 	f := sure(curve.NewForecast(gram, y))
-	from, to := f.Trusted()
+	from, to := 16, f.Examples/4
 	o := curve.Options{Sizes: []int{from, int(math.Sqrt(float64(from * to))), to}, Trials: 48, Ridge: curve.Ridge{Lambda: ridge}}
 	c := sure(curve.Measure(t.Context(), k, curve.Data{X: x, Y: y, Gram: gram}, o))
 	for i, p := range c.X() {
@@ -187,8 +187,8 @@ func TestForecastOnGaussianFeatures(t *testing.T) {
 	k := kernel.Func(floats.Dot)
 	gram := sure(kernel.Gram(t.Context(), k, x))
 	f := sure(curve.NewForecast(gram, y))
-	if from, to := f.Trusted(); from != 16 || to != features/4 {
-		t.Errorf("the trusted range is %d to %d, want 16 to %d", from, to, features/4)
+	if rough := sure(f.Rough(t.Context(), curve.Options{Sizes: []int{17}})); len(rough) != 1 || !strings.Contains(rough[0].String(), "P = 17: the Gram matrix has rank 64") {
+		t.Errorf("the rough sizes are %v", rough)
 	}
 	for _, ridge := range []float64{0, 0.05} {
 		o := curve.Options{Sizes: []int{20, 120}, Trials: 12, Ridge: curve.Ridge{Lambda: ridge}}

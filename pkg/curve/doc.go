@@ -39,7 +39,8 @@
 // [Replica] predicts the error from a spectrum, with no fitted parameter, and
 // [TailSum] gives the target's power beyond the student's first P modes. [Predict]
 // starts from the kernels. A [Theory] keeps their spectrum for many predictions, finds
-// the best ridges, and warns where the formula is poor.
+// the best ridges, and names the sizes at which the formula is [Rough]. Where no exact spectrum
+// is known, [SampleForecast] predicts from that of sampled points.
 //
 // # Noise and time
 //

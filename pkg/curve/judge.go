@@ -14,25 +14,21 @@ func (c *Curve) Resolved() []int {
 	return c.Sizes[:slices.Index(c.Sizes, c.Unresolved[0])]
 }
 
-// Judge holds a prediction at each of c.Sizes against the curve, where from ≤ P ≤ to. It returns an error if
-// they differ by more than 15% and two standard errors or, after a single trial, by a factor of 2. It passes over
-// a prediction that is not finite.
-func (c *Curve) Judge(predicted []float64, from, to int) error {
-	if len(predicted) != len(c.Sizes) {
-		return fmt.Errorf("curve: there are %d predictions for %d sizes", len(predicted), len(c.Sizes))
-	}
-	for j, size := range c.Resolved() {
+// Judge holds a prediction at each of c.Sizes against the curve. It names the sizes at which they differ by more than 15% and
+// by more than three standard errors or, after a single trial, by a factor of 2. It passes over a prediction that is missing or NaN.
+func (c *Curve) Judge(predicted []float64) []Rough {
+	reasons := make([]string, min(len(c.Resolved()), len(predicted)))
+	for j := range reasons {
 		measured := c.Error[j]
 		allowed := min(measured, predicted[j])
 		if c.StdErr != nil {
-			allowed = 0.15*measured + 2*c.StdErr[j]
+			allowed = max(0.15*measured, 3*c.StdErr[j])
 		}
-		if from <= size && size <= to && !math.IsInf(predicted[j], 1) && math.Abs(predicted[j]-measured) > allowed {
-			return fmt.Errorf("do not trust the prediction: at P = %d it is %.2g times the measured error; "+
-				"the formula fails for smooth kernels, in few dimensions and without a ridge", size, predicted[j]/measured)
+		if math.Abs(predicted[j]-measured) > allowed {
+			reasons[j] = "the measured error contradicts it; the formula fails for smooth kernels, in few dimensions and without a ridge"
 		}
 	}
-	return nil
+	return byReason(c.Sizes, reasons)
 }
 
 // JudgeReach returns an error if the curve's [Extrapolation] to p examples lies outside the cases on which

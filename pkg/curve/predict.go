@@ -16,7 +16,7 @@ import (
 //
 // The spectrum is known for the kernels and domains of [spectrum.ModesFor].
 // Elsewhere the error wraps [spectrum.ErrUnknown], and for a size that needs more
-// modes than are within reach, [spectrum.ErrTooCostly].
+// modes than are within reach, [spectrum.ErrTooCostly]. [SampleForecast] then still predicts.
 //
 // The formula is an approximation. A [Theory] says where it is poor, and holds the
 // spectrum for other predictions.
@@ -34,7 +34,7 @@ type Theory struct {
 	// Modes is the student's spectrum, with the teacher's power in it.
 	Modes spectrum.Modes
 
-	// Dimension is that of the points' manifold, for [Theory.Warnings]; 0 means that it is high.
+	// Dimension is that of the points' manifold, for [Theory.Rough]; 0 means that it is high.
 	Dimension int
 }
 

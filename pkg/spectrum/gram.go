@@ -72,6 +72,35 @@ func GramModes(k mat.Symmetric, y mat.Matrix) (Modes, error) {
 	return m, m.Validate()
 }
 
+// GramModesFor is [GramModes] for targets that are a Gaussian field with the given covariance, such as
+// a teacher's Gram matrix on the same points. The power along each eigenvector is its mean over the targets.
+func GramModesFor(k mat.Symmetric, covariance *mat.SymDense) (m Modes, err error) {
+	n, err := gramOrder(k, 4)
+	if err != nil {
+		return Modes{}, err
+	}
+	if covariance == nil || covariance.SymmetricDim() != n {
+		return Modes{}, fmt.Errorf("spectrum: the covariance must have a row for each of the %d points", n)
+	}
+	r, err := linalg.RoundedRange(k)
+	if err != nil {
+		return Modes{}, fmt.Errorf("spectrum: the Gram matrix: %w", err)
+	}
+	total := mat.Trace(covariance) / float64(n)
+	if len(r.Values) > 0 {
+		for i, power := range linalg.QuadraticForms(covariance, r.Vectors) {
+			if power /= float64(n); power < -linalg.EntryError*total {
+				return Modes{}, errors.New("spectrum: the covariance of the targets is not positive semi-definite")
+			}
+			m.List = append(m.List, Mode{Eigenvalue: r.Values[i] / float64(n), Multiplicity: 1, Power: max(0, power)})
+		}
+	}
+	if rest := total - m.Power(); len(r.Values) < n && rest > traceRounding*total {
+		m.Unlearnable = rest
+	}
+	return m, m.Validate()
+}
+
 // gramOrder returns the order of k, once it is known that the given number of
 // matrices of its size fit in memory.
 func gramOrder(k mat.Symmetric, copies float64) (int, error) {

@@ -159,12 +159,9 @@ func (p problem) byDegree(eigenvalues func(ctx context.Context, degrees []int) (
 	}))}
 }
 
-// sampleInstead ends the errors for kernels whose pooling leaves no known eigenfunctions.
-const sampleInstead = "sampled data still give a spectrum and a forecast of the learning curve, as in spectrum.Gram and curve.NewForecast"
-
 var (
 	errPooled = fmt.Errorf("%w for a network that pools, unless by a gap head that shifts leave unchanged, "+
-		"which takes circular padding or disjoint fields, no local, and only dense after it; %s", ErrUnknown, sampleInstead)
+		"which takes circular padding or disjoint fields, no local, and only dense after it", ErrUnknown)
 	errUneven = fmt.Errorf("%w for a convolutional kernel whose patches overlap but do not go evenly round the input: "+
-		"use circular padding and a stride that divides the side; %s", ErrUnknown, sampleInstead)
+		"use circular padding and a stride that divides the side", ErrUnknown)
 )

@@ -3,16 +3,13 @@ package study
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/kernel"
-	"github.com/convspectra/convspectra/pkg/regress"
 	"github.com/convspectra/convspectra/pkg/result"
-	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
 // A problem is what the students of a curve are to learn: a teacher, or data.
@@ -22,16 +19,6 @@ type problem interface {
 	measure(ctx context.Context, from, to int, times []float64, o curve.Options) ([]*curve.Curve, error)
 	// predictor returns student i's spectrum.
 	predictor(ctx context.Context, i int, o curve.Options) (predictor, error)
-	// judge notes how far the predictions in student i's series can be trusted.
-	judge(i int, series []curveSeries)
-}
-
-// A predictor is one student's spectrum, as a [curve.Theory] is.
-type predictor interface {
-	// Predict may give NaN at the last sizes.
-	Predict(ctx context.Context, o curve.Options) ([]float64, error)
-	BestRidges(ctx context.Context, o curve.Options) ([]float64, error)
-	Warnings(o curve.Options) []regress.Warning
 }
 
 // Curve measures learning curves, or predicts them, or both. The table has a row for each student, time and
@@ -113,7 +100,7 @@ type curveSeries struct {
 	predicted []float64
 	ridges    []float64
 	modes     []modeSeries
-	doubts    []regress.Warning // about the prediction
+	rough     []curve.Rough // the sizes at which the prediction is poor
 
 	// On data:
 	extrapolation *curve.Extrapolation
@@ -136,8 +123,6 @@ func newSeries(q CurveRequest) (series []curveSeries) {
 // of returns the series of student i.
 func (c *curves) of(i int) []curveSeries { return c.series[i*len(c.times):][:len(c.times)] }
 
-func (c *curves) predicts() bool { return c.Predict || c.PredictOnly }
-
 func (c *curves) completed() CurveRequest {
 	q := c.CurveRequest
 	q.Students, q.Times = c.settled, slices.Clone(q.Times)
@@ -158,7 +143,7 @@ func (c *curves) measure(ctx context.Context, together bool) error {
 		group = students
 	}
 	for i := 0; i < students; i += group {
-		o.Ridges = c.of(i)[0].ridges
+		o.Ridges = c.measuredRidges(c.of(i)[0])
 		o.Progress = func(done, total int) {
 			update(i*steps+int(float64(group*steps)*float64(done)/float64(total)), students*steps)
 		}
@@ -168,57 +153,6 @@ func (c *curves) measure(ctx context.Context, together bool) error {
 		}
 		for j, m := range measured {
 			c.series[i*len(c.times)+j].measured = m
-		}
-	}
-	return nil
-}
-
-// predict fills in what is asked of the spectrum, in the series of student i. Where
-// the spectrum is out of reach that is an error, unless a measurement can go on without it.
-func (c *curves) predict(ctx context.Context, i int) error {
-	student, err := c.Students[i], c.predictSeries(ctx, i)
-	switch {
-	case !isRefusal(err):
-		return err
-	case c.bestRidge():
-		return fmt.Errorf("`ridge` best needs the spectrum of %s: %w", student, err)
-	case c.Modes:
-		return fmt.Errorf("`modes` needs the spectrum of %s: %w", student, err)
-	case c.PredictOnly && errors.Is(err, spectrum.ErrTooCostly):
-		return fmt.Errorf("%s: %w; smaller sizes, a ridge or an earlier time need fewer modes", student, err)
-	case c.PredictOnly:
-		return in(student, err)
-	}
-	c.warnf("prediction", "no prediction for %s: %v", student, err)
-	return nil
-}
-
-func (c *curves) predictSeries(ctx context.Context, i int) error {
-	o, series := c.options, c.of(i)
-	needs := o
-	if needs.Time = series[len(series)-1].time; c.bestRidge() && o.Noise > 0 {
-		needs.Ridge = curve.Ridge{Lambda: o.Noise, Decay: 1} // the best for a matched student
-	}
-	theory, err := c.problem.predictor(ctx, i, needs)
-	if err != nil {
-		return err
-	}
-	if c.bestRidge() {
-		if o.Ridges, err = theory.BestRidges(ctx, o); err != nil {
-			return err
-		}
-	}
-	for j := range series {
-		s := &series[j]
-		o.Time, s.ridges = s.time, o.Ridges
-		if s.predicted, err = theory.Predict(ctx, o); err != nil {
-			return err
-		}
-		s.doubts = theory.Warnings(o)
-		if known, ok := theory.(*curve.Theory); ok && c.Modes {
-			if s.modes, err = predictModes(ctx, known, o); err != nil {
-				return err
-			}
 		}
 	}
 	return nil

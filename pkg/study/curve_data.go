@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 
@@ -13,16 +12,14 @@ import (
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/model"
-	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 // A dataProblem is a set of examples, on random subsets of which the students are fitted.
 type dataProblem struct {
 	*curves
-	data      curve.Data
-	students  []kernel.Kernel
-	forecasts []*curve.Forecast
-	grams     []*mat.SymDense // on all the examples, where the prediction has computed them
+	data     curve.Data
+	students []kernel.Kernel
+	grams    []*mat.SymDense // on all the examples, where the prediction has computed them
 }
 
 // newDataProblem also fills in the sizes, if none were given.
@@ -47,15 +44,15 @@ func (c *curves) newDataProblem() (*dataProblem, error) {
 	if err := c.checkOutlook(); err != nil {
 		return nil, err
 	}
-	c.SpectrumRows = min(n, cmp.Or(c.SpectrumRows, min(4*max(largest, 128), maxSpectrumRows)))
+	c.SpectrumRows = min(n, cmp.Or(c.SpectrumRows, curve.ForecastRows(largest)))
 	if largest >= c.SpectrumRows && c.PredictOnly {
 		return nil, badRequest("the spectrum of %d examples says nothing about training on %d: raise `spectrum-rows`", c.SpectrumRows, largest)
 	}
 	c.settled = e.specs()
 	return &dataProblem{
 		curves: c, students: e.kernels,
-		data:      curve.Data{X: e.X, Y: e.Y, OneHot: c.Classify, ErrorRate: c.ErrorRate, Center: c.Center, LeaveOneOut: c.leaveOneOut()},
-		forecasts: make([]*curve.Forecast, len(e.kernels)), grams: make([]*mat.SymDense, len(e.kernels)),
+		data:  curve.Data{X: e.X, Y: e.Y, OneHot: c.Classify, ErrorRate: c.ErrorRate, Center: c.Center, LeaveOneOut: c.leaveOneOut()},
+		grams: make([]*mat.SymDense, len(e.kernels)),
 	}, nil
 }
 
@@ -95,48 +92,9 @@ func (p *dataProblem) predictor(ctx context.Context, i int, o curve.Options) (_ 
 		}
 	}
 	p.grams[i] = d.Gram
-	p.forecasts[i], err = d.Forecast(ctx, p.students[i], p.SpectrumRows, o)
-	return dataPredictor{p.forecasts[i], d.LeaveOneOut}, err
-}
-
-type dataPredictor struct {
-	*curve.Forecast
-	leaveOneOut bool
-}
-
-// Predict gives NaN at the sizes that the spectrum does not reach. For fits that choose their own
-// ridge, it predicts the error under the best one.
-func (f dataPredictor) Predict(ctx context.Context, o curve.Options) (_ []float64, err error) {
-	predicted := slices.Repeat([]float64{math.NaN()}, len(o.Sizes))
-	reached, _ := slices.BinarySearch(o.Sizes, f.Examples)
-	if o.Sizes = o.Sizes[:reached]; f.leaveOneOut && reached > 0 {
-		if o.Ridges, err = f.BestRidges(ctx, o); err != nil {
-			return nil, err
-		}
+	f, err := d.Forecast(ctx, p.students[i], p.SpectrumRows, o)
+	if err == nil {
+		p.sayf("prediction", "%s: the prediction is from the spectrum of %d examples", p.Students[i], f.Examples)
 	}
-	for j, size := range o.Sizes {
-		if predicted[j], err = f.Under(float64(size), o.Conditions(j)); err != nil {
-			return nil, err
-		}
-	}
-	return predicted, nil
-}
-
-// Warnings are left to judge, which sees the measurement.
-func (dataPredictor) Warnings(curve.Options) []regress.Warning { return nil }
-
-// judge says where student i's prediction can be trusted. The range rests on
-// an assumption about the data, so it is held against the measured curve.
-func (p *dataProblem) judge(i int, series []curveSeries) {
-	forecast := p.forecasts[i]
-	from, to := forecast.Trusted()
-	if from > to {
-		p.warnf("prediction", "%s: the Gram matrix of %d examples has rank %g, too low to trust the prediction at any P", p.Students[i], forecast.Examples, forecast.Modes.Count())
-		return
-	}
-	if measured := series[0].measured; measured == nil {
-		p.sayf("prediction", "%s: the prediction, from the spectrum of %d examples, is for P = %d…%d, and fails on data of few dimensions: check it with `predict`", p.Students[i], forecast.Examples, from, to)
-	} else if p.predictionsHold(series, from, to) && len(measured.Warnings) == 0 {
-		p.sayf("prediction", "%s: the prediction, from the spectrum of %d examples, can be trusted for P = %d…%d", p.Students[i], forecast.Examples, from, to)
-	}
+	return f, err
 }

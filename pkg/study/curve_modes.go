@@ -54,7 +54,7 @@ func (c *curves) measureModes(ctx context.Context, p *teacherProblem) error {
 		if indices == nil {
 			continue
 		}
-		o.Time, o.Ridges = s.time, s.ridges
+		o.Time, o.Ridges = s.time, c.measuredRidges(s)
 		o.Progress = func(done, total int) { update(i*total+done, len(c.series)*total) }
 		fractions, err := curve.SimulateLearnt(ctx, p.pairs[i/len(c.times)].Student, p.domain.points, indices, o)
 		if err != nil && !errors.Is(err, kernel.ErrShardDone) {
@@ -73,7 +73,7 @@ func (c *curves) modesTable(image kernel.Shape) *result.Table {
 		columns(!c.PredictOnly, "measured", "stderr"), columns(len(c.Times) > 0, "time"), columns(len(c.Students) > 1, "student"))}
 	for _, s := range c.series {
 		for _, mode := range s.modes {
-			for j, size := range c.Sizes {
+			for j, size := range c.allSizes() {
 				t.Add(map[string]any{
 					"index": indexText(mode.Index, image), "eigenvalue": mode.Eigenvalue,
 					"multiplicity": mode.Multiplicity, "power": mode.Multiplicity * mode.Power,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/convspectra/convspectra/pkg/figure"
 )
@@ -11,12 +12,19 @@ import (
 // plot draws the errors against the size or, if there are more times than sizes, against the time.
 func (c *curves) plot() Figure {
 	axis := "test error ε"
+	var key []string
 	if c.PredictOnly {
 		axis = "predicted " + axis
 	} else if c.predicts() && slices.ContainsFunc(c.series, func(s curveSeries) bool { return s.predicted != nil }) {
-		axis += " (dashed: predicted)"
+		key = append(key, "dashed: predicted")
 	}
-	if len(c.times) > len(c.Sizes) {
+	if c.predicts() && slices.ContainsFunc(c.series, func(s curveSeries) bool { return s.rough != nil }) {
+		key = append(key, "hollow: rough")
+	}
+	if key != nil {
+		axis += " (" + strings.Join(key, "; ") + ")"
+	}
+	if len(c.times) > len(c.allSizes()) {
 		return c.againstTime(axis)
 	}
 	p := figure.LogLog(c.title(), "training points P", axis)
@@ -27,8 +35,8 @@ func (c *curves) plot() Figure {
 				t.label += ",  " + exponent
 			}
 		}
-		for j, size := range c.Sizes {
-			t.add(float64(size), s, j, c.predicts())
+		for j, size := range c.allSizes() {
+			t.add(float64(size), s, j, size, c.predicts())
 		}
 		if marks := t.draw(p); s.extrapolation != nil {
 			c.drawOutlook(p, s.extrapolation, marks)
@@ -51,19 +59,23 @@ func (c *curves) title() string {
 func (c *curves) againstTime(axis string) *figure.Plot {
 	p := figure.LogLog(c.title(), "training time t", axis)
 	for series := range slices.Chunk(c.series, len(c.times)) {
-		for j, size := range c.Sizes {
+		for j, size := range c.allSizes() {
 			t := trace{label: fmt.Sprintf("%s, P = %d", series[0].student, size)}
 			var end trace
 			for _, s := range series {
 				if math.IsInf(s.time, 1) {
-					end.add(s.time, s, j, c.predicts())
+					end.add(s.time, s, j, size, c.predicts())
 				} else {
-					t.add(s.time, s, j, c.predicts())
+					t.add(s.time, s, j, size, c.predicts())
 				}
 			}
 			drawn := t.draw(p)
 			if level := slices.Concat(end.measured, end.predicted); len(level) > 0 && level[0] > 0 {
-				p.HLine(fmt.Sprintf("P = %d, t = ∞", size), level[0]).Like(drawn).Dotted()
+				label := fmt.Sprintf("P = %d, t = ∞", size)
+				if end.measured == nil && end.rough[0] {
+					label += " (rough)"
+				}
+				p.HLine(label, level[0]).Like(drawn).Dotted()
 			}
 		}
 	}
@@ -75,11 +87,12 @@ type trace struct {
 	label                 string
 	x, measured, stderr   []float64
 	predictedX, predicted []float64
+	rough                 []bool // for each predicted value
 }
 
 // add puts size j of a series at x. It leaves out a prediction that is not finite.
-func (t *trace) add(x float64, s curveSeries, j int, predicts bool) {
-	if s.measured != nil {
+func (t *trace) add(x float64, s curveSeries, j, size int, predicts bool) {
+	if s.measured != nil && j < len(s.measured.Error) {
 		t.x, t.measured = append(t.x, x), append(t.measured, s.measured.Error[j])
 		if s.measured.StdErr != nil {
 			t.stderr = append(t.stderr, s.measured.StdErr[j])
@@ -87,20 +100,48 @@ func (t *trace) add(x float64, s curveSeries, j int, predicts bool) {
 	}
 	if predicts && s.predicted != nil && s.predicted[j] <= math.MaxFloat64 {
 		t.predictedX, t.predicted = append(t.predictedX, x), append(t.predicted, s.predicted[j])
+		t.rough = append(t.rough, s.isRough(size))
 	}
 }
 
-func (t *trace) draw(p *figure.Plot) *figure.Series {
-	if t.measured == nil {
-		return p.Marks(t.label, t.predictedX, t.predicted).Joined()
+// draw gives a rough prediction a hollow mark, and dotted lines to its neighbours.
+func (t *trace) draw(p *figure.Plot) (marks *figure.Series) {
+	x, y := t.pick(false)
+	switch {
+	case t.measured == nil && x == nil:
+		return p.Marks(t.label, t.predictedX, t.predicted).Open().Joined().Dotted()
+	case t.measured == nil:
+		marks = p.Marks(t.label, x, y)
+	default:
+		if marks = p.Marks(t.label, t.x, t.measured).Band(t.stderr); t.predicted == nil {
+			return marks.Joined()
+		}
 	}
-	marks := p.Marks(t.label, t.x, t.measured)
-	if t.stderr != nil {
-		marks.Band(t.stderr)
+	if x, y := t.pick(true); x != nil {
+		p.Marks("", x, y).Open().Like(marks)
 	}
-	if t.predicted == nil {
-		return marks.Joined()
+	dotted := func(i int) bool { return t.rough[i] || t.rough[i+1] }
+	for from, to := 0, 1; to < len(t.predicted); to++ {
+		if to+1 < len(t.predicted) && dotted(to) == dotted(from) {
+			continue
+		}
+		line := p.Line("", t.predictedX[from:to+1], t.predicted[from:to+1]).Like(marks)
+		if dotted(from) {
+			line.Dotted()
+		} else if t.measured != nil {
+			line.Dashed()
+		}
+		from = to
 	}
-	p.Line("", t.predictedX, t.predicted).Dashed().Like(marks)
 	return marks
+}
+
+// pick returns the predictions that are rough, or those that are not.
+func (t *trace) pick(rough bool) (x, y []float64) {
+	for i, is := range t.rough {
+		if is == rough {
+			x, y = append(x, t.predictedX[i]), append(y, t.predicted[i])
+		}
+	}
+	return x, y
 }

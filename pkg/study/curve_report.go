@@ -14,21 +14,17 @@ func (c *curves) summarise() {
 	if m := c.series[0].measured; m != nil && m.Repeats > 0 {
 		c.notef("repeats", "%d examples repeat the inputs of another; copies stay on one side of each split, so the error is that on new inputs", m.Repeats)
 	}
-	for i, s := range c.series {
-		c.warn(s.label, s.doubts)
+	for i := range c.series {
+		s := &c.series[i]
+		c.judge(s)
 		if s.measured == nil {
-			s.summarisePrediction(c.run, c.Sizes)
+			s.summarisePrediction(c.run, c.allSizes())
 			continue
 		}
 		if i%len(c.times) == 0 {
 			c.warn(s.student, s.measured.Warnings)
 		}
 		s.summariseMeasurement(c.run, c.Domain == "hypercube")
-	}
-	for i := range c.Students {
-		if c.of(i)[0].predicted != nil {
-			c.problem.judge(i, c.of(i))
-		}
 	}
 	if c.Data.given() && !c.PredictOnly {
 		c.lookAhead()
@@ -37,7 +33,7 @@ func (c *curves) summarise() {
 
 func (s curveSeries) summarisePrediction(r *run, sizes []int) {
 	n := len(sizes)
-	if n < 2 {
+	if n < 2 || s.isRough(sizes[n-1]) || s.isRough(sizes[n-2]) {
 		return
 	}
 	if law, err := curve.FitPowerLaw([]float64{float64(sizes[n-2]), float64(sizes[n-1])}, s.predicted[n-2:]); err == nil {
@@ -69,21 +65,6 @@ func (s curveSeries) summariseMeasurement(r *run, finite bool) {
 	r.sayf("slope", "%s", line)
 }
 
-// predictionsHold holds each series that has both curves to [curve.Curve.Judge], and warns of those that fail.
-func (r *run) predictionsHold(series []curveSeries, from, to int) bool {
-	all := true
-	for _, s := range series {
-		if s.measured == nil || s.predicted == nil {
-			continue
-		}
-		if err := s.measured.Judge(s.predicted, from, to); err != nil {
-			r.warnf("prediction", "%s: %v", s.label, err)
-			all = false
-		}
-	}
-	return all
-}
-
 // exponentText is empty if there is no exponent: for one resolved size, or an error of 0.
 func exponentText(c *curve.Curve, from int) string {
 	sizes := c.Resolved()
@@ -102,24 +83,28 @@ func exponentText(c *curve.Curve, from int) string {
 
 func (c *curves) table() *result.Table {
 	t := &result.Table{Columns: distinct(slices.Concat([]string{"P"},
-		columns(!c.PredictOnly, "error", "stderr"), columns(c.predicts(), "predicted"), columns(c.bestRidge(), "ridge"), columns(len(c.Times) > 0, "time"),
-		columns(len(c.Extrapolate) > 0, "predicted", "low", "high"), columns(c.Goal != nil, "goal", "fewest", "most"),
+		columns(!c.PredictOnly, "error", "stderr"), columns(c.predicts(), "predicted", "rough"), columns(c.bestRidge(), "ridge"), columns(len(c.Times) > 0, "time"),
+		columns(len(c.Extrapolate) > 0 && c.Data.given(), "predicted", "low", "high"), columns(c.Goal != nil, "goal", "fewest", "most"),
 		columns(c.Paired, "difference", "difference_stderr"), columns(len(c.Students) > 1, "student")))}
 	for _, s := range c.series {
-		for j, size := range c.Sizes {
+		for j, size := range c.allSizes() {
 			row := map[string]any{
 				"P": size, "ridge": cellAt(s.ridges, j), "time": s.time, "student": s.student,
 				"difference": cellAt(s.difference.Mean, j), "difference_stderr": cellAt(s.difference.StdErr, j),
 			}
 			if s.measured != nil {
-				row["error"], row["stderr"] = s.measured.Error[j], cellAt(s.measured.StdErr, j)
+				row["error"], row["stderr"] = cellAt(s.measured.Error, j), cellAt(s.measured.StdErr, j)
 			}
-			if c.predicts() {
+			if s.isRough(size) {
+				row["rough"] = cellAt(s.predicted, j)
+			} else if c.predicts() {
 				row["predicted"] = cellAt(s.predicted, j)
 			}
 			t.Add(row)
 		}
-		c.addOutlook(t, s)
+		if c.Data.given() {
+			c.addOutlook(t, s)
+		}
 	}
 	return t
 }

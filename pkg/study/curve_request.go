@@ -40,9 +40,14 @@ type CurveRequest struct {
 	// Times are those at which gradient flow is stopped. 0 and +Inf are the end of training.
 	Times []float64 `json:"time,omitzero"`
 
-	// Predict adds the replica formula's prediction. PredictOnly measures nothing.
+	// Predict adds the replica formula's prediction, as `predicted` or, where it is poor, as `rough`. PredictOnly measures nothing.
 	Predict     bool `json:"predict,omitzero"`
 	PredictOnly bool `json:"predict-only,omitzero"`
+	// SpectrumRows is the number of examples, or of sampled points, that a prediction without an exact
+	// spectrum rests on; 0 means four times the largest size, from 1024 to 4096.
+	SpectrumRows int `json:"spectrum-rows,omitzero"`
+	// Extrapolate adds rows for larger sizes: with a teacher from the spectrum, and on data from the measured curve.
+	Extrapolate []int `json:"extrapolate,omitzero"`
 	// Modes asks for [Result].Modes: how much of each leading mode is learnt at each size.
 	Modes bool `json:"modes,omitzero"`
 
@@ -54,11 +59,8 @@ type CurveRequest struct {
 	Center      bool `json:"center,omitzero"`
 	// ErrorRate measures the share of mistakes, in place of the squared error.
 	ErrorRate bool `json:"error-rate,omitzero"`
-	// SpectrumRows is the number of examples that a prediction rests on; 0 means four times the largest size, up to 4096.
-	SpectrumRows int `json:"spectrum-rows,omitzero"`
-	// Extrapolate adds rows for larger sizes, and Goal one for the examples that this error needs.
-	Extrapolate []int    `json:"extrapolate,omitzero"`
-	Goal        *float64 `json:"goal,omitzero"`
+	// Goal adds a row for the examples that this error needs.
+	Goal *float64 `json:"goal,omitzero"`
 	// Paired adds each student's error less the first's.
 	Paired  bool    `json:"paired,omitzero"`
 	Reading Reading `json:"reading,omitzero"`
@@ -102,7 +104,7 @@ func (q *CurveRequest) check(o Options) error {
 		return badRequest("`predict-only` simulates nothing, so it cannot go with `trials`, `test-points`, `stage`, `estimator`, `store` or `shard`")
 	case o.OnlyNumbers && len(q.Students) > 1:
 		return badRequest("an .npy file cannot name several students: write a .csv, .tsv or .json file")
-	case !onData && !isZero(q.Data, q.Classify, q.Standardize, q.Center, q.ErrorRate, q.SpectrumRows, q.Extrapolate, q.Goal, q.Paired, q.Reading):
+	case !onData && !isZero(q.Data, q.Classify, q.Standardize, q.Center, q.ErrorRate, q.Goal, q.Paired, q.Reading):
 		return errNeedsData
 	case !onData && q.Teacher == "":
 		return badRequest("give a target: `teacher` with `dim`, or `data`")

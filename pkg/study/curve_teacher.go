@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/convspectra/convspectra/pkg/curve"
@@ -28,6 +27,12 @@ func (c *curves) newTeacherProblem() (_ *teacherProblem, err error) {
 		return nil, err
 	}
 	c.Domain, c.Dim, c.Zeta = p.domain.name, p.domain.dim, p.domain.zeta
+	if last := slices.Max(c.options.Sizes); len(c.Extrapolate) > 0 && slices.Min(c.Extrapolate) <= last {
+		return nil, badRequest("`extrapolate` %d: the curve is measured up to P = %d, so give larger sizes", slices.Min(c.Extrapolate), last)
+	}
+	if c.SpectrumRows < 0 {
+		return nil, badRequest("`spectrum-rows` cannot be negative")
+	}
 	teacher, err := c.kernelOnDomain(p.domain, "teacher", c.Teacher)
 	if err != nil {
 		return nil, err
@@ -56,8 +61,4 @@ func (p *teacherProblem) measure(ctx context.Context, from, to int, times []floa
 
 func (p *teacherProblem) predictor(ctx context.Context, i int, o curve.Options) (predictor, error) {
 	return curve.NewTheory(ctx, p.pairs[i].Teacher, p.pairs[i].Student, p.domain.points, o)
-}
-
-func (p *teacherProblem) judge(_ int, series []curveSeries) {
-	p.predictionsHold(series, 1, math.MaxInt)
 }

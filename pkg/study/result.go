@@ -65,7 +65,7 @@ type Note struct {
 	//	test        the test error, or why there is none
 	//	rounding    values that are unknown, or lost in rounding
 	//	slope       a fitted exponent
-	//	prediction  how far a predicted curve can be trusted
+	//	prediction  what a predicted curve rests on, and where it is rough
 	//	outlook     a comparison or an extrapolation of curves
 	//	refused     a kernel that has no rows in the table
 	Code string `json:"code"`
@@ -95,11 +95,7 @@ func (r *run) warnf(code, format string, args ...any) {
 // warn notes what was found wrong with the kernel of a spec.
 func (r *run) warn(spec string, warnings []regress.Warning) {
 	for _, w := range warnings {
-		code := "kernel"
-		if w.Cause == regress.Approximate {
-			code = "prediction"
-		}
-		r.warnf(code, "%s: %v", spec, w)
+		r.warnf("kernel", "%s: %v", spec, w)
 	}
 }
 
@@ -129,7 +125,7 @@ func columns(wanted bool, names ...string) []string {
 
 // cellAt is values[j], or empty if that is not known.
 func cellAt(values []float64, j int) any {
-	if values == nil || math.IsNaN(values[j]) {
+	if j >= len(values) || math.IsNaN(values[j]) {
 		return nil
 	}
 	return values[j]

@@ -35,6 +35,11 @@ type SpectrumRequest struct {
 	// Shape is D, DxC or HxWxC. On a domain it takes the place of Dim and Zeta.
 	Shape string `json:"shape,omitzero"`
 
+	// Sample takes the place of the frequencies: the spectrum is that of so many points, on any domain of a [CurveRequest].
+	// Teacher, if it is given, is the covariance of their targets.
+	Sample  int    `json:"sample,omitzero"`
+	Teacher string `json:"teacher,omitzero"`
+
 	// Data takes the place of the frequencies and the domain.
 	Data Source `json:"data,omitzero"`
 	// SpectrumRows is the most examples whose Gram matrix is diagonalised; 0 means 4096.
@@ -46,7 +51,7 @@ type SpectrumRequest struct {
 	Reading     Reading `json:"reading,omitzero"`
 }
 
-// Spectrum returns the table k, eigenvalue, multiplicity, error or, on data, rank, eigenvalue, power,
+// Spectrum returns the table k, eigenvalue, multiplicity, error or, on data or a sample, rank, eigenvalue, power,
 // cumulative. If the spectrum of only some kernels is refused, there is both a result and an error.
 // [spectrum.WithBudget] sets what is too costly.
 func Spectrum(ctx context.Context, q SpectrumRequest, o Options) (*Result, error) {
@@ -58,8 +63,10 @@ func Spectrum(ctx context.Context, q SpectrumRequest, o Options) (*Result, error
 	switch onData := q.Data.given(); {
 	case !onData && !isZero(q.Data, q.SpectrumRows, q.Classify, q.Standardize, q.Center, q.Reading):
 		return nil, errNeedsData
-	case !onData && q.K == "":
-		return nil, badRequest("give frequencies with `k`, or examples with `data`")
+	case !onData && q.K == "" && q.Sample == 0:
+		return nil, badRequest("give frequencies with `k`, a number of points with `sample`, or examples with `data`")
+	case q.Teacher != "" && q.Sample == 0:
+		return nil, badRequest("`teacher` needs `sample`; curve `modes` gives a teacher's power in an exact spectrum")
 	case onData && !isZero(q.K, q.Patterns, q.Distance, q.From, q.Zeta, q.Dim, q.Domain):
 		return nil, badRequest("`data` takes the place of `k`, `pattern`, `distance`, `from`, `zeta`, `dim` and `domain`")
 	case o.Store != "":
@@ -69,6 +76,9 @@ func Spectrum(ctx context.Context, q SpectrumRequest, o Options) (*Result, error
 	}
 	if err := r.checkSpecs("kernel", q.Kernels...); err != nil {
 		return nil, err
+	}
+	if q.Sample != 0 {
+		return q.onSample(ctx, r)
 	}
 	if q.Data.given() {
 		return q.onData(ctx, r)
@@ -113,7 +123,7 @@ func (q SpectrumRequest) onDomain(ctx context.Context, r *run) (_ *Result, err e
 		case ctx.Err() != nil:
 			return nil, err
 		case isRefusal(err):
-			refused = append(refused, fmt.Errorf("%s%w", report.prefix(q.Kernels[i]), err))
+			refused = append(refused, fmt.Errorf("%s%w; %s", report.prefix(q.Kernels[i]), err, sampleInstead))
 		default: // all its inputs come from the request
 			return nil, badRequest("%s with %s: %w", q.Kernels[i], report.where(), err)
 		}
@@ -126,6 +136,8 @@ func (q SpectrumRequest) onDomain(ctx context.Context, r *run) (_ *Result, err e
 	}
 	return r.finish(Result{Table: report.table(), Request: q, draw: report.plot}), errors.Join(refused...)
 }
+
+const sampleInstead = "`sample` N, in place of `k`, gives the spectrum of N points drawn from the domain"
 
 // isRefusal reports whether a valid spectrum is out of reach.
 func isRefusal(err error) bool {
@@ -209,7 +221,7 @@ func (q *SpectrumRequest) completeDomain(r *run, points []multi.Point, kernels [
 	case q.Domain == "multisphere", q.Domain == "hypercube":
 		return dataset.Multisphere{Pixels: q.Dim, Zeta: q.Zeta}, nil
 	case q.Domain != "sphere":
-		return nil, badRequest("`domain` must be sphere, multisphere, hypercube or torus, not %q", q.Domain)
+		return nil, badRequest("for an exact spectrum `domain` must be sphere, multisphere, hypercube or torus, not %q; on cube and gaussian too, %s", q.Domain, sampleInstead)
 	case q.Dim != 1:
 		return nil, badRequest("a sphere is one pixel, with `zeta` for its dimension and single degrees in `k`; for %d pixels use `domain` multisphere", q.Dim)
 	}

@@ -16,7 +16,7 @@ func digitsCurve(t *testing.T, flags ...string) outcome {
 }
 
 func TestCurveOnData(t *testing.T) {
-	o := digitsCurve(t, "--classify", "--predict", "--sizes", "16,40", "--trials", "32").expect(exitOK, "trusted for P = 16…40")
+	o := digitsCurve(t, "--classify", "--predict", "--sizes", "16,40", "--trials", "32").expect(exitOK, "from the spectrum of 160 examples")
 	measured, stderr := o.column("error"), o.column("stderr")
 	for i, predicted := range o.column("predicted") {
 		if !(math.Abs(predicted-measured[i]) <= 0.15*measured[i]+4.5*stderr[i]) {
@@ -35,7 +35,7 @@ func TestCurveOnData(t *testing.T) {
 func TestCurveOnDataPastTheSpectrum(t *testing.T) {
 	flags := strings.Fields("--student local:s=3,sigma=48 --predict --spectrum-rows 40 --sizes 8,64")
 	records := digitsCurve(t, flags...).records()
-	if len(records) != 5 || records[1][3] == "" || records[2][3] != "" || records[4][4] != "local:s=3,sigma=48" {
+	if len(records) != 5 || records[1][4] == "" || records[2][3]+records[2][4] != "" || records[4][5] != "local:s=3,sigma=48" {
 		t.Errorf("got %q", records)
 	}
 	path := filepath.Join(t.TempDir(), "c.svg")
@@ -45,13 +45,13 @@ func TestCurveOnDataPastTheSpectrum(t *testing.T) {
 	}
 }
 
-func TestCurveOnDataWarnsOfAFalsePrediction(t *testing.T) {
+func TestCurveOnDataMarksAFalsePredictionRough(t *testing.T) {
 	var table strings.Builder
 	for i := range 256 {
 		fmt.Fprintf(&table, "%d,%v\n", i, math.Sin(float64(i)/40))
 	}
 	path := tempFile(t, "line.csv", table.String())
-	invoke(t, "curve", "--data", path, "--student", "fc:sigma=256", "--predict", "--sizes", "32", "--trials", "256").expect(exitOK, "do not trust")
+	invoke(t, "curve", "--data", path, "--student", "fc:sigma=256", "--predict", "--sizes", "32", "--trials", "256").expect(exitOK, "rough at P = 32")
 }
 
 func TestCurveOnDataRefuses(t *testing.T) {

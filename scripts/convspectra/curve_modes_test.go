@@ -89,5 +89,5 @@ func TestBadModesAreRefused(t *testing.T) {
 	} {
 		invoke(t, strings.Fields("curve --student fc "+flags)...).expect(exitUsage, want)
 	}
-	invoke(t, strings.Fields("curve --student fc --teacher fc --dim 3 --modes m.csv")...).expect(exitFailure, "--modes needs the spectrum")
+	invoke(t, strings.Fields("curve --student fc --teacher fc --dim 3 --modes m.csv")...).expect(exitFailure, "--modes needs the exact spectrum")
 }

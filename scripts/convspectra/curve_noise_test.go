@@ -26,7 +26,7 @@ func wantHeader(t *testing.T, o outcome, header string) {
 func TestCurveOverTime(t *testing.T) {
 	plot := filepath.Join(t.TempDir(), "time.svg")
 	o := invoke(t, append(strings.Fields(noisyCurve+"--student gpk:depth=2 --sizes 32,64 --time inf,30 --time 3 --predict -o - -o"), plot)...)
-	wantHeader(t, o, "P,error,stderr,predicted,time,student")
+	wantHeader(t, o, "P,error,stderr,predicted,rough,time,student")
 	inf := math.Inf(1)
 	if got := o.column("time")[:7]; !slices.Equal(got, []float64{3, 3, 30, 30, inf, inf, 3}) {
 		t.Errorf("the times are %v", got)
@@ -57,7 +57,7 @@ func TestBestRidgeIsEachStudentsOwn(t *testing.T) {
 func TestPredictOnly(t *testing.T) {
 	const line = "curve --teacher %[1]s --student %[1]s --domain torus --dim 9 --noise 0.1 --ridge best --predict-only --sizes 1e11,1e12"
 	o := invokef(t, line, "local:c=chordal,s=2").expect(exitOK, "β = 0.33")
-	wantHeader(t, o, "P,predicted,ridge")
+	wantHeader(t, o, "P,predicted,rough,ridge")
 	if got := o.records()[2][0]; got != "1000000000000" {
 		t.Errorf("the last size is %s", got)
 	}
@@ -66,15 +66,15 @@ func TestPredictOnly(t *testing.T) {
 
 	plot := filepath.Join(t.TempDir(), "peak.svg")
 	o = invoke(t, append(strings.Fields("curve --teacher fc --student ntk[dense] --domain sphere --dim 20 --predict-only --sizes 10,20,80 -o - -o"), plot)...)
-	if got := o.expect(exitOK, "at P = 20: it is near the interpolation peak").column("predicted"); !math.IsInf(got[1], 1) {
+	if got, rough := o.expect(exitOK, "at P = 20: it is near the interpolation peak").predictions(); !math.IsInf(got[1], 1) || !rough[1] || rough[2] {
 		t.Errorf("predicted %v", got)
 	}
 }
 
 func TestNoiseAndTimeOnData(t *testing.T) {
-	o := digitsCurve(t, "--classify", "--predict", "--sizes", "32", "--noise", "0.1", "--time", "30,inf").expect(exitOK, "can be trusted")
-	wantHeader(t, o, "P,error,stderr,predicted,time")
-	wantHeader(t, digitsCurve(t, "--classify", "--predict-only", "--sizes", "32", "--ridge", "loo").expect(exitOK, "check it with --predict"), "P,predicted")
+	o := digitsCurve(t, "--classify", "--predict", "--sizes", "32", "--noise", "0.1", "--time", "30,inf").expect(exitOK, "from the spectrum of 160 examples")
+	wantHeader(t, o, "P,error,stderr,predicted,rough,time")
+	wantHeader(t, digitsCurve(t, "--classify", "--predict-only", "--sizes", "32", "--ridge", "loo").expect(exitOK), "P,predicted,rough")
 	digitsCurve(t, "--predict-only", "--sizes", "64", "--spectrum-rows", "40").expect(exitUsage, "raise --spectrum-rows")
 }
 

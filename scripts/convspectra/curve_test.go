@@ -84,9 +84,6 @@ func TestCurvePrediction(t *testing.T) {
 	if !(math.Abs(predicted-measured) <= 0.01*measured+5*stderr) {
 		t.Errorf("predicted %v, measured %v ± %v", predicted, measured, stderr)
 	}
-	if row := invoke(t, smallCurve("--predict")...).expect(exitOK, "no prediction").records()[1]; len(row) != 4 || row[3] != "" {
-		t.Errorf("on the cube the row is %q", row)
-	}
 }
 
 func TestCurveOfSeveralStudents(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -74,6 +75,21 @@ func (o outcome) column(name string) []float64 {
 	}
 	o.t.Fatalf("no column %q in %q", name, records[0])
 	return nil
+}
+
+// predictions returns each row's value under "predicted" or else under "rough", and requires just one of the two.
+func (o outcome) predictions() (values []float64, rough []bool) {
+	o.t.Helper()
+	records := o.records()
+	j := slices.Index(records[0], "predicted")
+	for _, record := range records[1:] {
+		v, err := strconv.ParseFloat(record[j]+record[j+1], 64)
+		if err != nil || records[0][j+1] != "rough" || record[j] != "" && record[j+1] != "" {
+			o.t.Fatalf("the row %q under %q has no one prediction", record, records[0])
+		}
+		values, rough = append(values, v), append(rough, record[j] == "")
+	}
+	return values, rough
 }
 
 // tempFile writes a file in a temporary folder and returns its path.

@@ -127,9 +127,9 @@ func TestPrecomputedWithFiveDecimals(t *testing.T) {
 		t.Errorf("the variances are %v, want %v", got, want)
 	}
 	for line, column := range map[string]string{
-		"curve --student precomputed --sizes 20,40 --ridge 0.01":           "error",
-		"curve --student precomputed --sizes 20,40 --ridge 0.01 --predict": "predicted",
-		"spectrum --kernel precomputed":                                    "eigenvalue",
+		"curve --student precomputed --sizes 20,40 --ridge 0.01":         "error",
+		"curve --student precomputed --sizes 4,8 --ridge 0.01 --predict": "rough",
+		"spectrum --kernel precomputed":                                  "eigenvalue",
 	} {
 		line += " --data _ --targets _"
 		got, want := invokeLine(t, line, f.train, f.targets).column(column), invokeLine(t, line, exact.train, exact.targets).column(column)

@@ -29,11 +29,29 @@ func readText(t *testing.T, path string) string {
 	return string(text)
 }
 
+// withoutRough takes the changelog's step for the column "rough": it moves its values, in place, to "predicted". It returns the columns that are left.
+func withoutRough[T comparable](columns []string, rows [][]T, empty T) []string {
+	j := slices.Index(columns, "rough")
+	if j < 0 {
+		return columns
+	}
+	for i, row := range rows {
+		if row[j] != empty {
+			row[j-1] = row[j]
+		}
+		rows[i] = slices.Delete(row, j, j+1)
+	}
+	return slices.Delete(columns, j, j+1)
+}
+
 // sameTable requires the same text, and numbers that differ by rounding alone.
 func sameTable(t *testing.T, gotText, wantText string) {
 	t.Helper()
 	got, errGot := csv.NewReader(strings.NewReader(gotText)).ReadAll()
 	want, errWant := csv.NewReader(strings.NewReader(wantText)).ReadAll()
+	if errGot == nil && len(got) > 0 {
+		got[0] = withoutRough(got[0], got[1:], "")
+	}
 	if errGot != nil || errWant != nil || len(want) == 0 || len(got) != len(want) || len(got[0]) != len(want[0]) {
 		t.Fatalf("got\n%s\nand the release wrote\n%s", gotText, wantText)
 	}
@@ -139,6 +157,7 @@ func TestReleasedJSONTableKeepsItsFields(t *testing.T) {
 	want := decodeTable(t, readText(t, "table.json"))
 	invoke(t, want.Command[1:]...).expect(exitOK) // writes table.json again
 	got := decodeTable(t, readText(t, "table.json"))
+	got.Columns = withoutRough(got.Columns, got.Rows, nil)
 	if !slices.Equal(got.Command, want.Command) || got.Seed != want.Seed || !slices.Equal(got.Columns, want.Columns) || len(got.Rows) != len(want.Rows) {
 		t.Fatalf("got %+v, and the release wrote %+v", got, want)
 	}

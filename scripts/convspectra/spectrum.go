@@ -15,7 +15,9 @@ type spectrumCommand struct {
 	From     string   `placeholder:"PIXEL" help:"The pixel that --distance is measured from, such as 3 or r1c1 (default: the first)."`
 	Zeta     count    `placeholder:"N" help:"The dimension of the space that each sphere lies in: a pixel's channels (default: 3)."`
 	Dim      count    `placeholder:"D" help:"The number of pixels, or of the torus's coordinates (default: the fewest on which no window wraps round the multi-indices)."`
-	Domain   string   `enum:"sphere,multisphere,hypercube,torus" default:"multisphere" help:"sphere, multisphere, hypercube or torus. A multisphere of one pixel is a sphere, and one of one channel is the hypercube."`
+	Domain   string   `enum:"sphere,multisphere,hypercube,torus,cube,gaussian" default:"multisphere" help:"sphere, multisphere, hypercube (random signs) or torus; with --sample also cube or gaussian. A multisphere of one pixel is a sphere."`
+	Sample   count    `placeholder:"N" help:"In place of --k: the spectrum of N points drawn from the domain, for any kernel. It is printed as for --data."`
+	Teacher  string   `placeholder:"SPEC" help:"With --sample: the covariance of the targets, whose mean power along each eigenvector is printed."`
 	Output   []string `short:"o" sep:"none" placeholder:"FILE" help:"Write a table (.csv, .tsv, .json, .npy) or a plot (.png, .svg, .pdf)."`
 
 	budgetFlag
@@ -28,7 +30,7 @@ func (*spectrumCommand) Help() string {
 
 --pattern adds the columns "pattern" and "step" (the value of k), --distance a column "distance", and several kernels a column "kernel". For an image, --shape takes the place of --dim and --zeta.
 
-With --data it prints rank,eigenvalue,power,cumulative: the eigenvalues of the Gram matrix over its order, the targets' power along each eigenvector, and the share of their power up to that rank.
+With --data or --sample it prints rank,eigenvalue,power,cumulative: the eigenvalues of the Gram matrix over its order, the targets' power along each eigenvector, and the share of their power up to that rank.
 
     convspectra spectrum --kernel ntk:depth=3 --zeta 3 --k 0..1000 -o ntk.png
     convspectra spectrum --kernel cntk:depth=2,q=2,head=gap --dim 4 --k 0..3:0..3
@@ -37,6 +39,7 @@ With --data it prints rank,eigenvalue,power,cumulative: the eigenvalues of the G
     convspectra spectrum --kernel 'ntk[2*[conv(2,pad=circular,b=0.1) gelu] gap dense]' --dim 6 --k 0..3:0..3
     convspectra spectrum --kernel 'ntk[2*[conv(3) relu] flatten dense]' --domain hypercube --dim 30 --k 1@0..4,1:1,1:0:1
     convspectra spectrum --kernel conv:c=periodic,s=2 --domain torus --dim 9 --k 1:0,1:-1
+    convspectra spectrum --kernel 'cyclic[ntk:depth=2]' --domain gaussian --dim 10 --sample 300
     convspectra spectrum --kernel local:s=3,sigma=48 --data digits --rows 300 --classify -o modes.png`
 }
 
@@ -59,7 +62,7 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 	}
 	res, err := study.Spectrum(s.withBudget(ctx), study.SpectrumRequest{
 		Kernels: s.Kernel, K: s.K, Patterns: s.Pattern, Distance: s.Distance, From: s.From,
-		Domain: unless("multisphere", s.Domain), Zeta: int(s.Zeta), Dim: int(s.Dim), Shape: s.Shape,
+		Domain: unless("multisphere", s.Domain), Zeta: int(s.Zeta), Dim: int(s.Dim), Shape: s.Shape, Sample: int(s.Sample), Teacher: s.Teacher,
 		Data: s.Rows.of(s.Data, s.Targets), SpectrumRows: int(s.SpectrumRows),
 		Classify: s.Classify, Standardize: s.Standardize, Center: s.Center, Reading: s.reading(),
 	}, c.options(storeFlags{}, out))

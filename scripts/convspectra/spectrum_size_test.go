@@ -55,10 +55,10 @@ func TestAKernelWithPixelsIsSentToTheMultisphere(t *testing.T) {
 	for _, spec := range []string{"ntk[conv(2,pad=circular,b=0.5) relu gap dense]", "cntk:depth=2,head=trace", "conv:s=2", "local:s=4"} {
 		for _, args := range [][]string{
 			{"spectrum", "--kernel", spec, "--k", "1"},
-			{"curve", "--teacher", spec, "--student", spec, "--dim", "6", "--sizes", "4", "--predict-only"},
+			{"curve", "--teacher", spec, "--student", spec, "--dim", "6", "--sizes", "4", "--predict-only", "--spectrum-rows", "8"},
 		} {
 			for _, domain := range []string{"sphere", "torus"} {
-				if o := invoke(t, append(args, "--domain", domain)...); !strings.Contains(o.stderr, "spectrum.Multisphere") || o.stdout != "" {
+				if o := invoke(t, append(args, "--domain", domain)...); !strings.Contains(o.stderr, "spectrum.Multisphere") || (o.stdout == "") != (args[0] == "spectrum") {
 					t.Errorf("%v on the %s: %s", args, domain, o.stderr)
 				}
 			}

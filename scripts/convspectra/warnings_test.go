@@ -67,9 +67,7 @@ func TestUselessFitsNameTheirRemedies(t *testing.T) {
 		}
 		invokef(t, digits+"%s", c.remedy).quiet()
 	}
-	if o := invokef(t, "curve --data digits --rows 200 --classify --student fc:sigma=0.02 --predict").expect(exitOK, "sigma=auto"); strings.Contains(o.stderr, "trusted") {
-		t.Errorf("a vanishing kernel's prediction is trusted:\n%s", o.stderr)
-	}
+	invokef(t, "curve --data digits --rows 200 --classify --student fc:sigma=0.02 --predict").expect(exitOK, "sigma=auto")
 	invokef(t, "curve --teacher fc --student conv:s=2,sigma=1e-4 --dim 3 --sizes 32").expect(exitOK, "vanishes")
 }
 
@@ -111,7 +109,7 @@ func TestCurveOfRoundingHasNoExponent(t *testing.T) {
 	invokef(t, "curve --teacher fc:alpha=2 --student fc:alpha=2 --dim 1 --sizes 2,3,64").expect(exitOK, "at P = 64 the error is lost", "over P = 2…3")
 }
 
-func TestCurveWarnsOfAFalsePrediction(t *testing.T) {
-	invokef(t, "curve --teacher fc --student fc:alpha=2 --domain sphere --dim 4 --predict --sizes 128").expect(exitOK, "do not trust")
-	invokef(t, "curve --teacher fc:alpha=2 --student fc --domain sphere --dim 3 --predict --sizes 128").expect(exitOK, "do not trust")
+func TestCurveMarksAFalsePredictionRough(t *testing.T) {
+	invokef(t, "curve --teacher fc --student fc:alpha=2 --domain sphere --dim 4 --predict --sizes 128").expect(exitOK, "rough at P = 128")
+	invokef(t, "curve --teacher fc:alpha=2 --student fc --domain sphere --dim 3 --predict --sizes 128").expect(exitOK, "rough at P = 128")
 }

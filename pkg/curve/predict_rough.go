@@ -1,6 +1,8 @@
 package curve
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,13 +12,38 @@ import (
 	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
-// Warnings names the sizes of o at which the replica formula is known to be poor, with
-// one warning for each reason. It measures nothing, so silence is no proof. Options
-// that [Theory.Predict] would refuse give no warning.
+// Rough names the sizes at which a prediction is poor for one reason.
+type Rough struct {
+	Sizes  []int
+	Reason string
+}
+
+// String gives the sizes and the reason, as in "at P = 8 16: …".
+func (r Rough) String() string {
+	return fmt.Sprintf("at P = %s: %s", strings.Trim(fmt.Sprint(r.Sizes), "[]"), r.Reason)
+}
+
+// byReason gathers the sizes that have a reason.
+func byReason(sizes []int, reasons []string) (rough []Rough) {
+	for j, reason := range reasons {
+		if reason == "" {
+			continue
+		}
+		i := slices.IndexFunc(rough, func(r Rough) bool { return r.Reason == reason })
+		if i < 0 {
+			i, rough = len(rough), append(rough, Rough{Reason: reason})
+		}
+		rough[i].Sizes = append(rough[i].Sizes, sizes[j])
+	}
+	return rough
+}
+
+// Rough names the sizes of o at which the replica formula is known to be poor. It measures
+// nothing, so silence is no proof.
 //
 // The formula describes the luck of the training set by the one factor D = ∂θ/∂λ, which
 // is right if many modes lie near the threshold and their eigenfunctions act as Gaussian
-// variables. So it warns
+// variables. So a prediction is rough
 //   - if D − 1 exceeds P/10: there are few such modes, as at the interpolation peak;
 //   - if D − 1 exceeds 0.3 + (d − 1)²/6 in d dimensions, where close pairs of points and wide
 //     gaps matter, or half that for a target so smooth that its error lies in the learnt modes;
@@ -24,24 +51,22 @@ import (
 //
 // The first two limits are empirical, and mark errors of about 10%. A fit that stops
 // at time t is judged as one with the ridge λ + 1/t.
-func (t *Theory) Warnings(o Options) (warnings []regress.Warning) {
-	if o.checkConditions() != nil || t.Modes.Validate() != nil {
-		return nil
+func (t *Theory) Rough(ctx context.Context, o Options) ([]Rough, error) {
+	if err := cmp.Or(o.checkConditions(), t.Modes.Validate(), ctx.Err()); err != nil {
+		return nil, err
 	}
-	var reasons []string
-	sizes := map[string][]int{}
+	reasons := make([]string, len(o.Sizes))
 	for i, size := range o.Sizes {
-		reason := t.whyPoor(float64(size), o.Conditions(i))
-		if reason == "" {
-			continue
-		}
-		if sizes[reason] = append(sizes[reason], size); !slices.Contains(reasons, reason) {
-			reasons = append(reasons, reason)
-		}
+		reasons[i] = t.whyPoor(float64(size), o.Conditions(i))
 	}
-	for _, reason := range reasons {
-		text := fmt.Sprintf("do not trust the prediction at P = %s: %s", strings.Trim(fmt.Sprint(sizes[reason]), "[]"), reason)
-		warnings = append(warnings, regress.Warning{Cause: regress.Approximate, Text: text})
+	return byReason(o.Sizes, reasons), nil
+}
+
+// Warnings words each finding of [Theory.Rough] as a warning. Options that [Theory.Predict] would refuse give none.
+func (t *Theory) Warnings(o Options) (warnings []regress.Warning) {
+	found, _ := t.Rough(context.Background(), o)
+	for _, r := range found {
+		warnings = append(warnings, regress.Warning{Cause: regress.Approximate, Text: fmt.Sprintf("do not trust the prediction %v", r)})
 	}
 	return warnings
 }
