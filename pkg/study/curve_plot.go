@@ -22,7 +22,7 @@ func (c *curves) plot() Figure {
 		key = append(key, "hollow: rough")
 	}
 	if key != nil {
-		axis += " (" + strings.Join(key, "; ") + ")"
+		axis = strings.Replace(axis, "test ", "", 1) + " (" + strings.Join(key, "; ") + ")"
 	}
 	if len(c.times) > len(c.allSizes()) {
 		return c.againstTime(axis)

@@ -4,13 +4,13 @@ package main
 var inExplore = []mutant{
 	{
 		"forecast-training-points", "pkg/curve/data_forecast.go", "explore/02-your-data",
-		`prediction.Error * n / (n - p)`,
+		`prediction.Error*n/(n-p)`,
 		`prediction.Error`,
 	},
 	{
 		"forecast-off-by-one", "pkg/curve/data_forecast.go", "explore/02-your-data",
-		`prediction.Error * n / (n - p)`,
-		`prediction.Error * n / (n - p + 1)`,
+		`prediction.Error*n/(n-p)`,
+		`prediction.Error*n/(n-p+1)`,
 	},
 	{
 		"target-power", "pkg/spectrum/gram.go", "explore/02-your-data",
