@@ -39,6 +39,8 @@ type Kernel struct {
 	// Grid holds the windows. Its coordinates are the values of an input, or its unit pixels.
 	window.Grid
 	Constituent *Constituent
+	// Head, on unit pixels, is a network's poolings of its windows. The grid is then not Pooled.
+	Head *window.Head
 
 	// The other fields are set on [Values] alone.
 

@@ -16,6 +16,14 @@ func (g Shifts) Cycles() Cycles {
 // Order returns the number of shifts.
 func (c Cycles) Order() int { return c.Rows * c.Cols }
 
+// at returns the shift by so many rows and columns, which may be negative.
+func (c Cycles) at(row, col int) int {
+	return (row%c.Rows+c.Rows)%c.Rows*c.Cols + (col%c.Cols+c.Cols)%c.Cols
+}
+
+// Difference returns the shift that moves h to g.
+func (c Cycles) Difference(g, h int) int { return c.at(g/c.Cols-h/c.Cols, g%c.Cols-h%c.Cols) }
+
 // Period returns the number of times that the shift g must be applied to move nothing.
 func (c Cycles) Period(g int) int {
 	down, across := c.Rows/gcd(g/c.Cols, c.Rows), c.Cols/gcd(g%c.Cols, c.Cols)

@@ -75,6 +75,12 @@ func (g Shifts) Join(h Shifts) (Shifts, bool) {
 	return g, true
 }
 
+// Contains reports whether every shift of h is one of g.
+func (g Shifts) Contains(h Shifts) bool {
+	joint, ok := g.Join(h)
+	return ok && joint.Order() == g.Order()
+}
+
 // Stabilizer returns the shifts that map a non-empty support onto itself, each
 // as the permutation that it makes of the support's entries. A shift other than
 // the identity moves every coordinate, so all its cycles have one length.

@@ -145,6 +145,14 @@ func (g Grid) Placements(support []int) (places [][]int, first int) {
 	return places, first
 }
 
+// Holder returns the number of the window in which a coordinate has a place that [Grid.Placements] gave.
+func (g Grid) Holder(coordinate, place int) int {
+	row, col, _ := g.locate(coordinate)
+	place /= g.Channels
+	number := func(a Axis, p, offset int) int { return (p - offset + a.Side) % a.Side / a.Stride }
+	return number(g.Rows, row, place/g.Cols.Size)*g.Cols.Count + number(g.Cols, col, place%g.Cols.Size)
+}
+
 // Mirror returns the pixel that is as far from the end of an increasing list as p is from its start.
 func Mirror(pixels []int, p int) int {
 	i, _ := slices.BinarySearch(pixels, p)

@@ -1,6 +1,7 @@
 package curve
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -20,16 +21,17 @@ import (
 type eigenspace struct {
 	index   spectrum.Index
 	torus   bool
-	zeta    int     // the values in a pixel; 1 on the torus
-	degrees []int   // of the active pixels
-	copies  [][]int // the coordinates of the active pixels, in each shift that is summed
+	zeta    int            // the values in a pixel; 1 on the torus
+	degrees []int          // of the active pixels
+	copies  [][]int        // the coordinates of the active pixels, in each shift that is summed
+	wave    *spectrum.Wave // the weights of the shifts, if they are not all 1
 }
 
 // maxDegree is the highest degree that package spectrum takes.
 const maxDegree = 100_000
 
 // newEigenspace takes a student that is resolved on the domain.
-func newEigenspace(student kernel.Kernel, domain dataset.Sampler, index spectrum.Index) (s eigenspace, err error) {
+func newEigenspace(ctx context.Context, student kernel.Kernel, domain dataset.Sampler, mode spectrum.Mode) (s eigenspace, err error) {
 	l, err := kernel.Lower(student, lowered.Values(domain.Dims()))
 	if err != nil {
 		return s, err
@@ -50,21 +52,31 @@ func newEigenspace(student kernel.Kernel, domain dataset.Sampler, index spectrum
 	if s.zeta == 1 {
 		highest = 1
 	}
-	entries, err := index.Entries(domain.Dims() / s.zeta)
+	entries, err := mode.Index.Entries(domain.Dims() / s.zeta)
 	if err != nil {
 		return s, err
 	}
 	s.index = spectrum.IndexOf(entries...)
 	var active []int
+	valuesOf := func(pixel int) []int { return spectrum.Degrees(pixel*s.zeta, (pixel+1)*s.zeta-1) }
 	for pixel, degree := range entries {
 		if !s.torus && (degree < 0 || degree > highest) {
-			return s, fmt.Errorf("the degrees %s must be from 0 to %d", index, highest)
+			return s, fmt.Errorf("the degrees %s must be from 0 to %d", mode.Index, highest)
 		} else if degree != 0 {
-			active = append(active, spectrum.Degrees(pixel*s.zeta, (pixel+1)*s.zeta-1)...)
+			active = append(active, valuesOf(pixel)...)
 			s.degrees = append(s.degrees, degree)
 		}
 	}
-	s.copies = shiftsOf(l.Grid, active)
+	if s.wave, err = spectrum.WaveOf(ctx, student, domain, mode); s.wave == nil {
+		s.copies = shiftsOf(l.Grid, active)
+		return s, err
+	}
+	s.copies = make([][]int, len(s.wave.Pixels))
+	for i, pixels := range s.wave.Pixels {
+		for _, pixel := range pixels {
+			s.copies[i] = append(s.copies[i], valuesOf(pixel)...)
+		}
+	}
 	return s, nil
 }
 
@@ -97,7 +109,7 @@ func (s eigenspace) draw(rng *rand.Rand, x *mat.Dense) []float64 {
 	values, active := make([]float64, rowsOf(x)), make([]float64, len(poles))
 	for row := range values {
 		point := x.RawRowView(row)
-		for _, coordinates := range s.copies {
+		for shift, coordinates := range s.copies {
 			for i, c := range coordinates {
 				active[i] = point[c]
 			}
@@ -109,6 +121,9 @@ func (s eigenspace) draw(rng *rand.Rand, x *mat.Dense) []float64 {
 				} else {
 					term *= sphere.Gegenbauer(s.zeta, degree, floats.Dot(active[from:to], poles[from:to]))
 				}
+			}
+			if s.wave != nil {
+				term *= s.wave.Weights[shift]
 			}
 			values[row] += term
 		}

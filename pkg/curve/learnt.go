@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -57,10 +58,21 @@ const probes = 4
 // so the fractions do not depend on the teacher, and on average not on the noise, which
 // is left out. So is the estimator.
 func SimulateLearnt(ctx context.Context, student kernel.Kernel, domain dataset.Sampler, indices []spectrum.Index, o Options) ([]Fraction, error) {
+	modes := make([]spectrum.Mode, len(indices))
+	for i, index := range indices {
+		modes[i] = spectrum.Mode{Index: index, Eigenvalue: math.Inf(1)}
+	}
+	return SimulateModes(ctx, student, domain, modes, o)
+}
+
+// SimulateModes is [SimulateLearnt] for modes that have an index. It differs only for a student with a
+// pooled head, which has several eigenvalues for one index: it fits the wave that [spectrum.WaveOf]
+// gives for the mode, where SimulateLearnt fits that of the largest eigenvalue.
+func SimulateModes(ctx context.Context, student kernel.Kernel, domain dataset.Sampler, modes []spectrum.Mode, o Options) ([]Fraction, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
-	if len(indices) == 0 {
+	if len(modes) == 0 {
 		return nil, errors.New("curve: there are no modes to measure")
 	}
 	if domain != nil && domain.Dims() > 0 {
@@ -73,13 +85,13 @@ func SimulateLearnt(ctx context.Context, student kernel.Kernel, domain dataset.S
 	if err != nil {
 		return nil, err
 	}
-	l := learning{e, make([]eigenspace, len(indices))}
-	for i, index := range indices {
-		if l.modes[i], err = newEigenspace(e.kernels[0], domain, index); err != nil {
+	l := learning{e, make([]eigenspace, len(modes))}
+	for i, mode := range modes {
+		if l.modes[i], err = newEigenspace(ctx, e.kernels[0], domain, mode); err != nil {
 			return nil, fmt.Errorf("curve: %w", err)
 		}
 	}
-	curves, err := run(ctx, o, measurement{count: len(indices), define: l.define, bytes: l.bytes, measure: l.measure, signed: true})
+	curves, err := run(ctx, o, measurement{count: len(modes), define: l.define, bytes: l.bytes, measure: l.measure, signed: true})
 	if err != nil {
 		return nil, err
 	}
@@ -101,6 +113,9 @@ func (l learning) define(i int) (map[string]string, error) {
 	if err == nil {
 		delete(d, "teacher")
 		d["estimator"], d["mode"] = "learnt", string(l.modes[i].index)
+		if wave := l.modes[i].wave; wave != nil {
+			d["wave"] = fmt.Sprintf("%.9g", wave.Eigenvalue)
+		}
 	}
 	return d, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/layer"
 	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
@@ -18,6 +19,7 @@ import (
 
 func TestLearntFractionsAgainstSimulation(t *testing.T) {
 	signal, image := kernel.Shape{Channels: 3}, kernel.Shape{Height: 3, Channels: 3}
+	pooledHead := layer.Stack{layer.Conv{Filter: 2, Pad: layer.Circular, W: 2}, layer.ReLU{}, layer.Pool{Filter: 3, Stride: 2, Pad: layer.Circular}, layer.Flatten{}, layer.Dense{}}
 	for name, c := range map[string]struct {
 		student kernel.Kernel
 		domain  dataset.Sampler
@@ -27,6 +29,7 @@ func TestLearntFractionsAgainstSimulation(t *testing.T) {
 		"pooled":       {kernel.CNTK{Depth: 2, Filter: 3, Head: kernel.GAP, Shape: signal}, dataset.Multisphere{Pixels: 4, Zeta: 3}, Options{Ridge: Ridge{Lambda: 0.002}}},
 		"image":        {kernel.CGPK{Depth: 2, Filter: 2, Head: kernel.Trace, Shape: image}, dataset.Multisphere{Pixels: 9, Zeta: 3}, Options{Noise: 1}},
 		"hypercube":    {kernel.CNTK{Depth: 3, Filter: 3, Head: kernel.Trace}, dataset.Hypercube(7), Options{Trials: 32}},
+		"pooled head":  {kernel.Network{Layers: pooledHead}, dataset.Multisphere{Pixels: 8, Zeta: 3}, Options{Ridge: Ridge{Lambda: 0.002}}},
 		"pooled torus": {kernel.Conv{Constituent: kernel.Chordal{}, Filter: 3}, dataset.Torus{Dim: 4}, Options{}},
 		"time":         {kernel.Local{Constituent: kernel.Chordal{Sigma: 0.5}, Filter: 2}, dataset.Torus{Dim: 5}, Options{Time: 200}},
 	} {
@@ -40,18 +43,15 @@ func TestLearntFractionsAgainstSimulation(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var indices []spectrum.Index
-		for _, mode := range theory.Modes.List[:min(8, len(want))] {
-			indices = append(indices, mode.Index)
-		}
-		got, err := SimulateLearnt(t.Context(), c.student, c.domain, indices, o)
+		modes := theory.Modes.List[:min(8, len(want))]
+		got, err := SimulateModes(t.Context(), c.student, c.domain, modes, o)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for i, f := range got {
 			for j, size := range o.Sizes {
 				if math.Abs(f.Mean[j]-want[i][j]) > 0.03*want[i][j]+4*f.StdErr[j] || f.StdErr[j] > 0.03 {
-					t.Errorf("%s, mode %s at P = %d: measured %.4f ± %.4f, predicted %.4f", name, indices[i], size, f.Mean[j], f.StdErr[j], want[i][j])
+					t.Errorf("%s, mode %s at P = %d: measured %.4f ± %.4f, predicted %.4f", name, modes[i].Index, size, f.Mean[j], f.StdErr[j], want[i][j])
 				}
 			}
 		}

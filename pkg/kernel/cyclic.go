@@ -143,7 +143,7 @@ func (k Cyclic) onUnitVectors(zeta, pixels int) (*lowered.Kernel, error) {
 		return nil, fmt.Errorf("kernel: %w", err)
 	}
 	shape.Channels = 1
-	l.Grid = everyShift(l.Grid, shape)
+	l.Grid, l.Head = everyShift(l.Grid, shape), nil // a head keeps only the mean of the windows
 	return l, nil
 }
 

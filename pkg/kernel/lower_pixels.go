@@ -54,7 +54,7 @@ func lowerOnUnitVectors(k Kernel, zeta, pixels int) (l *lowered.Kernel, err erro
 	case CNTK:
 		l.Grid, l.Constituent, err = CGPK(k).onPixels(shape, zeta, true)
 	case Network:
-		l.Grid, l.Constituent, err = k.onPixels(shape, zeta)
+		l.Grid, l.Constituent, l.Head, err = k.onPixels(shape, zeta)
 	}
 	l.Channels = 1
 	return l, err
@@ -110,16 +110,19 @@ func (k CGPK) onPixels(input Shape, zeta int, tangent bool) (window.Grid, *lower
 	return g, c, nil
 }
 
-func (k Network) onPixels(input Shape, zeta int) (window.Grid, *lowered.Constituent, error) {
+func (k Network) onPixels(input Shape, zeta int) (window.Grid, *lowered.Constituent, *window.Head, error) {
 	k.Shape = input
-	g, field := k.fields()
+	g, field, head, err := k.fieldsAndHead()
+	if err != nil {
+		return g, nil, nil, err
+	}
 	net, err := field.wire(zeta)
 	if err != nil {
-		return g, nil, err
+		return g, nil, nil, err
 	}
 	c := &lowered.Constituent{Net: net, Field: reached(net.Paths()), Work: net.Work()}
 	c.Symmetry = symmetryOf(net, c.Field)
-	return g, c, nil
+	return g, c, head, nil
 }
 
 // symmetryOf returns what a wiring proves about the pixels of its field.
@@ -148,8 +151,8 @@ func describeOnPixels(k Kernel, zeta, pixels int) (c *lowered.Constituent, err e
 			v.Shape = Shape{Channels: zeta}
 		}
 		if v.Shape, err = v.Shape.resolve(zeta * pixels); err == nil && v.Shape.Channels == zeta {
-			if g, _ := v.fields(); g.Count() == 1 && g.Size() == zeta*pixels {
-				_, c, err = v.onPixels(v.Shape, zeta)
+			if g, _, _, _ := v.fieldsAndHead(); g.Count() == 1 && g.Size() == zeta*pixels {
+				_, c, _, err = v.onPixels(v.Shape, zeta)
 				return c, err
 			}
 		}

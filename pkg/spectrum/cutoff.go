@@ -34,10 +34,10 @@ func nextCutoff(cutoff int) int { return min(cutoff+cutoff/3, maxDegree) }
 // 5 pixels it stops at a spectrum of a fifth of the budget, and looks ahead to that one first,
 // so that a hopeless request is refused early.
 func (m *multiKernel) cutoff(ctx context.Context, samples int) (int, error) {
-	if last, ok := m.wholeCutoff(); ok {
+	if last, few := m.wholeCutoff(); few {
 		return last, nil
 	}
-	s := &multiKernel{m.Grid, m.windowSolver, 0, map[string]estimate{}} // rough eigenvalues will do
+	s := &multiKernel{Grid: m.Grid, windowSolver: m.windowSolver, head: m.head, known: map[string]estimate{}} // rough eigenvalues will do
 	goal, fallback := bestEdge, 0
 	if len(s.Field) > narrowField && !s.onHypercube() {
 		goal = 0.1

@@ -56,6 +56,8 @@ func (m *multiKernel) common(other *multiKernel, f multi.Index) float64 {
 		if k.isCyclic() {
 			count, _ := k.multiplicity(f).Float64()
 			return count
+		} else if k.head != nil && !m.Pooled && !other.Pooled {
+			return k.keptByHead(f)
 		}
 	}
 	joint, _ := m.Invariance().Join(other.Invariance())
@@ -65,7 +67,7 @@ func (m *multiKernel) common(other *multiKernel, f multi.Index) float64 {
 // relatedShifts reports whether the shifts that two kernels ignore act on the same cycles.
 func (m *multiKernel) relatedShifts(other *multiKernel) bool {
 	_, ok := m.Invariance().Join(other.Invariance())
-	return ok && (!m.isCyclic() || !other.isCyclic() || m.Cyclic == other.Cyclic)
+	return ok && m.fitsHeads(other) && (!m.isCyclic() || !other.isCyclic() || m.Cyclic == other.Cyclic)
 }
 
 // cyclicTrace is trace for a cyclic kernel. Beyond the cutoff, one harmonic in d is taken to be invariant.

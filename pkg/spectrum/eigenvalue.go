@@ -49,6 +49,10 @@ type Eigenvalue struct {
 
 	// Solver names the method that found it. The package comment lists them.
 	Solver string
+
+	// Smaller is nil unless the kernel has a pooled head, which gives the shifts of one frequency several
+	// eigenvalues. The largest is then this one, and these are the other positive ones, in decreasing order.
+	Smaller []Eigenvalue
 }
 
 // Values returns the Value of each eigenvalue.

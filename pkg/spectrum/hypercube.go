@@ -140,6 +140,15 @@ func (s *signSum) solve(ctx context.Context, frequencies []multi.Index, _ float6
 	return found, nil
 }
 
+// prepareAll transforms every term. The subsets of half its pixels are the last that an exchangeable one comes to.
+func (s *signSum) prepareAll(ctx context.Context) error {
+	var halves []multi.Index
+	for _, term := range s.terms {
+		halves = append(halves, subset(term.pixels[:(term.size+1)/2]))
+	}
+	return s.prepare(ctx, halves)
+}
+
 // prepare transforms the functions that the frequencies need, if all that is affordable.
 func (s *signSum) prepare(ctx context.Context, frequencies []multi.Index) error {
 	var needed []*signFunction

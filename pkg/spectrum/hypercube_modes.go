@@ -1,10 +1,14 @@
 package spectrum
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"math/big"
+	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/combin"
@@ -28,46 +32,76 @@ func subset(pixels []int) multi.Index {
 // fullyConnected reports whether m is on the hypercube, and has one eigenvalue for all the subsets of a size.
 // It may be averaged over shifts.
 func (m *multiKernel) fullyConnected() bool {
-	return m.onHypercube() && m.Symmetry >= lowered.Exchangeable && len(m.Field) == m.Rows.Side*m.Cols.Side
+	return m.onHypercube() && m.head == nil && m.Symmetry >= lowered.Exchangeable && len(m.Field) == m.Rows.Side*m.Cols.Side
 }
 
-// holds reports whether the constituent may have a positive eigenvalue on these pixels of its window.
-func (s windowSolver) holds(f multi.Index) bool {
-	if s.signs != nil {
-		return len(s.signs.holding(f)) > 0
+// holds reports whether a whole spectrum of m lists the frequency that a window sees as f.
+func (m *multiKernel) holds(f multi.Index) bool {
+	if m.signs == nil {
+		return f.Within(m.Field)
 	}
-	return f.Within(s.Field)
+	return slices.ContainsFunc(m.signs.holding(f), func(t signTerm) bool { return m.floor == 0 || t.eigenvalue(f).value >= m.floor })
 }
 
-// supports returns sets of a window's pixels, such that each frequency which it holds lies in one.
-func (s windowSolver) supports() (sets [][]int) {
+// terms returns those of a constituent on the hypercube. One that has no function stands for the whole.
+func (s windowSolver) terms() []signTerm {
 	if s.signs == nil {
-		return [][]int{s.Field}
+		return []signTerm{{pixels: s.Field}}
 	}
-	for _, term := range s.signs.terms {
-		sets = append(sets, term.pixels)
-	}
-	return sets
+	return s.signs.terms
 }
 
-// countSubsets bounds the number of a window's subsets of up to cutoff pixels, and returns the size of the largest.
-func (s windowSolver) countSubsets(cutoff int) (count float64, largest int) {
-	for _, set := range s.supports() {
-		largest = max(largest, min(cutoff, len(set)))
-		for k := 1; k <= min(cutoff, len(set)); k++ {
-			count += math.Exp(logBinomial(len(set), k))
-		}
-	}
-	return count, largest
-}
-
-// wholeCutoff returns the size of the largest subset that a window holds, if the subsets are few.
-func (s windowSolver) wholeCutoff() (cutoff int, ok bool) {
+// wholeCutoff returns the size of the largest subset that a window holds, and whether the subsets are few.
+func (s windowSolver) wholeCutoff() (cutoff int, few bool) {
 	if !s.onHypercube() {
 		return 0, false
 	}
-	count, largest := s.countSubsets(maxDegree)
-	return largest, count <= fewSubsets
+	var count float64
+	for _, term := range s.terms() {
+		cutoff, count = max(cutoff, len(term.pixels)), count+math.Ldexp(1, len(term.pixels))
+	}
+	return cutoff, count <= fewSubsets
+}
+
+// subsets returns those of up to cutoff of a term's pixels, with their number. If floor is
+// positive, the term must have been transformed, and they are those whose eigenvalues reach it.
+func (t signTerm) subsets(cutoff int, floor float64) (all iter.Seq[[]int], count float64) {
+	var masks, sizes []int
+	if floor > 0 && !t.exchangeable {
+		for mask, value := range t.bySubset {
+			if mask > 0 && value >= floor && value > t.bound && bits.OnesCount(uint(mask)) <= cutoff {
+				masks, count = append(masks, mask), count+1
+			}
+		}
+	} else {
+		for k := 1; k <= min(cutoff, len(t.pixels)); k++ {
+			if floor == 0 || t.byDegree[k].value >= floor {
+				sizes, count = append(sizes, k), count+math.Exp(logBinomial(len(t.pixels), k))
+			}
+		}
+	}
+	return func(yield func([]int) bool) {
+		for _, mask := range masks {
+			var place []int
+			for ; mask != 0; mask &= mask - 1 {
+				place = append(place, t.pixels[bits.TrailingZeros(uint(mask))])
+			}
+			if !yield(place) {
+				return
+			}
+		}
+		for _, k := range sizes {
+			for choices := combin.NewCombinationGenerator(len(t.pixels), k); choices.Next(); {
+				place := choices.Combination(nil)
+				for i, j := range place {
+					place[i] = t.pixels[j]
+				}
+				if !yield(place) {
+					return
+				}
+			}
+		}
+	}, count
 }
 
 // enumerateSubsets is [multiKernel.enumerate] on the hypercube, for so many windows. For a fully
@@ -81,36 +115,84 @@ func (m *multiKernel) enumerateSubsets(ctx context.Context, cutoff, windows int)
 		}
 		return frequencies, weights, nil
 	}
-	size, largest := m.countSubsets(cutoff)
-	size *= float64(windows)
-	job := fmt.Sprintf("listing %.3g subsets of up to %d pixels", size, largest)
+	if m.floor > 0 {
+		if err := m.signs.prepareAll(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
+	var lists []iter.Seq[[]int]
+	var size float64
+	for _, term := range m.terms() {
+		list, count := term.subsets(cutoff, m.floor)
+		lists, size = append(lists, list), size+count*float64(windows)
+	}
+	job := fmt.Sprintf("listing %.3g subsets of the pixels", size)
 	if err := refusal.CheckWork(ctx, size*3e4, job, "use fewer samples, or a smaller receptive field"); err != nil {
 		return nil, nil, err
 	}
-	if err := memory.Check(job, size*(400+32*float64(largest))); err != nil {
+	if err := memory.Check(job, size*1000); err != nil {
 		return nil, nil, fmt.Errorf("spectrum: %w: %w; use fewer samples", ErrTooCostly, err)
 	}
 	listed := map[string]bool{}
-	for _, set := range m.supports() {
-		for k := 1; k <= min(cutoff, len(set)); k++ {
-			for choices := combin.NewCombinationGenerator(len(set), k); choices.Next() && ctx.Err() == nil; {
-				place := choices.Combination(nil)
-				for i, j := range place {
-					place[i] = set[j]
-				}
-				key := multi.Index{Pixels: place}.Key()
-				if listed[key] {
-					continue
-				}
-				listed[key] = true
-				for id := range windows {
-					f := m.inWindow(id, subset(place))
-					frequencies, weights = append(frequencies, f), append(weights, float64(m.Count()/windows)/float64(m.windowsHolding(f)))
-				}
+	for _, list := range lists {
+		for place := range list {
+			key := multi.Index{Pixels: place}.Key()
+			if listed[key] {
+				continue
+			} else if err := ctx.Err(); err != nil {
+				return nil, nil, err
+			}
+			listed[key] = true
+			for id := range windows {
+				f := m.inWindow(id, subset(place))
+				frequencies, weights = append(frequencies, f), append(weights, float64(m.Count()/windows)/float64(m.windowsHolding(f)))
 			}
 		}
 	}
-	return frequencies, weights, ctx.Err()
+	return frequencies, weights, nil
+}
+
+// hasManySubsets reports whether m is on the hypercube, and its spectrum can be listed neither by size nor to its end.
+func (m *multiKernel) hasManySubsets() bool {
+	_, few := m.wholeCutoff()
+	return m.signs != nil && !few && !m.fullyConnected()
+}
+
+// byEigenvalue lists the modes for so many samples, if the student has many subsets. Those of one size
+// differ widely, so it takes all whose eigenvalue in some term and window reaches a floor, and lowers that
+// until the others are below a tenth of the threshold of learning. If that is too costly it settles for half.
+func byEigenvalue(ctx context.Context, teacher, student *multiKernel, samples int) (modes Modes, cutoff int, err error) {
+	const goal = 0.1
+	var terms int
+	for _, reading := range student.signs.reading {
+		terms = max(terms, len(reading))
+	}
+	_, windows, _ := student.PlacementWork(1)
+	overlap := float64(terms) * windows / float64(student.Count()) // times the floor, it bounds an eigenvalue that is left out
+	cutoff, _ = student.wholeCutoff()
+	diagonal, err := student.diagonal()
+	teacherDiagonal, teacherErr := teacher.diagonal()
+	if err := cmp.Or(err, teacherErr); err != nil {
+		return Modes{}, 0, err
+	}
+	var fallback *Modes
+	for floor := goal / overlap * diagonal / float64(samples) / 4; ; {
+		if student.floor = max(floor, underflow); teacher.signs != nil && diagonal > 0 { // for the teacher's trace
+			teacher.floor = student.floor * (teacherDiagonal / diagonal)
+		}
+		if modes, _, err = wholeSpectrum(ctx, teacher, student, cutoff); errors.Is(err, ErrTooCostly) && fallback != nil {
+			return *fallback, cutoff, nil
+		} else if err != nil {
+			return Modes{}, 0, err
+		}
+		threshold := leastThreshold(modes, samples)
+		if floor*overlap <= goal*threshold || modes.Tail <= traceRounding*diagonal || floor <= epsilon*diagonal {
+			return modes, cutoff, nil
+		} else if floor*overlap <= worstEdge*threshold {
+			fallback = new(modes)
+		}
+		floor = max(floor/64, 0.7*goal*threshold/overlap)
+	}
 }
 
 // commonListed is [multiKernel.common] for a frequency that m has enumerated. Where that stands for all the

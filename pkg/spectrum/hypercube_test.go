@@ -2,6 +2,7 @@ package spectrum
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/big"
 	"math/bits"
@@ -128,11 +129,16 @@ func wantModes(t *testing.T, teacher, student kernel.Kernel, d int) {
 		t.Errorf("%v for %v: %v", student, teacher, err)
 		return
 	}
-	values, vectors, err := linalg.Eigen(operator(t, student, d))
+	wantModesOf(t, fmt.Sprint(student, " for ", teacher), modes, operator(t, teacher, d), operator(t, student, d))
+}
+
+func wantModesOf(t *testing.T, name string, modes Modes, teacher, student *mat.SymDense) {
+	t.Helper()
+	values, vectors, err := linalg.Eigen(student)
 	if err != nil {
 		t.Fatal(err)
 	}
-	powers := linalg.QuadraticForms(operator(t, teacher, d), vectors)
+	powers := linalg.QuadraticForms(teacher, vectors)
 	for theta := values[0]; theta > 1e-5*values[0]; theta /= 3 {
 		var got, want [2]float64
 		for _, m := range modes.List {
@@ -143,12 +149,12 @@ func wantModes(t *testing.T, teacher, student kernel.Kernel, d int) {
 			want[0], want[1] = want[0]+v/(v+theta), want[1]+powers[i]*v/(v+theta)
 		}
 		if !floats.EqualApprox(got[:], want[:], 1e-8) {
-			t.Errorf("%v for %v: at θ = %.2g the count and the power that are learnt are %v, want %v", student, teacher, theta, got, want)
+			t.Errorf("%s: at θ = %.2g the count and the power that are learnt are %v, want %v", name, theta, got, want)
 			return
 		}
 	}
 	if got, want := []float64{modes.Trace(), modes.Power(), modes.Tail}, []float64{floats.Sum(values), floats.Sum(powers), 0}; !floats.EqualApprox(got, want, 1e-10) {
-		t.Errorf("%v for %v: the trace, the power and the tail are %v, want %v", student, teacher, got, want)
+		t.Errorf("%s: the trace, the power and the tail are %v, want %v", name, got, want)
 	}
 }
 
@@ -195,6 +201,31 @@ func TestTheHypercubeRefuses(t *testing.T) {
 		_, err := Of(t.Context(), c.k, dataset.Hypercube(40), c.index)
 		if err == nil || !strings.Contains(err.Error(), text) || c.is != nil && !errors.Is(err, c.is) {
 			t.Errorf("want %q, got %v", text, err)
+		}
+	}
+}
+
+// Wide fields are listed by eigenvalue. The list must have all the modes that matter.
+func TestManySubsetsAreListedByEigenvalue(t *testing.T) {
+	const samples = 200
+	for spec, d := range map[string]int{
+		"ntk[2*[conv(8,pad=circular,w=1.4) relu] flatten dense]": 29,
+		"ntk[2*[conv(7,w=1.4) relu] flatten dense]":              14,
+	} {
+		k := onShape(spec, kernel.Shape{})
+		whole, part := must(MultisphereModes(t.Context(), k, k, 1, d, d)), must(ModesFor(t.Context(), k, k, dataset.Hypercube(d), Fit{Samples: samples}))
+		want, _, _ := whole.Threshold(samples, 0)
+		got, _, _ := part.Threshold(samples, 0)
+		above := func(m Modes) (count float64) {
+			for _, mode := range m.List {
+				if mode.Eigenvalue > want/10 {
+					count += mode.Multiplicity
+				}
+			}
+			return count
+		}
+		if part.Count() >= whole.Count() || math.Abs(above(part)-above(whole)) > 1e-6 || math.Abs(got/want-1) > 0.01 {
+			t.Errorf("%s: %v of %v modes, of which %v of %v matter, give the threshold %v for %v", spec, part.Count(), whole.Count(), above(part), above(whole), got, want)
 		}
 	}
 }

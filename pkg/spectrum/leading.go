@@ -23,6 +23,9 @@ import (
 // the student's Taylor coefficients are not negative, as a network's are not. If the list
 // is too costly so far out, it settles for 50%, and failing that the error wraps [ErrTooCostly].
 //
+// On the hypercube a spectrum of few subsets is listed to its end. A longer one is listed by
+// eigenvalue, down to 10% of that threshold, unless the student is fully connected.
+//
 // For any other student, it is [MultisphereModes] at a total degree whose eigenvalues are as far
 // below that threshold, or at 10% of it for a receptive field of more than 3 pixels.
 func LeadingModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels, samples int) (Modes, error) {
@@ -38,8 +41,11 @@ func leadingModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pix
 		return Modes{}, fmt.Errorf("spectrum: modes for %d samples", samples)
 	}
 	return pairModes(ctx, teacher, student, zeta, pixels, func(t, s *multiKernel) (modes Modes, cutoff int, err error) {
+		if s.hasManySubsets() {
+			return byEigenvalue(ctx, t, s, samples)
+		}
 		exact := *s // byOrbits turns to the rough methods
-		if s.rough != nil && s.disjoint() {
+		if s.rough != nil && s.disjoint() && s.head == nil && t.head == nil {
 			if modes, cutoff, err = byOrbits(ctx, t, s, samples); !errors.Is(err, ErrUnknown) {
 				return modes, cutoff, err
 			}

@@ -33,7 +33,8 @@ import (
 //
 // With the GAP head, and for a Conv, the eigenfunctions are sums over shifts.
 // All the shifts of a multi-index then name the same ones, and Multiplicity
-// counts them: one for each orbit of a product of harmonics.
+// counts them: one for each orbit of a product of harmonics. With a pooled head they are
+// waves along the shifts, and an index has several eigenvalues: see [Eigenvalue].Smaller and [WaveOf].
 //
 // The package comment says what accuracy to expect.
 func Multisphere(ctx context.Context, k kernel.Kernel, zeta, pixels int, indices [][]int) ([]Eigenvalue, error) {
@@ -62,12 +63,14 @@ func onSpheres(ctx context.Context, k kernel.Kernel, zeta, pixels int, indices [
 		if len(index) > max(pixels, 1) {
 			return nil, fmt.Errorf("spectrum: the multi-index %v is longer than the %d pixels", index, pixels)
 		}
-		if err := checkDegrees(index); err != nil {
+		if err := checkIndex(zeta, index); err != nil {
 			return nil, err
 		}
-		if frequencies[i] = multi.Of(index); zeta == 1 && frequencies[i].Total() > len(frequencies[i].Pixels) {
-			return nil, fmt.Errorf("spectrum: the index %s has a degree above 1, and on the hypercube a pixel has only the degrees 0 and 1, "+
-				"since its square is 1; 1:1 is the product of two pixels", IndexOf(index...))
+		frequencies[i] = multi.Of(index)
+	}
+	if m.head != nil {
+		if err := m.checkWaves(ctx, len(indices), 0); err != nil {
+			return nil, err
 		}
 	}
 	if err := checkCounts(ctx, zeta, indices...); err != nil {
@@ -86,9 +89,20 @@ func onSpheres(ctx context.Context, k kernel.Kernel, zeta, pixels int, indices [
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		eigenvalues[i] = Eigenvalue{e.value, e.err, m.multiplicity(frequencies[i]), m.name}
+		eigenvalues[i] = Eigenvalue{Value: e.value, Error: e.err, Multiplicity: m.multiplicity(frequencies[i]), Solver: m.name}
+		if m.head != nil {
+			eigenvalues[i] = m.split(frequencies[i], eigenvalues[i])
+		}
 	}
 	return eigenvalues, nil
+}
+
+func checkIndex(zeta int, degrees []int) error {
+	if zeta == 1 && slices.ContainsFunc(degrees, func(k int) bool { return k > 1 }) {
+		return fmt.Errorf("spectrum: the index %s has a degree above 1, and on the hypercube a pixel has only the degrees 0 and 1, "+
+			"since its square is 1; 1:1 is the product of two pixels", IndexOf(degrees...))
+	}
+	return checkDegrees(degrees)
 }
 
 // defaultRefineBudget is the work that one request may spend on improving first answers.
@@ -101,8 +115,10 @@ const defaultRefineBudget = float64(refusal.DefaultBudget / 10)
 type multiKernel struct {
 	window.Grid
 	windowSolver
+	head         *window.Head        // nil unless it is pooled; eigenvalues then gives those of the trace head
 	refineBudget float64             // for solve
 	known        map[string]estimate // eigenvalues of the constituent
+	floor        float64             // if it is positive, a list of subsets leaves out those that no term gives so much
 }
 
 // newMultiKernel lowers k on so many pixels or, if they are 0, on one sphere, and chooses its solver.
@@ -115,7 +131,7 @@ func newMultiKernel(k kernel.Kernel, zeta, pixels int) (*multiKernel, error) {
 		return nil, err
 	}
 	s, err := newWindowSolver(l.Constituent, zeta, l.Size())
-	return &multiKernel{l.Grid, s, defaultRefineBudget, map[string]estimate{}}, err
+	return &multiKernel{Grid: l.Grid, windowSolver: s, head: l.Head, refineBudget: defaultRefineBudget, known: map[string]estimate{}}, err
 }
 
 // lower refuses a kernel whose pooling leaves no known eigenfunctions.

@@ -177,9 +177,11 @@ func TestSymmetriesOfWirings(t *testing.T) {
 	}
 }
 
-func TestPooledNetworksPointToTheForecast(t *testing.T) {
+func TestPooledNetworksWithNoKnownSpectrum(t *testing.T) {
 	for _, layers := range []string{
-		"conv(2,pad=circular) relu pool(2) flatten dense",
+		"conv(2,pad=circular) relu pool(2) dense relu flatten dense",
+		"conv(3) relu pool(2) flatten dense",
+		"local(2,pad=circular) relu pool(2) flatten dense",
 		"conv(3) relu gap dense",
 		"conv(3,pad=none) relu gap dense",
 		"conv(2,stride=3,pad=circular) relu conv(2,pad=circular) gap dense",
@@ -187,7 +189,7 @@ func TestPooledNetworksPointToTheForecast(t *testing.T) {
 		"conv(2,pad=circular) relu gap dense relu dense",
 	} {
 		_, err := Multisphere(t.Context(), fromSpec(t, "ntk["+layers+"]"), 3, 8, [][]int{{1}})
-		if !errors.Is(err, ErrUnknown) || !strings.Contains(err.Error(), "sampled data") {
+		if !errors.Is(err, ErrUnknown) || !strings.Contains(err.Error(), "circular padding") {
 			t.Errorf("%s: error %v", layers, err)
 		}
 	}

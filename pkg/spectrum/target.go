@@ -22,6 +22,8 @@ type target struct {
 	parts   []part
 	outside float64 // the power that is in no part
 
+	expansion *expansion // what the parts were gathered from; nil for a random pattern
+
 	// unresolved is the mean square that a projection misses, and beyond holds the
 	// lowest frequencies at which it may lie.
 	unresolved float64
@@ -66,6 +68,8 @@ func (m *multiKernel) targetOf(ctx context.Context, teacher *lowered.Constituent
 		count := sphere.Count(m.zeta, f.Degrees...)
 		if math.IsInf(count, 0) {
 			return target{outside: 1}, nil
+		} else if m.head != nil {
+			return target{parts: []part{{f, 1}}}, nil
 		}
 		along := m.common(m, f) / count
 		return target{parts: []part{{f, along}}, outside: 1 - along}, nil
@@ -89,6 +93,8 @@ func (m *multiKernel) targetModes(ctx context.Context, teacher *lowered.Constitu
 	modes, cutoff, err := list(m, m)
 	if err != nil {
 		return Modes{}, err
+	} else if m.head != nil {
+		return m.targetWaves(ctx, t, cutoff)
 	}
 	modes.clearPower(t)
 
@@ -133,7 +139,12 @@ func (m *multiKernel) targetModes(ctx context.Context, teacher *lowered.Constitu
 		}
 	}
 	modes.addPower(parts, values, counts, 1e-12)
+	return m.withUnresolved(ctx, modes, t, cutoff)
+}
 
+// withUnresolved adds to m's modes what the projection of t has missed.
+func (m *multiKernel) withUnresolved(ctx context.Context, modes Modes, t target, cutoff int) (Modes, error) {
+	modes.Unresolved.Power = t.unresolved
 	for _, f := range t.beyond {
 		if f.Degrees[0] > cutoff && len(modes.List) > 0 {
 			continue // it is taken as unlearnt, whatever its power
@@ -206,7 +217,7 @@ func (m *Modes) addPower(parts []part, eigenvalues, counts []float64, tolerance 
 // are added before they are squared. Two terms lie in one orbit if they look alike
 // through some two windows.
 func (p expansion) seenBy(g window.Grid) target {
-	t := target{outside: p.outside, unresolved: p.unresolved, beyond: p.beyond}
+	t := target{expansion: &p, outside: p.outside, unresolved: p.unresolved, beyond: p.beyond}
 	order := g.Invariance().Order()
 	type orbit struct {
 		part, size int

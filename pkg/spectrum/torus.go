@@ -78,7 +78,7 @@ func onTorus(ctx context.Context, k kernel.Kernel, dim int, waves [][]int) (_ []
 	}
 	out := make([]Eigenvalue, len(found))
 	for i, e := range found {
-		out[i] = Eigenvalue{e.Value, e.Error, big.NewInt(int64(e.Multiplicity)), solver}
+		out[i] = Eigenvalue{Value: e.Value, Error: e.Error, Multiplicity: big.NewInt(int64(e.Multiplicity)), Solver: solver}
 	}
 	return out, nil
 }

@@ -93,6 +93,9 @@ func pairModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels
 // wholeSpectrum returns the modes of a pair of kernels, and the student's largest
 // eigenvalue at the last two total degrees.
 func wholeSpectrum(ctx context.Context, teacher, student *multiKernel, cutoff int) (modes Modes, edge float64, err error) {
+	if student.head != nil {
+		return wholeWaves(ctx, teacher, student, cutoff)
+	}
 	frequencies, weights, err := student.enumerate(ctx, cutoff, student.uniform() && teacher.uniform() && teacher.Cols.Side == student.Cols.Side)
 	if err != nil {
 		return Modes{}, 0, err
@@ -110,48 +113,18 @@ func tally(ctx context.Context, teacher, student *multiKernel, frequencies []mul
 	if err != nil {
 		return Modes{}, 0, err
 	}
-	position := map[float64]int{}
+	l := newLedger(cutoff)
 	for i, f := range frequencies {
-		e, power := eigenvalues[i], powers[i]
-		if err := ctx.Err(); err != nil {
+		if err := firstError(ctx.Err(), checkResolved(f, eigenvalues[i]), checkResolved(f, powers[i])); err != nil {
 			return Modes{}, 0, err
 		}
-		if e.isUnknown() || power.isUnknown() {
-			return Modes{}, 0, errUnresolved
-		}
-		if e.value < -e.err || power.value < -power.err {
-			return Modes{}, 0, fmt.Errorf("spectrum: the teacher or the student is not positive semi-definite: "+
-				"their eigenvalues at the degrees %v are %.3g and %.3g", f.Degrees, power.value, e.value)
-		}
-		count := weights[i] * student.commonListed(student, f)
-		if e.value <= e.err/standardErrors || math.IsInf(count, 0) {
-			continue // what cannot be resolved is left to the tail
-		}
-		if f.Total() >= cutoff-1 {
-			edge = max(edge, e.value)
-		}
-		j, ok := position[e.value]
-		if !ok {
-			j, position[e.value] = len(modes.List), len(modes.List)
-			modes.List = append(modes.List, Mode{Eigenvalue: e.value, Index: indexOf(f)})
-		}
-		modes.List[j].Multiplicity += count
-		modes.List[j].Power += weights[i] * max(0, power.value)
+		l.add(f, eigenvalues[i], weights[i]*student.commonListed(student, f), weights[i]*max(0, powers[i].value))
 	}
-	for j := range modes.List {
-		modes.List[j].Power /= modes.List[j].Multiplicity
-	}
-	modes.Sort()
-	studentTrace, err := student.trace(ctx, cutoff)
+	power, err := teacher.trace(ctx, cutoff)
 	if err != nil {
 		return Modes{}, 0, err
 	}
-	teacherTrace, err := teacher.trace(ctx, cutoff)
-	if err != nil {
-		return Modes{}, 0, err
-	}
-	modes.Tail, modes.Unlearnable = max(0, studentTrace-modes.Trace()), max(0, teacherTrace-modes.Power())
-	return modes, edge, modes.Validate()
+	return l.close(ctx, student, power)
 }
 
 // powers returns the power of the teacher m in the student's eigenfunctions of each frequency.
@@ -159,9 +132,16 @@ func (m *multiKernel) powers(ctx context.Context, student *multiKernel, frequenc
 	if student.fullyConnected() {
 		return m.powersBySize(ctx, student, weights)
 	}
+	if m.head != nil {
+		if err := m.checkWaves(ctx, len(frequencies), 0); err != nil {
+			return nil, err
+		}
+	}
 	powers, err := m.eigenvalues(ctx, frequencies)
 	for i, e := range powers {
-		if count := student.common(m, frequencies[i]); !math.IsInf(count, 0) {
+		if m.head != nil && e.value > 0 && !student.ignores(m.shifts()) {
+			powers[i] = e.scaled(m.powerInPlace(frequencies[i]) / e.value)
+		} else if count := student.common(m, frequencies[i]); !math.IsInf(count, 0) {
 			powers[i] = e.scaled(count)
 		}
 	}
@@ -268,7 +248,7 @@ func (m *multiKernel) windowsHolding(f multi.Index) (windows int) {
 	return windows
 }
 
-// trace returns the mean of K(x, x). Pooling over n shifts divides it by n, apart
+// trace returns the mean of K(x, x). A mean over n windows divides it by n, apart
 // from the frequencies that some shift maps to themselves, which are added up to the cutoff.
 func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
 	if m.isCyclic() {
@@ -276,15 +256,18 @@ func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
 	}
 	group := m.Invariance()
 	order := float64(group.Order())
+	if m.head != nil {
+		group, order = m.shifts(), 1/m.head.MeanGain()
+	}
 	diagonal, err := m.diagonal()
-	if order == 1 || err != nil {
+	if group.Order() == 1 || err != nil {
 		return diagonal, err
 	}
 	// A window that holds such a frequency reaches half way round an axis.
 	reaches := func(a window.Axis) bool { return a.Count > 1 && 2*a.Size > a.Period() }
 	if !reaches(m.Rows) && !reaches(m.Cols) {
 		cutoff = 0
-	} else if last, ok := m.wholeCutoff(); ok {
+	} else if last, few := m.wholeCutoff(); few {
 		cutoff = last
 	}
 	all, allWeights, err := m.enumerate(ctx, cutoff, true)

@@ -44,19 +44,19 @@ func predictModes(ctx context.Context, theory *curve.Theory, o curve.Options) (m
 func (c *curves) measureModes(ctx context.Context, p *teacherProblem) error {
 	update, o := c.progress("modes"), c.options
 	for i, s := range c.series {
-		var indices []spectrum.Index
+		var modes []spectrum.Mode
 		var named []*modeSeries
 		for j, mode := range s.modes {
 			if mode.Index != "" {
-				indices, named = append(indices, mode.Index), append(named, &s.modes[j])
+				modes, named = append(modes, mode.Mode), append(named, &s.modes[j])
 			}
 		}
-		if indices == nil {
+		if modes == nil {
 			continue
 		}
 		o.Time, o.Ridges = s.time, c.measuredRidges(s)
 		o.Progress = func(done, total int) { update(i*total+done, len(c.series)*total) }
-		fractions, err := curve.SimulateLearnt(ctx, p.pairs[i/len(c.times)].Student, p.domain.points, indices, o)
+		fractions, err := curve.SimulateModes(ctx, p.pairs[i/len(c.times)].Student, p.domain.points, modes, o)
 		if err != nil && !errors.Is(err, kernel.ErrShardDone) {
 			return err
 		}

@@ -60,7 +60,7 @@ func (r spectrumReport) draw(c chart) *figure.Plot {
 	p := axes(r.title(c.subject), c.xLabel, "eigenvalue")
 	for _, s := range r.spectra {
 		for _, g := range groups {
-			var x, y, bars []float64
+			var x, y, bars, smallerX, smallerY []float64
 			uncertain, increasing := false, true
 			for j, i := range g.members {
 				e := s.eigenvalues[i]
@@ -68,12 +68,18 @@ func (r spectrumReport) draw(c chart) *figure.Plot {
 				// Error bars that no eye could see would only thicken the marks.
 				uncertain = uncertain || y[j] > 0 && e.Error > e.Value/100
 				increasing = increasing && (j == 0 || x[j] > x[j-1])
+				for _, smaller := range e.Smaller {
+					smallerX, smallerY = append(smallerX, x[j]), append(smallerY, smaller.Value)
+				}
 			}
 			label := g.label
 			if r.several {
 				label = strings.TrimSuffix(literal(s.spec)+",  "+label, ",  ")
 			}
 			marks := p.Marks(label, x, y)
+			if smallerX != nil {
+				p.Marks("", smallerX, smallerY).Like(marks).Pale()
+			}
 			if uncertain {
 				marks.Band(bars)
 			}

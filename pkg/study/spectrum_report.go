@@ -69,11 +69,20 @@ func (r spectrumReport) checkNumbers() error {
 func isUnknown(e spectrum.Eigenvalue) bool    { return math.IsInf(e.Error, 1) }
 func isUnresolved(e spectrum.Eigenvalue) bool { return e.Error > math.Abs(e.Value)/10 }
 
+// withSmaller returns all the eigenvalues of some frequencies. Only a pooled head has several for one.
+func withSmaller(largest ...spectrum.Eigenvalue) (all []spectrum.Eigenvalue) {
+	for _, e := range largest {
+		all = append(append(all, e), e.Smaller...)
+	}
+	return all
+}
+
 // summarise notes the eigenvalues that are not to be trusted, and the slope of each ray.
 func (r spectrumReport) summarise(c *run) {
 	for _, s := range r.spectra {
 		var unknown, unresolved int
-		for _, e := range s.eigenvalues {
+		all := withSmaller(s.eigenvalues...)
+		for _, e := range all {
 			if isUnknown(e) {
 				unknown++
 			} else if isUnresolved(e) {
@@ -82,10 +91,10 @@ func (r spectrumReport) summarise(c *run) {
 		}
 		if unknown > 0 {
 			c.notef("rounding", "%s%d of %d eigenvalues are unknown, since the kernel is too narrow to integrate on these pixels; "+
-				"their values mean nothing, and a plot leaves them out", r.prefix(s.spec), unknown, len(r.points))
+				"their values mean nothing, and a plot leaves them out", r.prefix(s.spec), unknown, len(all))
 		}
 		if unresolved > 0 {
-			c.notef("rounding", "%s%d of %d eigenvalues are not resolved to 10%%; see the error column", r.prefix(s.spec), unresolved, len(r.points))
+			c.notef("rounding", "%s%d of %d eigenvalues are not resolved to 10%%; see the error column", r.prefix(s.spec), unresolved, len(all))
 		}
 		if r.hasPatterns() && !r.hasDistances() {
 			for _, ray := range r.groups(func(p multi.Point) string { return p.Pattern }) {
@@ -146,16 +155,17 @@ func (r spectrumReport) table() *result.Table {
 	t := &result.Table{Columns: slices.Concat([]string{"k", "eigenvalue", "multiplicity", "error"},
 		columns(r.hasPatterns(), "pattern", "step"), columns(r.hasDistances(), "distance"), columns(r.several, "kernel"))}
 	for _, s := range r.spectra {
-		for i, e := range s.eigenvalues {
-			var bound any = e.Error
-			if isUnknown(e) {
-				bound = result.Unknown
+		for i, p := range r.points {
+			for _, e := range withSmaller(s.eigenvalues[i]) {
+				var bound any = e.Error
+				if isUnknown(e) {
+					bound = result.Unknown
+				}
+				t.Add(map[string]any{
+					"k": r.Cell(p.Written), "eigenvalue": e.Value, "multiplicity": e.Multiplicity, "error": bound,
+					"pattern": p.Pattern, "step": p.Step, "distance": p.Distance, "kernel": s.spec,
+				})
 			}
-			p := r.points[i]
-			t.Add(map[string]any{
-				"k": r.Cell(p.Written), "eigenvalue": e.Value, "multiplicity": e.Multiplicity, "error": bound,
-				"pattern": p.Pattern, "step": p.Step, "distance": p.Distance, "kernel": s.spec,
-			})
 		}
 	}
 	return t

@@ -44,3 +44,14 @@ func TestBadValuesOnTheHypercube(t *testing.T) {
 		invokef(t, "%s", line).expect(exitUsage, want)
 	}
 }
+
+// Under the trace head a single pixel has the eigenvalue 0.05·10/6. A window of 2 scales the wave of frequency f by cos²(πf/6).
+func TestAPooledHeadHasARowForEachEigenvalue(t *testing.T) {
+	line := func(pool string) []string {
+		return []string{"spectrum", "--kernel", "ntk[conv(3,pad=circular) relu " + pool + " flatten dense]", "--shape", "6x1", "--k", "1,1:0:1:0:1"}
+	}
+	o := invoke(t, line("pool(2,stride=1,pad=circular)")...).expect(exitOK)
+	wantColumn(t, o, "eigenvalue", 1.0/12, 0.75/12, 0.25/12, 0)
+	wantColumn(t, o, "multiplicity", 1, 2, 2, 1)
+	invoke(t, line("pool(4)")...).expect(exitFailure, "pool(4) does not go evenly round its 6 pixels")
+}

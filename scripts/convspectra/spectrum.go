@@ -26,7 +26,7 @@ type spectrumCommand struct {
 }
 
 func (*spectrumCommand) Help() string {
-	return `Prints k,eigenvalue,multiplicity,error. Eigenvalues are for the uniform probability measure. The error is absolute, and is 0 for an exact zero. Where it reads unknown (+Inf in an .npy file), the value means nothing. A short multi-index is padded with zeros, and pixels, rows and columns count from 0. With head=gap or conv, all shifts of a multi-index name the same eigenfunctions, and the multiplicity counts those.
+	return `Prints k,eigenvalue,multiplicity,error. Eigenvalues are for the uniform probability measure. The error is absolute, and is 0 for an exact zero. Where it reads unknown (+Inf in an .npy file), the value means nothing. A short multi-index is padded with zeros, and pixels, rows and columns count from 0. With head=gap or conv, all shifts of a multi-index name the same eigenfunctions, and the multiplicity counts those. A pooled head gives the shifts of a multi-index several eigenvalues: each positive one has a row, the largest first.
 
 --pattern adds the columns "pattern" and "step" (the value of k), --distance a column "distance", and several kernels a column "kernel". For an image, --shape takes the place of --dim and --zeta.
 
