@@ -51,7 +51,7 @@ type Data struct {
 	Center bool
 
 	// LeaveOneOut has each fit choose its ridge from its own training rows, with
-	// [regress.ChooseRidge], in place of a ridge in the options. That takes an
+	// [regress.Assess], in place of a ridge in the options. That takes an
 	// eigendecomposition at each size of each trial.
 	LeaveOneOut bool
 

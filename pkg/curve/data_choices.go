@@ -64,14 +64,17 @@ func (c choices) centered(y *mat.Dense) (_ *mat.Dense, means []float64) {
 // chooseRidges returns the ridges of least leave-one-out error: one for each column of y, or one for
 // them all. A single point gets no ridge.
 func (c choices) chooseRidges(gram mat.Symmetric, y *mat.Dense) ([]float64, error) {
-	switch {
-	case rowsOf(y) == 1:
+	if rowsOf(y) == 1 {
 		return []float64{0}, nil
-	case c.sharedRidge:
-		ridge, _, err := regress.ChooseRidge(gram, y)
-		return []float64{ridge}, err
 	}
-	return regress.ChooseRidges(gram, y)
+	a, err := regress.Assess(gram, y, regress.Settings{LeaveOneOut: true, SharedRidge: c.sharedRidge})
+	if err != nil {
+		return nil, err
+	}
+	if c.sharedRidge {
+		return a.Ridges[:1], nil
+	}
+	return a.Ridges, nil
 }
 
 // fitLeaveOneOut returns the weights for y under the chosen ridges, and whether any needed the pseudo-inverse.

@@ -126,14 +126,12 @@ type fields struct {
 }
 
 func splitFields(name, list string) (*fields, error) {
-	var names, keys []string
-	for _, s := range specKeys {
-		names = append(names, s.name)
-		if s.name == name {
-			keys = s.keys
-		}
-	}
+	keys := keysOf(name)
 	if keys == nil {
+		var names []string
+		for _, s := range specKeys {
+			names = append(names, s.name)
+		}
 		return nil, fmt.Errorf("unknown name %q; write name:key=value,… with one of %s, a network as gpk[LAYERS] or ntk[LAYERS], or cyclic[SPEC]", name, strings.Join(names, ", "))
 	}
 	f := &fields{values: map[string]string{}}

@@ -15,7 +15,7 @@ import (
 // A header is all of a file but its two matrices. Every optional part is in it, under one
 // checksum, so that damage cannot make one seem to have been left out.
 //
-// Version 2 added Ridges, the layout's Classes and RowNumbers, and [texts] that are not UTF-8.
+// Version 2 added Ridges, Baseline, the layout's Classes and RowNumbers, and [texts] that are not UTF-8.
 // A header of version 1 is one without them.
 type header struct {
 	Format      string    `json:"format"`
@@ -28,6 +28,7 @@ type header struct {
 	InputMean   []float64 `json:"input_mean"`
 	InputScale  []float64 `json:"input_scale"`
 	TargetMean  []float64 `json:"target_mean"`
+	Baseline    []float64 `json:"baseline"`
 	Classes     texts     `json:"classes"`
 	Layout      layout    `json:"layout"`
 }
@@ -60,7 +61,7 @@ func (p *Predictor) header() (*header, error) {
 	l := p.Layout
 	h := &header{
 		Format: formatPrefix + fmt.Sprint(version), Kernel: spec, KernelShape: shape(on),
-		Ridge: p.Fit.Ridge, Ridges: p.Fit.Ridges, Rank: p.Fit.Rank, Time: p.Time, TargetMean: p.TargetMean, Classes: p.Classes,
+		Ridge: p.Fit.Ridge, Ridges: p.Fit.Ridges, Rank: p.Fit.Rank, Time: p.Time, TargetMean: p.TargetMean, Baseline: p.Baseline, Classes: p.Classes,
 		Layout: layout{shape(l.Shape), l.Inputs, l.Targets, l.RowNumbers, l.Target, l.Ignore, l.Classes, l.Unlabelled},
 	}
 	if p.Scaler != nil {
@@ -80,7 +81,7 @@ func (h *header) predictor(points, weights *mat.Dense) (*Predictor, error) {
 	}
 	l := h.Layout
 	p := &Predictor{
-		Fit: fit, TargetMean: h.TargetMean, Time: h.Time, Classes: h.Classes,
+		Fit: fit, TargetMean: h.TargetMean, Baseline: h.Baseline, Time: h.Time, Classes: h.Classes,
 		Layout: Layout{kernel.Shape(l.Shape), l.Inputs, l.Targets, l.RowNumbers, l.Target, l.Ignore, l.Classes, l.Unlabelled},
 	}
 	if h.InputMean != nil || h.InputScale != nil {

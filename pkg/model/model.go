@@ -1,6 +1,7 @@
 // Package model trains a regression, and keeps it together with all that turns raw inputs into
-// predictions: the kernel, the scaling and the class labels. [Prepare] and [Training.Fit] make a
-// [Predictor], [Predictor.Save] writes it to a file, and [Load] reads it back.
+// predictions: the kernel, the scaling and the class labels. [Prepare] lists the kernels to try, [Training.Tune]
+// chooses what the [Settings] leave out, and [Training.Fit] makes a [Predictor]. [Predictor.Save] writes that
+// to a file, and [Load] reads it back.
 //
 // # The file
 //
@@ -35,6 +36,8 @@ type Predictor struct {
 	Scaler *dataset.Scaler
 	// TargetMean was taken off the targets: a value for each output.
 	TargetMean []float64
+	// Baseline is the prediction that ignores the inputs: the mean of each output's training targets.
+	Baseline []float64
 	// Time is when gradient flow was stopped, or nil for a fit that ran to the end.
 	Time *float64
 	// Classes has the label of each output, if the targets were one-hot.
@@ -78,27 +81,6 @@ func (p *Predictor) Predict(ctx context.Context, x mat.Matrix, opts ...kernel.Op
 		return nil, err
 	}
 	return p.addMean(outputs), nil
-}
-
-// Variance returns [regress.Model.Variance] at the rows of x: one column for all the outputs, or one for
-// each if they have ridges of their own.
-func (p *Predictor) Variance(ctx context.Context, x mat.Matrix, opts ...kernel.Option) (columns [][]float64, err error) {
-	if x, err = p.Scale(x); err != nil {
-		return nil, err
-	}
-	if p.Time != nil {
-		return nil, fmt.Errorf("model: it was stopped at time %g, and the variance is that of a fit trained to the end", *p.Time)
-	}
-	columns = make([][]float64, max(1, len(p.Fit.Ridges)))
-	for j := range columns {
-		one := p.Fit.Output(j)
-		if same := slices.Index(p.Fit.Ridges[:j], one.Ridge); same >= 0 {
-			columns[j] = columns[same]
-		} else if columns[j], err = one.Variance(ctx, x, opts...); err != nil {
-			return nil, err
-		}
-	}
-	return columns, nil
 }
 
 // addMean adds p.TargetMean to each row of outputs, in place.
@@ -182,6 +164,8 @@ func (p *Predictor) check() error {
 		return errors.New("the means and scales of the inputs must be finite, and no scale 0")
 	case p.TargetMean != nil && (len(p.TargetMean) != outputs || finite.Index(p.TargetMean) >= 0):
 		return fmt.Errorf("the targets need a finite mean for each of %d outputs, and have %d values", outputs, len(p.TargetMean))
+	case p.Baseline != nil && (len(p.Baseline) != outputs || finite.Index(p.Baseline) >= 0):
+		return fmt.Errorf("the baseline needs a finite value for each of %d outputs, and has %d", outputs, len(p.Baseline))
 	case p.Classes != nil && len(p.Classes) != outputs:
 		return fmt.Errorf("there are %d classes for %d outputs", len(p.Classes), outputs)
 	case l.Inputs != nil && len(l.Inputs) != inputs:

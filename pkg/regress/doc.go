@@ -39,18 +39,19 @@
 //
 // The fit is the mean of a Gaussian process with the kernel for its covariance, given
 // targets with noise of variance Pλ. [Model.Variance] gives that process's variance.
+// [Model.Uncertainty] scales it to the targets, and gives intervals for new observations.
 //
 // # Kernels or matrices
 //
 // [Fit] and [FitWith] take a kernel and points, and return a [Model]
-// that predicts. [Solve], [LeaveOneOut], [ChooseRidge] and [Field] take a Gram
+// that predicts. [Solve], [LeaveOneOut], [Assess] and [Field] take a Gram
 // matrix that the caller already has, and leave it unchanged. Those four
 // take no context, and run to their end. A [kernel.Precomputed] makes a kernel of
 // such a matrix. Package model keeps a fit in a file.
 //
 // # Fits that are right and useless
 //
-// There is no intercept, and nothing is rescaled. [Model.Warnings] tells of a kernel
+// There is no intercept, and nothing is rescaled: package model chooses those, and σ. [Model.Warnings] tells of a kernel
 // that is too narrow or too wide for the points, a head that reads one corner, and
 // targets that need centring, each with its remedy.
 //

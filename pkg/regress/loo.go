@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"iter"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -14,7 +15,7 @@ import (
 // all the other points. With A = (K + PλI)⁻¹ row i is (A·y)ᵢ/Aᵢᵢ, so nothing is
 // refitted. Each of the smaller fits keeps the same Pλ on its diagonal.
 //
-// It leaves out one row at a time, so a repeated point is predicted by its copy. [ChooseRidge]
+// It leaves out one row at a time, so a repeated point is predicted by its copy. [Assess]
 // leaves the copies out together.
 func LeaveOneOut(gram mat.Symmetric, y mat.Matrix, ridge float64) (*mat.Dense, error) {
 	if err := checkSystem(gram, y, ridge); err != nil {
@@ -26,7 +27,11 @@ func LeaveOneOut(gram mat.Symmetric, y mat.Matrix, ridge float64) (*mat.Dense, e
 	}
 	if f.factor == nil {
 		r, _ := f.eigen() // It is already known.
-		return newPath(r, y).residuals(0), nil
+		residuals := mat.DenseCopyOf(y)
+		for j, column := range newPath(r, y).residuals([]float64{0}) {
+			residuals.SetCol(j, column.RawMatrix().Data)
+		}
+		return residuals, nil
 	}
 	residuals, err := f.Solve(y)
 	if err != nil {
@@ -42,14 +47,14 @@ func LeaveOneOut(gram mat.Symmetric, y mat.Matrix, ridge float64) (*mat.Dense, e
 
 // mergeTwins replaces each set of m points that the kernel cannot tell apart by one point, whose
 // features and targets are √m times their means. That changes no fit, and leaving the one point
-// out leaves them all out. scatter is the rest of their squared residuals, for each output: the
+// out leaves them all out. scatter is the rest of their squared residuals, for each set and output: the
 // sum of the targets' squared deviations from those means.
-func mergeTwins(gram mat.Symmetric, y mat.Matrix) (_ mat.Symmetric, _ mat.Matrix, scatter []float64) {
+func mergeTwins(gram mat.Symmetric, y mat.Matrix) (_ mat.Symmetric, _ mat.Matrix, sets repeats.Groups, scatter *mat.Dense) {
 	points, outputs := y.Dims()
-	scatter = make([]float64, outputs)
-	sets := repeats.InGram(points, gram.At)
+	sets = repeats.InGram(points, gram.At)
+	scatter = mat.NewDense(len(sets), outputs, nil)
 	if len(sets) == points {
-		return gram, y, scatter
+		return gram, y, sets, scatter
 	}
 	merged, targets := mat.NewSymDense(len(sets), nil), mat.NewDense(len(sets), outputs, nil)
 	for a, set := range sets {
@@ -68,12 +73,12 @@ func mergeTwins(gram mat.Symmetric, y mat.Matrix) (_ mat.Symmetric, _ mat.Matrix
 				mean += y.At(i, j) / float64(len(set))
 			}
 			for _, i := range set {
-				scatter[j] += (y.At(i, j) - mean) * (y.At(i, j) - mean)
+				scatter.RawRowView(a)[j] += (y.At(i, j) - mean) * (y.At(i, j) - mean)
 			}
 			targets.Set(a, j, mean*math.Sqrt(float64(len(set))))
 		}
 	}
-	return merged, targets, scatter
+	return merged, targets, sets, scatter
 }
 
 // path gives the leave-one-out residuals of every ridge. With K = V·D·Vᵀ on its
@@ -91,6 +96,7 @@ func newPath(r linalg.Range, y mat.Matrix) path {
 	points, _ := y.Dims()
 	p := path{Range: r, null: mat.DenseCopyOf(y), nullDiagonal: make([]float64, points)}
 	if r.Vectors == nil {
+		floats.AddConst(1, p.nullDiagonal)
 		return p
 	}
 	p.projected = linalg.Product(r.Vectors.T(), y)
@@ -104,29 +110,36 @@ func newPath(r linalg.Range, y mat.Matrix) path {
 	return p
 }
 
-// residuals returns those for the shift s = Pλ, as a limit if s is 0.
-func (p path) residuals(shift float64) *mat.Dense {
-	if p.Vectors == nil {
-		return mat.DenseCopyOf(p.null)
-	}
-	inverse := make([]float64, len(p.Values))
-	scaled := mat.DenseCopyOf(p.projected)
-	for k, value := range p.Values {
-		inverse[k] = 1 / (value + shift)
-		floats.Scale(inverse[k], scaled.RawRowView(k))
-	}
-	residuals := linalg.Product(p.Vectors, scaled)
-	for i, outside := range p.nullDiagonal {
-		var diagonal float64
-		for k, v := range p.Vectors.RawRowView(i) {
-			diagonal += v * v * inverse[k]
+// residuals yields each output's, with a row for each point and a column for each shift s = Pλ. A shift
+// of 0 gives the limit.
+func (p path) residuals(shifts []float64) iter.Seq2[int, *mat.Dense] {
+	points, outputs := p.null.Dims()
+	// inverseTimes returns V·(D + sI)⁻¹·c for each shift, or the like with another matrix for V.
+	inverseTimes := func(v mat.Matrix, c func(k int) float64) *mat.Dense {
+		if p.Vectors == nil {
+			return mat.NewDense(points, len(shifts), nil)
 		}
-		row := residuals.RawRowView(i)
-		if outside > 0 {
-			floats.AddScaledTo(row, p.null.RawRowView(i), shift, row)
-			diagonal = outside + shift*diagonal
-		}
-		floats.Scale(1/diagonal, row)
+		scaled := mat.NewDense(len(p.Values), len(shifts), nil)
+		scaled.Apply(func(k, s int, _ float64) float64 { return c(k) / (p.Values[k] + shifts[s]) }, scaled)
+		return linalg.Product(v, scaled)
 	}
-	return residuals
+	var squares mat.Dense
+	if p.Vectors != nil {
+		squares.MulElem(p.Vectors, p.Vectors)
+	}
+	diagonal := inverseTimes(&squares, func(int) float64 { return 1 })
+	return func(yield func(int, *mat.Dense) bool) {
+		for j := range outputs {
+			residuals := inverseTimes(p.Vectors, func(k int) float64 { return p.projected.At(k, j) })
+			residuals.Apply(func(i, s int, weight float64) float64 {
+				if outside := p.nullDiagonal[i]; outside > 0 {
+					return (p.null.At(i, j) + shifts[s]*weight) / (outside + shifts[s]*diagonal.At(i, s))
+				}
+				return weight / diagonal.At(i, s)
+			}, residuals)
+			if !yield(j, residuals) {
+				return
+			}
+		}
+	}
 }

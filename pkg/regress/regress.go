@@ -81,20 +81,22 @@ func Fit(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float64, o
 type Settings struct {
 	// Ridge is λ.
 	Ridge float64
-	// LeaveOneOut takes the place of Ridge, with the λ that [ChooseRidge] gives each output by itself or, with
-	// SharedRidge, all together. It needs room for four Gram matrices, and each different λ costs a factorisation.
+	// LeaveOneOut takes the place of Ridge, with the λ that [Assess] gives each output by itself or, with
+	// SharedRidge, all together. Each different λ costs a factorisation.
 	LeaveOneOut, SharedRidge bool
 	// Time, unless nil, stops gradient flow at that time, as [Flow.At] does.
 	Time *float64
-	// KeepFactor keeps the factor for a given Ridge, about 4P² bytes, so that [Model.Variance] need not compute it again.
+	// KeepFactor keeps the factor, about 4P² bytes, so that [Model.Variance] and [Model.Uncertainty] need not compute it again.
 	KeepFactor bool
+	// Gram is the Gram matrix, if the caller has it already. A fit that is stopped early does not use it.
+	Gram mat.Symmetric
 }
 
 // FitWith regresses the targets y on the points x with the kernel k. The options go to [kernel.Gram].
 // The model keeps a copy of x. With a [kernel.Shard] it does only that share of the matrix, and
 // returns [kernel.ErrShardDone].
 //
-// For a given ridge it keeps one triangle of the Gram matrix and factorises that in place, so P points take
+// It keeps one triangle of the Gram matrix and factorises that in place, so P points take
 // about 4P² bytes. From 2049 points on, the progress runs from 0 a second time, for the factor.
 //
 // It returns as soon as ctx is done, though a call of LAPACK that has begun runs on
@@ -117,26 +119,18 @@ func FitWith(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, s Settings, 
 		return nil, err
 	}
 	points, dim := x.Dims()
-	if s.LeaveOneOut {
-		if err := memory.Check(fmt.Sprintf("choosing the ridge for %d points", points), 4*8*float64(points)*float64(points)); err != nil {
-			return nil, err
-		}
-	} else if err := checkFit(points, dim); err != nil {
+	if err := checkFit(points, dim); err != nil {
 		return nil, err
+	}
+	if s.Gram != nil && s.Gram.SymmetricDim() != points {
+		return nil, fmt.Errorf("regress: there are %d points, and their Gram matrix has %d rows", points, s.Gram.SymmetricDim())
 	}
 	m := &Model{kernel: k, x: mat.DenseCopyOf(x)}
 	y = mat.DenseCopyOf(y)
 	return parallel.Await(ctx, func() (*Model, error) {
 		defer memory.Reclaim(points) // or the dead factor would let as much garbage gather
-		if s.LeaveOneOut {
-			return m.fitChosen(ctx, y, s.SharedRidge, opts)
-		}
-		f, err := m.fit(ctx, m.gram(ctx, opts), y, s.Ridge, opts)
-		if err != nil {
+		if err := m.fit(ctx, y, s, opts); err != nil {
 			return nil, err
-		}
-		if s.KeepFactor {
-			m.factor = f
 		}
 		return m, nil
 	})
@@ -147,18 +141,75 @@ func (m *Model) gram(ctx context.Context, opts []kernel.Option) func() (*linalg.
 	return func() (*linalg.Triangle, error) { return gramTriangle(ctx, m.kernel, m.x, opts) }
 }
 
-// fit fills in the weights and the warnings, and returns the factor.
-func (m *Model) fit(ctx context.Context, gram func() (*linalg.Triangle, error), y mat.Matrix, ridge float64, opts []kernel.Option) (*Factorization, error) {
-	f, err := m.factorize(ctx, gram, y, ridge, opts)
+// fit fills in the solution and the warnings, with one factorisation for each different ridge.
+func (m *Model) fit(ctx context.Context, y mat.Matrix, s Settings, opts []kernel.Option) error {
+	gram, ridges, err := m.gramAndRidges(ctx, y, s, opts)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s, err := f.solution(y, ridge)
+	f, err := m.factorize(ctx, gram, y, slices.Min(ridges), opts)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	m.Solution = *s
-	return f, nil
+	solution, err := f.solution(y, slices.Min(ridges))
+	if err != nil {
+		return err
+	}
+	if m.Solution = *solution; slices.Max(ridges) == m.Ridge {
+		if s.KeepFactor {
+			m.factor = f
+		}
+		return nil
+	}
+	m.Ridges = ridges
+	for _, ridge := range slices.Compact(slices.Sorted(slices.Values(ridges)))[1:] {
+		memory.Reclaim(m.x.RawMatrix().Rows)
+		f, err := factorize(ctx, gram, ridge, func(int, int) {})
+		if err != nil {
+			return err
+		}
+		weights, err := f.Solve(y)
+		if err != nil {
+			return err
+		}
+		for j := range ridges {
+			if ridges[j] == ridge {
+				m.Weights.SetCol(j, mat.Col(nil, j, weights))
+			}
+		}
+	}
+	return nil
+}
+
+// gramAndRidges returns a function that gives a Gram matrix to overwrite, and the ridge of each output or of all.
+// Choosing the ridges does not cost another matrix.
+func (m *Model) gramAndRidges(ctx context.Context, y mat.Matrix, s Settings, opts []kernel.Option) (gram func() (*linalg.Triangle, error), ridges []float64, err error) {
+	if s.Gram == nil && s.LeaveOneOut && m.x.RawMatrix().Rows <= mostInSquare {
+		if s.Gram, err = kernel.Gram(ctx, m.kernel, m.x, opts...); err != nil {
+			return nil, nil, err
+		}
+	}
+	fresh := m.gram(ctx, opts)
+	if s.Gram != nil {
+		fresh = func() (*linalg.Triangle, error) { return whole(linalg.Clone(s.Gram), ctx.Err()) }
+	}
+	if !s.LeaveOneOut {
+		return fresh, []float64{s.Ridge}, nil
+	}
+	unspent, err := fresh()
+	if err != nil {
+		return nil, nil, err
+	}
+	a, err := Assess(unspent, y, s)
+	if err != nil {
+		return nil, nil, err
+	}
+	return func() (t *linalg.Triangle, err error) {
+		if t, unspent = unspent, nil; t == nil {
+			return fresh()
+		}
+		return t, nil
+	}, a.Ridges, nil
 }
 
 // factorize also fills in the warnings, while there is a Gram matrix to look at.

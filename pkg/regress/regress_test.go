@@ -126,7 +126,10 @@ func TestLeaveOneOutEqualsRefitting(t *testing.T) {
 			row := want.Slice(i, i+1, 0, 2).(*mat.Dense)
 			row.Sub(row, must(m.Predict(t.Context(), x.Slice(i, i+1, 0, 3))))
 		}
-		byEigenvalues := newPath(must(linalg.NewRange(gram)), y).residuals(float64(n) * ridge)
+		byEigenvalues := mat.NewDense(n, 2, nil)
+		for j, residuals := range newPath(must(linalg.NewRange(gram)), y).residuals([]float64{1, float64(n) * ridge}) {
+			byEigenvalues.SetCol(j, mat.Col(nil, 1, residuals))
+		}
 		if byFactor := must(LeaveOneOut(gram, y, ridge)); !mat.EqualApprox(byFactor, want, 1e-9) || !mat.EqualApprox(byEigenvalues, want, 1e-9) {
 			r.Fatalf("got %v and %v, want %v", byFactor, byEigenvalues, want)
 		}

@@ -1,7 +1,7 @@
 package regress
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -11,152 +11,152 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/linalg"
-	"github.com/convspectra/convspectra/internal/memory"
-	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/internal/subsample"
 )
 
-// ChooseRidge returns the ridge with the least mean squared [LeaveOneOut]
-// residual, and that mean. It tries 0, and eight values a decade from 1e-12 to
-// 100 times the mean of the Gram matrix's diagonal. One eigendecomposition
-// serves them all. If the matrix has a clearly negative eigenvalue, it tries only the
-// ridges that add more than twice that size to the diagonal.
-//
-// All outputs share the ridge, which suits one-hot classes. For unrelated targets, see [ChooseRidges].
+// ridgeSample is the most points whose Gram matrix is diagonalised to choose a ridge.
+const ridgeSample = 2048
+
+// An Assessment says how well a kernel suits its targets, judged from the training points alone.
+type Assessment struct {
+	// Ridges has the λ of each output.
+	Ridges []float64
+	// Error is the mean over the points of the squared [LeaveOneOut] residual, summed over the outputs.
+	// StdErr is its standard error, with the points taken as independent.
+	Error, StdErr float64
+	// Evidence is the log marginal likelihood of the targets under a Gaussian process with the covariance a·K and
+	// noise, at the a and the noise that make it largest. Outputs that share a ridge share those two.
+	Evidence float64
+}
+
+// Assess scores the ridge of the settings or, if they ask for leave-one-out, finds the one with the least error.
+// It then tries eight values a decade from 1e-12 to 100 times the mean of the Gram matrix's diagonal, and 0 if the
+// matrix has full rank. If it has a clearly negative eigenvalue, it tries only the ridges that add more than twice that
+// size to the diagonal. One eigendecomposition serves them all, and the evidence too.
 //
 // Points that the kernel cannot tell apart, such as repeated rows, are left out
 // together. Each would otherwise predict its twin, and no ridge would seem best.
+//
+// Of more than 2048 points it takes that many, the same in every run. The scores are then the sample's. A chosen
+// ridge adds as much to the whole diagonal as it did to the sample's, since Pλ stands for the noise of a target.
+func Assess(gram mat.Symmetric, y mat.Matrix, s Settings) (*Assessment, error) {
+	if gram == nil {
+		return nil, errNoPoints
+	}
+	all := gram.SymmetricDim()
+	if err := checkTargets(all, y, s.Ridge); err != nil {
+		return nil, err
+	}
+	if all < 2 {
+		return nil, errors.New("regress: leave-one-out needs at least two points")
+	}
+	if all > ridgeSample {
+		rows, block := subsample.Rows(all, ridgeSample), new(mat.SymDense)
+		block.SubsetSym(gram, rows)
+		gram, y = block, subsample.Pick(y, rows)
+	}
+	points, outputs := y.Dims()
+	gram, y, sets, scatter := mergeTwins(gram, y)
+	r, shifts, err := shiftsToTry(gram)
+	if err != nil {
+		return nil, fmt.Errorf("regress: %w", err)
+	}
+	path := newPath(r, y)
+	a := &Assessment{Ridges: slices.Repeat([]float64{s.Ridge}, outputs)}
+	groups := outputGroups(outputs, s.SharedRidge)
+	for _, group := range groups {
+		a.Evidence += path.likelihood(group, points, scatter).largest(shifts[0], shifts[len(shifts)-1])
+	}
+	least := slices.Min(append(r.Values[:len(r.Values):len(r.Values)], 0))
+	switch {
+	case !s.LeaveOneOut && least < 0 && least+float64(points)*s.Ridge <= 0:
+		return nil, fmt.Errorf("regress: the matrix is not positive definite with the ridge %g: it has the eigenvalue %.3g", s.Ridge, least)
+	case !s.LeaveOneOut:
+		shifts = []float64{float64(points) * s.Ridge}
+	case len(r.Values) == all && least == 0:
+		shifts = slices.Insert(shifts, 0, 0)
+	}
+
+	// losses gathers a group's squared residuals, for each set of twins and each shift.
+	losses, chosen := mat.NewDense(len(sets), len(shifts), nil), make([]float64, len(sets))
+	for j, residuals := range path.residuals(shifts) {
+		losses.Apply(func(i, k int, sum float64) float64 {
+			return sum + residuals.At(i, k)*residuals.At(i, k) + scatter.At(i, j)
+		}, losses)
+		if s.SharedRidge && j < outputs-1 {
+			continue
+		}
+		best := leastColumn(losses)
+		floats.Add(chosen, mat.Col(nil, best, losses))
+		for _, output := range groups[min(j, len(groups)-1)] {
+			if s.LeaveOneOut {
+				a.Ridges[output] = shifts[best] / float64(all)
+			}
+		}
+		losses.Zero()
+	}
+	if a.Error = floats.Sum(chosen) / float64(points); !(a.Error <= math.MaxFloat64) {
+		return nil, errors.New("regress: the targets are too large: their squares overflow")
+	}
+	for i, set := range sets {
+		chosen[i] -= float64(len(set)) * a.Error
+	}
+	a.StdErr = floats.Norm(chosen, 2) / float64(points) * math.Sqrt(float64(len(sets))/float64(len(sets)-1))
+	return a, nil
+}
+
+// ChooseRidge returns the ridge that [Assess] finds for all the outputs together, which suits one-hot
+// classes, and the mean of their squared leave-one-out residuals.
 func ChooseRidge(gram mat.Symmetric, y mat.Matrix) (ridge, meanSquare float64, err error) {
-	candidates, scores, err := scoreRidges(gram, y)
+	a, err := Assess(gram, y, Settings{LeaveOneOut: true, SharedRidge: true})
 	if err != nil {
 		return 0, 0, err
 	}
-	means := make([]float64, len(candidates))
-	for i := range means {
-		means[i] = floats.Sum(scores.RawRowView(i)) / float64(scores.RawMatrix().Cols)
-	}
-	best, err := leastScore(means)
-	return candidates[best], means[best], err
+	return a.Ridges[0], a.Error / float64(len(a.Ridges)), nil
 }
 
-// ChooseRidges returns the ridge that [ChooseRidge] gives each column of y by itself, so that no
-// target's scale or noise decides another's. It takes one eigendecomposition for all of them.
-func ChooseRidges(gram mat.Symmetric, y mat.Matrix) ([]float64, error) {
-	candidates, scores, err := scoreRidges(gram, y)
-	if err != nil {
-		return nil, err
+// outputGroups lists the outputs that share each ridge.
+func outputGroups(outputs int, shared bool) [][]int {
+	all := subsample.Rows(outputs, outputs)
+	if shared {
+		return [][]int{all}
 	}
-	ridges := make([]float64, scores.RawMatrix().Cols)
-	for j := range ridges {
-		best, err := leastScore(mat.Col(nil, j, scores))
-		if err != nil {
-			return nil, err
-		}
-		ridges[j] = candidates[best]
-	}
-	return ridges, nil
+	return slices.Collect(slices.Chunk(all, 1))
 }
 
-// leastScore returns the index of the first score that no later one beats by more than
-// rounding, so that back ends agree.
-func leastScore(scores []float64) (best int, err error) {
-	for i, score := range scores {
-		if score < scores[best]*(1-1e-9) {
-			best = i
-		}
-	}
-	if !(scores[best] <= math.MaxFloat64) {
-		err = errors.New("regress: the targets are too large: their squares overflow")
-	}
-	return best, err
-}
-
-// scoreRidges returns the ridges to try, in increasing order, and the mean squared
-// leave-one-out residuals, with a row for each ridge and a column for each output.
-func scoreRidges(gram mat.Symmetric, y mat.Matrix) (candidates []float64, scores *mat.Dense, err error) {
-	if err := checkSystem(gram, y, 0); err != nil {
-		return nil, nil, err
-	}
-	points, outputs := y.Dims()
-	if points < 2 {
-		return nil, nil, errors.New("regress: leave-one-out needs at least two points")
-	}
-	gram, y, scatter := mergeTwins(gram, y)
+// shiftsToTry diagonalises gram, and returns the positive values of Pλ to try on it, in increasing order.
+func shiftsToTry(gram mat.Symmetric) (r linalg.Range, shifts []float64, err error) {
 	r, indefinite := linalg.NewRange(gram)
+	floor := 0.0
 	if indefinite != nil {
 		if r.Values, r.Vectors, err = linalg.Eigen(gram); err != nil {
-			return nil, nil, fmt.Errorf("regress: %w", err)
+			return r, nil, err
 		}
+		floor = -2 * slices.Min(r.Values)
 	}
-	candidates = []float64{0}
+	trace := cmp.Or(floats.Sum(r.Values), 1) // any ridge suits the zero matrix
 	for step := -12 * 8; step <= 2*8; step++ {
-		candidates = append(candidates, floats.Sum(r.Values)/float64(points)*math.Pow(10, float64(step)/8))
-	}
-	if indefinite != nil {
-		least := -2 * slices.Min(r.Values) / float64(points)
-		if candidates = slices.DeleteFunc(candidates, func(ridge float64) bool { return ridge <= least }); len(candidates) == 0 {
-			return nil, nil, fmt.Errorf("regress: %w", indefinite)
+		if shift := trace * math.Pow(10, float64(step)/8); shift > floor {
+			shifts = append(shifts, shift)
 		}
 	}
-	path := newPath(r, y)
-	scores = mat.NewDense(len(candidates), outputs, nil)
-	for i, ridge := range candidates {
-		residuals := path.residuals(float64(points) * ridge)
-		for j := range outputs {
-			column := residuals.ColView(j)
-			scores.Set(i, j, (mat.Dot(column, column)+scatter[j])/float64(points))
-		}
+	if shifts == nil {
+		return r, nil, indefinite
 	}
-	return candidates, scores, nil
+	return r, shifts, nil
 }
 
-// fitChosen fits with the ridges of leave-one-out, and returns m.
-func (m *Model) fitChosen(ctx context.Context, y mat.Matrix, shared bool, opts []kernel.Option) (*Model, error) {
-	gram, err := kernel.Gram(ctx, m.kernel, m.x, opts...)
-	if err != nil {
-		return nil, err
+// leastColumn returns the first column whose sum no later one beats by more than
+// rounding, so that back ends agree.
+func leastColumn(m *mat.Dense) (best int) {
+	sums := make([]float64, m.RawMatrix().Cols)
+	for i := range m.RawMatrix().Rows {
+		floats.Add(sums, m.RawRowView(i))
 	}
-	ridges := []float64{0}
-	if shared {
-		ridges[0], _, err = ChooseRidge(gram, y)
-	} else {
-		ridges, err = ChooseRidges(gram, y)
-	}
-	if err != nil {
-		return nil, err
-	}
-	fresh := func() (*linalg.Triangle, error) {
-		memory.Reclaim(gram.SymmetricDim())
-		return whole(linalg.Clone(gram), ctx.Err())
-	}
-	if _, err := m.fit(ctx, fresh, y, slices.Min(ridges), opts); err != nil {
-		return nil, err
-	}
-	if len(ridges) == 1 {
-		return m, nil
-	}
-	return m.refit(ctx, fresh, y, ridges)
-}
-
-// refit gives each output its own ridge, once all have been fitted with the least of them, and returns m.
-func (m *Model) refit(ctx context.Context, gram func() (*linalg.Triangle, error), y mat.Matrix, ridges []float64) (*Model, error) {
-	m.Ridges = ridges
-	for first, ridge := range ridges {
-		if ridge == m.Ridge || slices.Index(ridges, ridge) < first {
-			continue
-		}
-		f, err := factorize(ctx, gram, ridge, func(int, int) {})
-		if err != nil {
-			return nil, err
-		}
-		weights, err := f.Solve(y)
-		if err != nil {
-			return nil, err
-		}
-		for j := range ridges {
-			if ridges[j] == ridge {
-				m.Weights.SetCol(j, mat.Col(nil, j, weights))
-			}
+	for k, sum := range sums {
+		if sum < sums[best]*(1-1e-9) {
+			best = k
 		}
 	}
-	return m, nil
+	return best
 }

@@ -18,16 +18,13 @@ import (
 
 // Variance returns k(x,x) − k(x)ᵀ(K + PλI)⁻¹k(x) at each row of x, of which there may be any
 // number. That is the variance of the Gaussian process whose covariance is the kernel, given targets with
-// noise of variance Pλ. It leaves out the noise. It does not depend on the targets, so it is in their units
-// only if the kernel is scaled to them. The options go to [kernel.CrossBlocks].
+// noise of variance Pλ. It leaves out the noise. It does not depend on the targets, so it is in the kernel's
+// units; [Model.Uncertainty] puts it in theirs. The options go to [kernel.CrossBlocks].
 //
 // Without [Settings].KeepFactor, each call factorises the Gram matrix again, which costs as much as the fit.
 // If the outputs have ridges of their own, each [Model.Output] has a variance of its own. A variance that is
 // more negative than rounding makes it is an error.
 func (m *Model) Variance(ctx context.Context, x mat.Matrix, opts ...kernel.Option) ([]float64, error) {
-	if m.Ridges != nil {
-		return nil, errors.New("regress: each output has its own ridge, and so its own variance: use Model.Output")
-	}
 	factor, err := m.factorAgain(ctx, opts)
 	if err != nil {
 		return nil, err
@@ -49,6 +46,9 @@ func (m *Model) Variance(ctx context.Context, x mat.Matrix, opts ...kernel.Optio
 
 // factorAgain returns the factor that the model kept, or else computes it.
 func (m *Model) factorAgain(ctx context.Context, opts []kernel.Option) (*Factorization, error) {
+	if m.Ridges != nil {
+		return nil, errors.New("regress: each output has its own ridge, and so its own variance: use Model.Output")
+	}
 	if m.factor != nil {
 		return m.factor, nil
 	}

@@ -49,10 +49,10 @@ func Curve(ctx context.Context, q CurveRequest, options Options) (*Result, error
 	if err := r.begin(); err != nil {
 		return nil, err
 	}
-	c.Sizes, c.series = c.options.Sizes, newSeries(q)
+	c.Sizes, c.series = c.options.Sizes, newSeries(c.CurveRequest)
 
 	if c.predicts() && r.Shard == "" || q.bestRidge() || q.Modes {
-		for i := range q.Students {
+		for i := range c.Students {
 			if err := c.predict(ctx, i); err != nil {
 				return nil, err
 			}
@@ -88,7 +88,8 @@ type curves struct {
 	options curve.Options
 	times   []float64
 	series  []curveSeries // by student, and then by time
-	settled []string      // the students' specs, with sigma=auto settled
+	classes int           // of data with labels, and otherwise 0
+	settled []string      // the students' specs, with what they left out filled in
 }
 
 // A curveSeries is one student's curve at one time. What is not known is nil.

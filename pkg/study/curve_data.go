@@ -17,8 +17,7 @@ import (
 // A dataProblem is a set of examples, on random subsets of which the students are fitted.
 type dataProblem struct {
 	*curves
-	data     curve.Data
-	students []kernel.Kernel
+	examples examples
 	grams    []*mat.SymDense // on all the examples, where the prediction has computed them
 }
 
@@ -27,10 +26,15 @@ func (c *curves) newDataProblem() (*dataProblem, error) {
 	if err := c.checkSpecs("student", c.Students...); err != nil {
 		return nil, err
 	}
-	e, err := c.task(c.Data, model.Preparation{Classify: c.Classify, Standardize: c.Standardize}, c.SpectrumRows, c.Students)
+	e, err := c.task(c.Data, model.Settings{Kernels: c.Students, Classify: c.Classify, Standardize: c.Standardize, Center: c.Center}, c.SpectrumRows)
 	if err != nil {
 		return nil, err
 	}
+	c.settled, c.classes = c.settle(e, c.Students, e.Candidates), len(e.Blank.Classes)
+	if len(c.Students) == 0 {
+		c.Students = c.settled
+	}
+	c.Standardize, c.Center = commonScaling(e.Candidates...), new(e.Blank.TargetMean != nil)
 	n := e.set.Len()
 	if len(c.Sizes) == 0 {
 		if c.options.Sizes = sizesFor(n); c.extrapolates() {
@@ -48,12 +52,18 @@ func (c *curves) newDataProblem() (*dataProblem, error) {
 	if largest >= c.SpectrumRows && c.PredictOnly {
 		return nil, badRequest("the spectrum of %d examples says nothing about training on %d: raise `spectrum-rows`", c.SpectrumRows, largest)
 	}
-	c.settled = e.specs()
-	return &dataProblem{
-		curves: c, students: e.kernels,
-		data:  curve.Data{X: e.X, Y: e.Y, OneHot: c.Classify, ErrorRate: c.ErrorRate, Center: c.Center, LeaveOneOut: c.leaveOneOut()},
-		grams: make([]*mat.SymDense, len(e.kernels)),
-	}, nil
+	return &dataProblem{curves: c, examples: e, grams: make([]*mat.SymDense, len(e.Candidates))}, nil
+}
+
+// data returns the examples as student i takes them. The targets are not centred, since each fit takes off its own mean.
+func (p *dataProblem) data(i int) (d curve.Data, err error) {
+	e := p.examples
+	d = curve.Data{Y: e.set.Y, Gram: p.grams[i], OneHot: p.Classify, ErrorRate: p.ErrorRate, Center: *p.Center, LeaveOneOut: p.leaveOneOut()}
+	if p.Classify {
+		d.Y = e.set.OneHot(e.Blank.Classes)
+	}
+	d.X, err = e.Inputs(e.Candidates[i])
+	return d, err
 }
 
 // sizesFor returns up to seven octaves that leave a fifth of n examples for testing.
@@ -72,27 +82,32 @@ func pilotSizes(n int) []int {
 }
 
 func (p *dataProblem) title() string {
-	return fmt.Sprintf("%s, %d examples", filepath.Base(p.Data.name()), p.data.X.RawMatrix().Rows)
+	return fmt.Sprintf("%s, %d examples", filepath.Base(p.Data.name()), p.examples.set.Len())
 }
 
 // measure takes one student at a time.
 func (p *dataProblem) measure(ctx context.Context, i, _ int, times []float64, o curve.Options) ([]*curve.Curve, error) {
-	d := p.data
-	d.Gram = p.grams[i]
-	return curve.MeasureOverTime(ctx, p.students[i], d, times, o)
+	d, err := p.data(i)
+	if err != nil {
+		return nil, err
+	}
+	return curve.MeasureOverTime(ctx, p.examples.Candidates[i].Kernel, d, times, o)
 }
 
 // predictor diagonalises student i's Gram matrix on p.SpectrumRows examples. If those are all the
 // examples, it keeps the matrix for the trials.
-func (p *dataProblem) predictor(ctx context.Context, i int, o curve.Options) (_ predictor, err error) {
-	d := p.data
+func (p *dataProblem) predictor(ctx context.Context, i int, o curve.Options) (predictor, error) {
+	d, err := p.data(i)
+	if err != nil {
+		return nil, err
+	}
 	if o.Progress = p.progress("spectrum"); p.SpectrumRows == d.X.RawMatrix().Rows {
-		if d.Gram, err = kernel.Gram(ctx, p.students[i], d.X, kernel.Workers(o.Workers), kernel.Progress(o.Progress)); err != nil {
+		if d.Gram, err = kernel.Gram(ctx, p.examples.Candidates[i].Kernel, d.X, kernel.Workers(o.Workers), kernel.Progress(o.Progress)); err != nil {
 			return nil, err
 		}
 	}
 	p.grams[i] = d.Gram
-	f, err := d.Forecast(ctx, p.students[i], p.SpectrumRows, o)
+	f, err := d.Forecast(ctx, p.examples.Candidates[i].Kernel, p.SpectrumRows, o)
 	if err == nil {
 		p.sayf("prediction", "%s: the prediction is from the spectrum of %d examples", p.Students[i], f.Examples)
 	}

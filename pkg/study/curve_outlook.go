@@ -35,6 +35,8 @@ func (c *curves) checkOutlook() error {
 		return badRequest("`extrapolate` %d: the curve is measured up to P = %d, so give larger sizes", slices.Min(c.Extrapolate), last)
 	case last < 4*first:
 		return badRequest("`extrapolate` and `goal` need sizes that span a factor of 4, and these go from %d to %d", first, last)
+	case last < 4*c.classes:
+		return badRequest("`extrapolate` and `goal` take the exponent from the last factor of 4 in the sizes, which must start at one example for each of the %d classes: the sizes end at %d", c.classes, last)
 	case len(c.times) > 1:
 		return badRequest("`extrapolate` and `goal` take one `time`")
 	case trials == 1:

@@ -24,7 +24,7 @@ func (c *curves) summarise() {
 		if i%len(c.times) == 0 {
 			c.warn(s.student, s.measured.Warnings)
 		}
-		s.summariseMeasurement(c.run, c.Domain == "hypercube")
+		s.summariseMeasurement(c.run, c.Domain == "hypercube", c.classes)
 	}
 	if c.Data.given() && !c.PredictOnly {
 		c.lookAhead()
@@ -43,7 +43,7 @@ func (s curveSeries) summarisePrediction(r *run, sizes []int) {
 
 // summariseMeasurement gives the exponent over all sizes, and that between the last two. On a finite
 // domain points and patches repeat, so a singular matrix is the rule, and a target can be learnt exactly.
-func (s curveSeries) summariseMeasurement(r *run, finite bool) {
+func (s curveSeries) summariseMeasurement(r *run, finite bool, classes int) {
 	if s.measured.Singular && !finite {
 		r.warnf("singular", "%s: a Gram matrix was singular, so that fit is by least squares; a `ridge` above 0 avoids that", s.label)
 	}
@@ -53,8 +53,9 @@ func (s curveSeries) summariseMeasurement(r *run, finite bool) {
 		r.warnf("rounding", "%s: at P = %s the error is lost in rounding: it is too small to measure, and has no exponent",
 			s.label, strings.Trim(fmt.Sprint(lost), "[]"))
 	}
-	sizes := s.measured.Resolved()
-	whole := exponentText(s.measured, 0)
+	// With fewer examples than classes, the error mostly counts the classes that have not been seen.
+	sizes := slices.DeleteFunc(slices.Clone(s.measured.Resolved()), func(p int) bool { return p < classes })
+	whole := exponentText(s.measured, classes)
 	if whole == "" {
 		return
 	}

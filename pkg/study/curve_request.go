@@ -34,7 +34,7 @@ type CurveRequest struct {
 	Noise      float64       `json:"noise,omitzero"`
 
 	// Ridge is λ; or "best", for the least predicted error with a teacher; or "loo", with which each fit on
-	// data chooses by leave-one-out. RidgeDecay lets it fall as λ·P^-γ, from λ = 1 by default.
+	// data chooses by leave-one-out. It is loo on data with no Times, and otherwise 0. RidgeDecay lets it fall as λ·P^-γ, from λ = 1 by default.
 	Ridge      string  `json:"ridge,omitzero"`
 	RidgeDecay float64 `json:"ridge-decay,omitzero"`
 	// Times are those at which gradient flow is stopped. 0 and +Inf are the end of training.
@@ -53,10 +53,11 @@ type CurveRequest struct {
 
 	// Data takes the place of the teacher and its domain. The remaining fields need it.
 	Data Source `json:"data,omitzero"`
-	// These are as in [model.Preparation], but that each fit centres its own training targets.
-	Classify    bool `json:"classify,omitzero"`
-	Standardize bool `json:"standardize,omitzero"`
-	Center      bool `json:"center,omitzero"`
+	// These are as in [model.Settings], but that no test example's target may influence a fit: each fit takes its mean and
+	// its ridge from its own training rows, σ and the scaling come from the inputs alone, and with no Students the whole default list is measured.
+	Classify    bool  `json:"classify,omitzero"`
+	Standardize *bool `json:"standardize,omitzero"`
+	Center      *bool `json:"center,omitzero"`
 	// ErrorRate measures the share of mistakes, in place of the squared error.
 	ErrorRate bool `json:"error-rate,omitzero"`
 	// Goal adds a row for the examples that this error needs.
@@ -116,7 +117,7 @@ func (q *CurveRequest) check(o Options) error {
 		return badRequest("`error-rate` needs `classify`")
 	case q.ErrorRate && (q.Predict || q.PredictOnly):
 		return badRequest("`predict` gives the squared error, so it cannot go with `error-rate`")
-	case len(q.Students) == 0:
+	case len(q.Students) == 0 && (!onData || o.OnlyNumbers):
 		return badRequest("give a kernel with `student`")
 	}
 	return nil
@@ -136,6 +137,8 @@ func (q *CurveRequest) options(r *run) (o curve.Options, err error) {
 	}
 	if q.Ridge == "" && q.RidgeDecay != 0 {
 		q.Ridge = "1"
+	} else if q.Ridge == "" && q.Data.given() && len(q.Times) == 0 {
+		q.Ridge = "loo"
 	}
 	if q.Ridge = cmp.Or(q.Ridge, "0"); !q.bestRidge() && !q.leaveOneOut() {
 		if o.Ridge.Lambda, err = strconv.ParseFloat(q.Ridge, 64); err != nil {

@@ -17,15 +17,14 @@ import (
 // Examples are those of a source, ready for a regression with each of some kernels.
 type examples struct {
 	*model.Training
-	set     *dataset.Set // as it was read
-	kernels []kernel.Kernel
-	gram    *gramFile // of a precomputed kernel, whose inputs are the numbers of its matrix's rows
+	set  *dataset.Set // as it was read
+	gram *gramFile    // of a precomputed kernel, whose inputs are the numbers of its matrix's rows
 }
 
-// examples reads and prepares a source, and returns the kernel of each spec on it.
-func (r *run) examples(from input, how model.Preparation, specs ...string) (e examples, err error) {
-	if slices.Contains(specs, precomputed) {
-		if len(specs) > 1 {
+// examples reads and prepares a source.
+func (r *run) examples(from input, how model.Settings) (e examples, err error) {
+	if slices.Contains(how.Kernels, precomputed) {
+		if len(how.Kernels) > 1 {
 			return e, badRequest("a precomputed kernel cannot go with another, since its file holds no inputs")
 		}
 		return r.precomputedExamples(from, how)
@@ -34,31 +33,62 @@ func (r *run) examples(from input, how model.Preparation, specs ...string) (e ex
 		return e, err
 	}
 	shaped := *e.set
-	if shaped.Shape, err = r.shapeOf(e.set); err == nil && how.Standardize {
-		err = r.checkAxes(e.set)
-	}
-	if err == nil {
+	if shaped.Shape, err = r.shapeFor(e.set, how); err == nil {
 		e.Training, err = model.Prepare(&shaped, how)
 	}
 	if err != nil {
 		return e, in(from.name(), err)
 	}
 	e.Blank.Layout.Shape = e.set.Shape // which is what a file of test examples must have
-	for _, spec := range specs {
-		k, err := r.kernelOn(e.set, e.X, spec)
-		if err != nil {
-			return e, in(from.name(), err)
-		}
-		e.kernels = append(e.kernels, k)
-	}
 	return e, nil
+}
+
+// shapeFor returns the shape to train with. Axes that may be meant otherwise are refused if the request
+// leans on them, and are otherwise ignored.
+func (r *run) shapeFor(s *dataset.Set, how model.Settings) (kernel.Shape, error) {
+	shape, err := r.shapeOf(s)
+	doubt := r.checkAxes(s)
+	if err != nil || doubt == nil {
+		return shape, err
+	}
+	for _, spec := range how.Kernels {
+		if _, err := r.kernelOn(s, kernel.Fill(spec, "sigma", "1")); err != nil {
+			return shape, err
+		}
+	}
+	if how.Standardize != nil && *how.Standardize {
+		return shape, doubt
+	}
+	return kernel.Shape{}, nil
+}
+
+// spec returns a candidate's, as a request takes it.
+func (e examples) spec(c model.Candidate) string {
+	if e.gram != nil {
+		return precomputed
+	}
+	return c.Spec
+}
+
+// describe returns a candidate's spec, and its scaling.
+func (e examples) describe(c model.Candidate) string {
+	if e.gram != nil {
+		return precomputed
+	}
+	return fmt.Sprintf("%s, on inputs %s", c.Spec, c.Scaling)
+}
+
+// commonScaling returns the field `standardize` that gives all the candidates their scaling, or nil if none does.
+func commonScaling(candidates ...model.Candidate) *bool {
+	scaling := candidates[0].Scaling
+	if scaling == model.CommonFactor || slices.ContainsFunc(candidates, func(c model.Candidate) bool { return c.Scaling != scaling }) {
+		return nil
+	}
+	return new(scaling == model.Standardized)
 }
 
 // checkSpecs validates the specs in a field, before any file is read.
 func (r *run) checkSpecs(field string, specs ...string) error {
-	if len(specs) == 0 {
-		return badRequest("give a kernel with `%s`", field)
-	}
 	for _, spec := range specs {
 		if _, err := r.parse(field, spec); err != nil && spec != precomputed && !errors.Is(err, kernel.ErrNeedsInputs) {
 			return err
@@ -94,14 +124,14 @@ func (r *run) kernelFor(spec string, shape kernel.Shape, x *mat.Dense) (kernel.K
 	return kernel.Resolve(k, x.RawMatrix().Cols)
 }
 
-// kernelOn is kernelFor on the examples of s, whose inputs have become x.
-func (r *run) kernelOn(s *dataset.Set, x *mat.Dense, spec string) (kernel.Kernel, error) {
+// kernelOn is kernelFor on the examples of s.
+func (r *run) kernelOn(s *dataset.Set, spec string) (kernel.Kernel, error) {
 	shape, err := r.shapeOf(s)
 	if err != nil {
 		return nil, err
 	}
-	k, err := r.kernelFor(spec, shape, x)
-	if pixels := pixelsOf(k, x); err != nil || max(pixels.Height, pixels.Width) > 1 {
+	k, err := r.kernelFor(spec, shape, s.X)
+	if pixels := pixelsOf(k, s.X); err != nil || max(pixels.Height, pixels.Width) > 1 {
 		err = cmp.Or(r.checkAxes(s), err)
 	}
 	return k, err

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,26 +16,29 @@ import (
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/model"
 	"github.com/convspectra/convspectra/pkg/regress"
+	"github.com/convspectra/convspectra/pkg/result"
 )
 
-// A FitRequest asks for kernel ridge regression on the examples Train, and its predictions of Test.
+// A FitRequest asks for kernel ridge regression on the examples Train, and its predictions of Test. What it leaves
+// out is chosen from the training examples, as [model.Settings] describes.
 type FitRequest struct {
-	// Kernel is a spec, or "precomputed": Train then holds K(train, train), and Test K(test, train).
-	Kernel string `json:"kernel"`
-	Train  Source `json:"train"`
-	Test   Source `json:"test,omitzero"`
+	// Kernels are specs, of which the best is fitted; or "precomputed": Train then holds K(train, train), and Test K(test, train).
+	Kernels []string `json:"kernel,omitzero"`
+	Train   Source   `json:"train"`
+	Test    Source   `json:"test,omitzero"`
 	// Ridge is λ, which adds Pλ to the Gram matrix's diagonal, or "loo" to choose it by leave-one-out.
 	Ridge string `json:"ridge,omitzero"`
-	// Time, unless nil, stops gradient flow at that time.
-	Time *float64 `json:"time,omitzero"`
 
-	// These are as in [model.Preparation].
-	Classify    bool `json:"classify,omitzero"`
-	Standardize bool `json:"standardize,omitzero"`
-	Center      bool `json:"center,omitzero"`
+	// These are as in [model.Settings].
+	Time        *float64 `json:"time,omitzero"`
+	Classify    bool     `json:"classify,omitzero"`
+	Standardize *bool    `json:"standardize,omitzero"`
+	Center      *bool    `json:"center,omitzero"`
 
-	// Variance adds the posterior's. A precomputed kernel needs k(x, x) at the test examples for it.
-	Variance     bool   `json:"variance,omitzero"`
+	// Ranking asks for [Result].Ranking.
+	Ranking bool `json:"ranking,omitzero"`
+	Extras
+	// TestDiagonal has k(x, x) at the test examples, which a precomputed kernel needs for a variance or an interval.
 	TestDiagonal Source `json:"test-diagonal,omitzero"`
 	// Save names an .npz file for the model, which is written before anything is predicted.
 	Save string `json:"save,omitzero"`
@@ -50,31 +54,40 @@ func Fit(ctx context.Context, q FitRequest, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if q.Time != nil && math.IsInf(*q.Time, 1) {
+	if q.Kernels = distinct(q.Kernels); q.Time != nil && math.IsInf(*q.Time, 1) {
 		q.Time = nil
 	}
 	settings, err := q.settings()
-	if err = cmp.Or(err, r.checkSpecs("kernel", q.Kernel), r.checkTargets(q.Train), q.check(o)); err != nil {
+	if err = cmp.Or(err, r.checkSpecs("kernel", q.Kernels...), r.checkTargets(q.Train), q.Extras.check(q.Classify, q.Time), q.check(o)); err != nil {
 		return nil, err
 	}
-	train, test, err := q.load(r)
+	train, test, err := q.load(r, settings)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.checkLabels(train.Blank.Classes); err != nil {
+	if err := cmp.Or(r.checkLabels(train.Blank.Classes), q.checkLevel(train.set.Len())); err != nil {
 		return nil, err
 	}
 	if err := r.begin(); err != nil {
 		return nil, err
 	}
-	k := train.kernels[0]
-	p, err := train.Fit(ctx, k, settings, r.stage("fitting")...)
+	if err := train.Tune(ctx, q.Ranking || len(train.Candidates) > 1, r.stage("choosing")...); err != nil {
+		return nil, in(q.Train.name(), err)
+	}
+	ranked := train.Ranked()
+	best := ranked[0]
+	r.describeChoice(train, ranked)
+	p, err := train.Fit(ctx, best, q.uncertain(), r.stage("fitting")...)
 	if errors.Is(err, kernel.ErrShardDone) && test != nil {
-		return nil, r.shareOfPredictions(ctx, k, train.X, train.Blank.Scaler, test)
+		x, err := train.Inputs(best)
+		if err != nil {
+			return nil, err
+		}
+		return nil, r.shareOfPredictions(ctx, best.Kernel, x, best.Scaler, test)
 	} else if err != nil {
 		return nil, in(q.Train.name(), err)
 	}
-	q.describe(r, p, train.set)
+	q.describe(r, p, train, best)
 
 	var unsaved error
 	if q.Save != "" {
@@ -82,44 +95,54 @@ func Fit(ctx context.Context, q FitRequest, o Options) (*Result, error) {
 			r.sayf("done", "saved the model in %s", q.Save)
 		}
 	}
-	if q.Kernel != precomputed {
-		q.Kernel = fmt.Sprint(k)
+	res := Result{Request: q.completed(p, train, best), Model: p}
+	if q.Ranking {
+		res.Ranking = train.rankingTable(ranked)
 	}
-	res := Result{Request: q, Model: p}
 	if test != nil {
-		res.Table, res.TestError, err = prediction{r, p, test}.table(ctx, q.Variance)
+		res.Table, res.TestError, err = prediction{r, q.Extras, p, test}.table(ctx)
 	}
 	return r.finish(res), errors.Join(unsaved, err)
 }
 
-func (q *FitRequest) settings() (s regress.Settings, err error) {
-	s = regress.Settings{LeaveOneOut: q.Ridge == "loo", Time: q.Time, KeepFactor: q.Variance}
-	if q.Ridge = cmp.Or(q.Ridge, "0"); !s.LeaveOneOut {
-		s.Ridge, err = strconv.ParseFloat(q.Ridge, 64)
+func (q *FitRequest) settings() (s model.Settings, err error) {
+	s = model.Settings{Kernels: q.Kernels, Classify: q.Classify, Standardize: q.Standardize, Center: q.Center, Time: q.Time}
+	if q.Ridge != "" && q.Ridge != "loo" {
+		ridge, err := strconv.ParseFloat(q.Ridge, 64)
+		if s.Ridge = &ridge; err != nil || !(ridge >= 0) || math.IsInf(ridge, 0) {
+			return s, badRequest("`ridge`: %q is neither a number from 0 up nor loo", q.Ridge)
+		}
 	}
 	switch {
-	case err != nil || !(s.Ridge >= 0) || math.IsInf(s.Ridge, 0):
-		return s, badRequest("`ridge`: %q is neither a number from 0 up nor loo", q.Ridge)
 	case q.Time != nil && !(*q.Time >= 0):
 		return s, badRequest("`time`: %v is not one time from 0 up", *q.Time)
-	case q.Time != nil && s.LeaveOneOut:
+	case q.Time != nil && q.Ridge == "loo":
 		return s, badRequest("`ridge` loo chooses the ridge of a fit that is trained to the end: with `time`, give `ridge` a number or leave it out")
+	case q.Time != nil && q.Ranking:
+		return s, badRequest("`ranking` scores fits that are trained to the end, so it cannot go with `time`")
 	}
 	return s, nil
 }
 
+// completed returns the request with what was chosen written out, as far as a request can say it.
+func (q FitRequest) completed(p *model.Predictor, train examples, best model.Candidate) FitRequest {
+	q.Kernels, q.Standardize, q.Center = []string{train.spec(best)}, commonScaling(best), new(p.TargetMean != nil)
+	if q.Ridge = "loo"; p.Fit.Ridges == nil {
+		q.Ridge = result.Format(p.Fit.Ridge)
+	}
+	return q
+}
+
 // check validates the fields that say what a fit is for, so that no work is spent on one that cannot be kept.
 func (q *FitRequest) check(o Options) error {
-	matrix := q.Kernel == precomputed
+	matrix := slices.Contains(q.Kernels, precomputed)
 	switch {
 	case matrix && o.Store != "":
 		return badRequest("`kernel` precomputed reads its matrices, so there is nothing for `store` to keep")
-	case !q.Test.given() && (q.Variance || q.Test != Source{}):
-		return badRequest("`variance`, `test-targets` and `test-rows` need `test`")
-	case q.Variance && q.Time != nil:
-		return badRequest("`variance` is for a fit that is trained to the end, so it cannot go with `time`")
-	case q.TestDiagonal.given() != (q.Variance && matrix):
-		return badRequest("the variance of a precomputed kernel needs its value between each test example and itself: `kernel` precomputed, `variance` and `test-diagonal` go together")
+	case !q.Test.given() && (q.Extras != Extras{} || q.Test != Source{}):
+		return badRequest("`variance`, `interval`, `scores`, `test-targets` and `test-rows` need `test`")
+	case q.TestDiagonal.given() != (q.uncertain() && matrix):
+		return badRequest("the variance of a precomputed kernel needs its value between each test example and itself: `kernel` precomputed, `variance` or `interval`, and `test-diagonal` go together")
 	case q.Save == "":
 		return nil
 	case matrix:
@@ -131,9 +154,8 @@ func (q *FitRequest) check(o Options) error {
 }
 
 // load reads the training examples, and the test examples if there are any.
-func (q *FitRequest) load(r *run) (train examples, test *testSet, err error) {
-	how := model.Preparation{Classify: q.Classify, Standardize: q.Standardize, Center: q.Center}
-	if train, err = r.examples(r.input(q.Train, "train-targets", q.Classify), how, q.Kernel); err != nil {
+func (q *FitRequest) load(r *run, how model.Settings) (train examples, test *testSet, err error) {
+	if train, err = r.examples(r.input(q.Train, "train-targets", q.Classify), how); err != nil {
 		return train, nil, err
 	}
 	layout := &train.Blank.Layout
@@ -150,7 +172,10 @@ func (q *FitRequest) load(r *run) (train examples, test *testSet, err error) {
 		from.options.Target = nil
 	}
 	if train.gram != nil {
-		test, train.kernels[0], err = r.readCross(train, from, q.TestDiagonal)
+		if test, how.Kernel, err = r.readCross(train, from, q.TestDiagonal); err != nil {
+			return train, nil, err
+		}
+		train.Training, err = model.Prepare(train.set, how) // The kernel now knows the test examples too.
 		return train, test, err
 	}
 	s, err := r.read(from)
@@ -158,30 +183,30 @@ func (q *FitRequest) load(r *run) (train examples, test *testSet, err error) {
 }
 
 // describe notes what was fitted, and what is wrong with it.
-func (q *FitRequest) describe(r *run, p *model.Predictor, train *dataset.Set) {
-	examples, inputs := train.X.Dims()
-	of, how := fmt.Sprintf(" of %d inputs", inputs), ""
-	if q.Kernel == precomputed {
-		of = ""
+func (q *FitRequest) describe(r *run, p *model.Predictor, train examples, best model.Candidate) {
+	examples, inputs := train.set.X.Dims()
+	what, how := fmt.Sprintf("%s to %d examples of %d inputs, %s", best.Spec, examples, inputs, best.Scaling), describeRidge(p.Fit)
+	if train.gram != nil {
+		what = fmt.Sprintf("%v to %d examples", best.Kernel, examples)
 	}
-	if q.Ridge == "loo" {
-		how = ", chosen by leave-one-out"
-	} else if q.Time != nil {
-		how = fmt.Sprintf(", stopped at time %g", *q.Time)
+	if q.Time != nil {
+		how += fmt.Sprintf(", stopped at time %g", *q.Time)
+	} else if q.Ridge == "" || q.Ridge == "loo" {
+		how += ", chosen by leave-one-out"
 	}
-	if targets := train.DescribeTargets(); targets != "" {
+	if p.TargetMean != nil {
+		how += ", and the mean taken off the targets"
+	}
+	if targets := train.set.DescribeTargets(); targets != "" {
 		how += "; " + targets
 	}
-	r.sayf("done", "fitted %v to %d examples%s, with %s%s", p.Fit.Kernel(), examples, of, describeRidge(p.Fit), how)
+	r.sayf("done", "fitted %s, with %s", what, how)
 	warnings := p.Fit.Warnings()
-	r.warn(q.Kernel, warnings)
+	r.warn(train.spec(best), warnings)
 	if p.Fit.Singular() && q.Time == nil {
 		advice := ""
 		if warnings == nil {
-			advice = "; repeated examples, parallel ones under ntk, and very smooth kernels cause this"
-			if q.Ridge != "loo" {
-				advice += ", and `ridge` loo may do better"
-			}
+			advice = "; repeated examples, parallel ones under ntk, and very smooth kernels cause this, and `ridge` loo may do better"
 		}
 		r.sayf("singular", "the Gram matrix is singular (rank %d of %d), so this is the least-squares fit%s", p.Fit.Rank, examples, advice)
 	}

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/subsample"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/model"
 	"github.com/convspectra/convspectra/pkg/result"
 )
 
@@ -22,7 +26,8 @@ type GramRequest struct {
 	Reading Reading `json:"reading,omitzero"`
 }
 
-// Gram computes a kernel's matrix. The table has no names for its columns.
+// Gram computes a kernel's matrix. The table has no names for its columns. It chooses no σ and no scaling, so that
+// two calls agree.
 func Gram(ctx context.Context, q GramRequest, o Options) (*Result, error) {
 	r, err := start(o, q.Shape, q.Reading)
 	if err != nil {
@@ -50,7 +55,11 @@ func Gram(ctx context.Context, q GramRequest, o Options) (*Result, error) {
 		}
 		x.Shape = cmp.Or(x.Shape, y.Shape)
 	}
-	k, err := r.kernelOn(x, x.X, q.Kernel)
+	spec, lacksSigma := model.Complete(q.Kernel)
+	k, err := r.kernelOn(x, spec)
+	if err == nil && lacksSigma {
+		err = checkUnitWidth(ctx, k, x.X, cmp.Or(y, x).X)
+	}
 	if err != nil {
 		return nil, in(q.X.name(), err)
 	}
@@ -67,7 +76,41 @@ func Gram(ctx context.Context, q GramRequest, o Options) (*Result, error) {
 		return nil, in(q.X.name(), err)
 	}
 	rows, columns := m.Dims()
-	r.sayf("done", "%d×%d matrix of %v on %d inputs", rows, columns, k, x.X.RawMatrix().Cols)
-	q.Kernel = fmt.Sprint(k)
+	q.Kernel = model.Spec(k)
+	r.sayf("done", "%d×%d matrix of %s on %d inputs", rows, columns, q.Kernel, x.X.RawMatrix().Cols)
 	return r.finish(Result{Table: &result.Table{Matrix: m}, Request: q}), nil
+}
+
+// checkUnitWidth refuses the σ = 1 of a spec that leaves σ out, if it makes the matrix between x and y useless.
+// It looks at a few rows.
+func checkUnitWidth(ctx context.Context, k kernel.Kernel, x, y *mat.Dense) error {
+	const remedy = "with sigma left out, which here means 1, the matrix would be %s: give sigma=auto for the median distance, or a number"
+	some := subsample.Pick(x, subsample.Rows(x.RawMatrix().Rows, 8))
+	rows, err := kernel.Cross(ctx, k, some, y)
+	if err != nil {
+		return err
+	}
+	own, err := kernel.Diagonal(ctx, k, some)
+	if err != nil {
+		return err
+	}
+	var narrow, flat, judged int
+	for i := range own {
+		others := slices.DeleteFunc(rows.RawRowView(i), func(v float64) bool { return math.Abs(v-own[i]) <= 1e-15*own[i] }) // itself, and its copies
+		if len(others) == 0 {
+			continue
+		}
+		if judged++; slices.Max(others) < 1e-3*own[i] {
+			narrow++
+		} else if slices.Min(others) > (1-1e-4)*own[i] {
+			flat++
+		}
+	}
+	switch {
+	case 2*narrow > judged:
+		return fmt.Errorf(remedy, "nearly the identity")
+	case 2*flat > judged:
+		return fmt.Errorf(remedy, "nearly all ones")
+	}
+	return nil
 }

@@ -22,8 +22,8 @@ type gramFile struct {
 	kernel *kernel.Precomputed
 }
 
-func (r *run) precomputedExamples(from input, how model.Preparation) (e examples, err error) {
-	if how.Standardize || r.shapeText != "" || r.reading.Target != nil {
+func (r *run) precomputedExamples(from input, how model.Settings) (e examples, err error) {
+	if how.Standardize != nil && *how.Standardize || r.shapeText != "" || r.reading.Target != nil {
 		return e, badRequest("the file of a precomputed kernel holds its matrix alone, so `standardize`, `shape` and `target` do not apply")
 	}
 	g := new(gramFile)
@@ -39,7 +39,7 @@ func (r *run) precomputedExamples(from input, how model.Preparation) (e examples
 	if e.set, err = from.choose(numbered(*g.whole, g.kernel.Inputs())); err != nil {
 		return e, err
 	}
-	e.gram, e.kernels = g, []kernel.Kernel{g.kernel}
+	e.gram, how.Kernel = g, g.kernel
 	e.Training, err = model.Prepare(e.set, how)
 	return e, in(from.name(), err)
 }

@@ -24,14 +24,14 @@ type PredictRequest struct {
 	Model     string           `json:"model"`
 	Predictor *model.Predictor `json:"-"`
 	Examples  Source           `json:"examples"`
-	// Variance adds the posterior's, which takes the time and memory of the fit again.
-	Variance bool    `json:"variance,omitzero"`
-	Shape    string  `json:"shape,omitzero"` // D, DxC or HxWxC; by default the examples' own
-	Reading  Reading `json:"reading,omitzero"`
+	// A variance or an interval takes the time and memory of the fit again.
+	Extras
+	Shape   string  `json:"shape,omitzero"` // D, DxC or HxWxC; by default the examples' own
+	Reading Reading `json:"reading,omitzero"`
 }
 
 // Predict returns a table with a row for each example. It has a column "prediction" or, for several
-// targets, one "prediction_NAME" for each, and then the variances.
+// targets, one "prediction_NAME" for each, and then the [Extras].
 func Predict(ctx context.Context, q PredictRequest, o Options) (*Result, error) {
 	r, err := start(o, q.Shape, q.Reading)
 	if err != nil {
@@ -46,13 +46,10 @@ func Predict(ctx context.Context, q PredictRequest, o Options) (*Result, error) 
 			return nil, err
 		}
 	}
-	switch {
-	case p.Fit == nil:
+	if p.Fit == nil {
 		return nil, badRequest("%s has no fit", name)
-	case q.Variance && p.Time != nil:
-		return nil, badRequest("%s was stopped at time %g, and `variance` is for a fit that is trained to the end", name, *p.Time)
 	}
-	if err := r.checkLabels(p.Classes); err != nil {
+	if err := cmp.Or(q.check(p.Classes != nil, p.Time), q.checkLevel(p.Fit.Points().RawMatrix().Rows), r.checkLabels(p.Classes)); err != nil {
 		return nil, err
 	}
 	test, err := r.readFor(p, q.Examples)
@@ -64,9 +61,9 @@ func Predict(ctx context.Context, q PredictRequest, o Options) (*Result, error) 
 	}
 	k, x := p.Fit.Kernel(), p.Fit.Points()
 	examples, inputs := x.Dims()
-	r.sayf("done", "%s: %v on %d examples of %d inputs, with %s", name, k, examples, inputs, describeRidge(p.Fit))
+	r.sayf("done", "%s: %s on %d examples of %d inputs, with %s", name, model.Spec(k), examples, inputs, describeRidge(p.Fit))
 	if o.Shard != "" {
-		if q.Variance {
+		if q.uncertain() {
 			if _, err := kernel.Gram(ctx, k, x, r.stage("training tiles")...); !errors.Is(err, kernel.ErrShardDone) {
 				return nil, in(name, err)
 			}
@@ -74,7 +71,7 @@ func Predict(ctx context.Context, q PredictRequest, o Options) (*Result, error) 
 		return nil, r.shareOfPredictions(ctx, k, x, p.Scaler, test)
 	}
 	res := Result{Request: q, Model: p}
-	if res.Table, res.TestError, err = (prediction{r, p, test}).table(ctx, q.Variance); err != nil {
+	if res.Table, res.TestError, err = (prediction{r, q.Extras, p, test}).table(ctx); err != nil {
 		return nil, err
 	}
 	return r.finish(res), nil

@@ -2,9 +2,11 @@ package study
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/dataset"
@@ -24,24 +26,26 @@ type testSet struct {
 // A prediction makes the table of [Fit] and of [Predict].
 type prediction struct {
 	*run
+	Extras
 	model *model.Predictor
 	test  *testSet
 }
 
 // table predicts the test examples, and returns their error too.
-func (p prediction) table(ctx context.Context, variance bool) (t *result.Table, testError []float64, err error) {
-	var variances [][]float64
-	if variance {
-		variances, err = p.model.Variance(ctx, p.test.X, p.stage("variance")...)
+func (p prediction) table(ctx context.Context) (t *result.Table, testError []float64, err error) {
+	predict := p.regress
+	if p.model.Classes != nil {
+		predict = p.classify
 	}
+	scored, err := p.scoredRows()
 	if err == nil {
-		t, testError, err = p.predict(ctx)
+		t, testError, err = predict(ctx, scored)
+	}
+	if err == nil && p.uncertain() {
+		err = p.addUncertainty(ctx, t, scored)
 	}
 	if err != nil {
 		return nil, nil, in(p.test.name, err)
-	}
-	for j, values := range variances {
-		addColumn(t, p.heading("variance", j, len(variances)), values)
 	}
 	return t, testError, nil
 }
@@ -51,21 +55,18 @@ func (p prediction) heading(stem string, j, n int) string {
 	switch names := p.model.Layout.Targets; {
 	case n == 1:
 		return stem
-	case names != nil && p.model.Classes == nil:
+	case names != nil:
 		return stem + "_" + names[j]
 	}
 	return stem + "_" + strconv.Itoa(j+1)
 }
 
-func (p prediction) predict(ctx context.Context) (t *result.Table, testError []float64, err error) {
-	scored, err := p.scoredRows()
-	if err != nil {
-		return nil, nil, err
+// ofTarget names target j in a message, if there are several.
+func (p prediction) ofTarget(j int) string {
+	if _, n := p.model.Fit.Weights.Dims(); n > 1 {
+		return " of " + strconv.Quote(p.heading("prediction", j, n))
 	}
-	if p.model.Classes != nil {
-		return p.classify(ctx, scored)
-	}
-	return p.regress(ctx, scored)
+	return ""
 }
 
 // scoredRows returns the test examples that count in the error: those that have targets, and were not trained on.
@@ -95,13 +96,24 @@ func (p prediction) scoredRows() (rows []int, err error) {
 
 // classify lists the predicted classes, and returns the share of mistakes on the scored rows.
 func (p prediction) classify(ctx context.Context, scored []int) (t *result.Table, testError []float64, err error) {
-	predicted, err := p.model.Classify(ctx, p.test.X, p.stage("predicting")...)
+	var predicted []string
+	var scores *mat.Dense
+	if !p.Scores {
+		predicted, err = p.model.Classify(ctx, p.test.X, p.stage("predicting")...)
+	} else if scores, err = p.model.Predict(ctx, p.test.X, p.stage("predicting")...); err == nil {
+		predicted = p.model.Labels(scores)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
 	t = &result.Table{Columns: []string{"prediction"}}
 	for _, class := range predicted {
 		t.Rows = append(t.Rows, []any{class})
+	}
+	for j, class := range p.model.Classes {
+		if p.Scores {
+			addColumn(t, "score_"+class, mat.Col(nil, j, scores))
+		}
 	}
 	right, unseen := 0, 0
 	for _, i := range scored {
@@ -117,10 +129,24 @@ func (p prediction) classify(ctx context.Context, scored []int) (t *result.Table
 		p.sayf("test", "%d test examples have such labels, and count as wrong", unseen)
 	}
 	if n := len(scored); n > 0 {
-		p.sayf("test", "test accuracy: %.4g (%d of %d right)", float64(right)/float64(n), right, n)
+		p.sayf("test", "test accuracy: %.4g (%d of %d right)%s", float64(right)/float64(n), right, n, p.commonestClass(scored))
 		testError = []float64{float64(n-right) / float64(n)}
 	}
 	return t, testError, nil
+}
+
+// commonestClass says how always predicting the commonest training class would score, if the model knows that class.
+func (p prediction) commonestClass(scored []int) string {
+	if p.model.Baseline == nil {
+		return ""
+	}
+	class, right := p.model.Classes[floats.MaxIdx(p.model.Baseline)], 0
+	for _, i := range scored {
+		if p.test.Labels[i] == class {
+			right++
+		}
+	}
+	return fmt.Sprintf("; the commonest class, %q, would give %.4g", class, float64(right)/float64(len(scored)))
 }
 
 // regress lists the outputs, and returns the mean squared error of each on the scored rows.
@@ -132,19 +158,22 @@ func (p prediction) regress(ctx context.Context, scored []int) (t *result.Table,
 	t = &result.Table{Matrix: outputs}
 	_, columns := outputs.Dims()
 	for j := range columns {
-		heading, of := p.heading("prediction", j, columns), ""
-		if t.Columns = append(t.Columns, heading); columns > 1 {
-			of = " of " + strconv.Quote(heading)
+		if t.Columns = append(t.Columns, p.heading("prediction", j, columns)); scored == nil {
+			continue
 		}
-		var meanSquare float64
-		for _, i := range scored {
-			residual := outputs.At(i, j) - p.test.Y.At(i, j)
-			meanSquare += residual * residual / float64(len(scored))
+		meanSquare := func(predicted func(i int) float64) (mean float64) {
+			for _, i := range scored {
+				residual := predicted(i) - p.test.Y.At(i, j)
+				mean += residual * residual / float64(len(scored))
+			}
+			return mean
 		}
-		if scored != nil {
-			p.sayf("test", "test mean squared error%s: %.6g (%d examples)", of, meanSquare, len(scored))
-			testError = append(testError, meanSquare)
+		trivial := ""
+		if baseline := p.model.Baseline; baseline != nil {
+			trivial = fmt.Sprintf("; the training mean would give %.6g", meanSquare(func(int) float64 { return baseline[j] }))
 		}
+		testError = append(testError, meanSquare(func(i int) float64 { return outputs.At(i, j) }))
+		p.sayf("test", "test mean squared error%s: %.6g (%d examples)%s", p.ofTarget(j), testError[j], len(scored), trivial)
 	}
 	return t, testError, nil
 }

@@ -23,6 +23,11 @@ type Result struct {
 
 	// Modes is the table of a [CurveRequest] that asks for modes.
 	Modes *result.Table
+	// Ranking is the table of a [FitRequest] that asks for one: a row for each kernel, the best first, with the
+	// columns kernel, ridge, loo, stderr and evidence. See [regress.Assessment].
+	Ranking *result.Table
+	// Vectors has the table and the figure of a [SpectrumRequest] that asks for eigenvectors.
+	Vectors *Result
 	// Model is that of [Fit] or [Predict].
 	Model *model.Predictor
 	// TestError has the mean squared error of each target or, for classes, the share of mistakes. It is
@@ -67,7 +72,7 @@ type Note struct {
 	//	slope       a fitted exponent
 	//	prediction  what a predicted curve rests on, and where it is rough
 	//	outlook     a comparison or an extrapolation of curves
-	//	refused     a kernel that has no rows in the table
+	//	refused     a kernel that was left out, while the others went on
 	Code string `json:"code"`
 	Text string `json:"text"`
 }

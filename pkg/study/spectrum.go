@@ -44,10 +44,12 @@ type SpectrumRequest struct {
 	Data Source `json:"data,omitzero"`
 	// SpectrumRows is the most examples whose Gram matrix is diagonalised; 0 means 4096.
 	SpectrumRows int `json:"spectrum-rows,omitzero"`
-	// These are as in [model.Preparation].
+	// Vectors asks for [Result].Vectors: the leading eigenvectors, with a row for each example.
+	Vectors bool `json:"vectors,omitzero"`
+	// These are as in [model.Settings]. On data, what a spec leaves out is chosen as in [Fit], and so is the kernel.
 	Classify    bool    `json:"classify,omitzero"`
-	Standardize bool    `json:"standardize,omitzero"`
-	Center      bool    `json:"center,omitzero"`
+	Standardize *bool   `json:"standardize,omitzero"`
+	Center      *bool   `json:"center,omitzero"`
 	Reading     Reading `json:"reading,omitzero"`
 }
 
@@ -61,12 +63,14 @@ func Spectrum(ctx context.Context, q SpectrumRequest, o Options) (*Result, error
 	}
 	q.Kernels = distinct(q.Kernels)
 	switch onData := q.Data.given(); {
-	case !onData && !isZero(q.Data, q.SpectrumRows, q.Classify, q.Standardize, q.Center, q.Reading):
+	case !onData && !isZero(q.Data, q.SpectrumRows, q.Vectors, q.Classify, q.Standardize, q.Center, q.Reading):
 		return nil, errNeedsData
 	case !onData && q.K == "" && q.Sample == 0:
 		return nil, badRequest("give frequencies with `k`, a number of points with `sample`, or examples with `data`")
 	case q.Teacher != "" && q.Sample == 0:
 		return nil, badRequest("`teacher` needs `sample`; curve `modes` gives a teacher's power in an exact spectrum")
+	case !onData && len(q.Kernels) == 0:
+		return nil, badRequest("give a kernel with `kernel`")
 	case onData && !isZero(q.K, q.Patterns, q.Distance, q.From, q.Zeta, q.Dim, q.Domain):
 		return nil, badRequest("`data` takes the place of `k`, `pattern`, `distance`, `from`, `zeta`, `dim` and `domain`")
 	case o.Store != "":

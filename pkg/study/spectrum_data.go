@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"path/filepath"
 
-	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/internal/subsample"
 	"github.com/convspectra/convspectra/pkg/figure"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/model"
@@ -18,63 +17,97 @@ import (
 // maxSpectrumRows bounds the examples whose Gram matrix is diagonalised unasked.
 const maxSpectrumRows = 4096
 
-// task reads the examples of a spectrum or a curve, and says where their targets are.
-func (r *run) task(data Source, how model.Preparation, spectrumRows int, specs []string) (examples, error) {
+// task reads the examples of a spectrum or a curve, and says where their targets are. Each of its kernels must suit them.
+func (r *run) task(data Source, how model.Settings, spectrumRows int) (examples, error) {
 	if spectrumRows < 0 {
 		return examples{}, badRequest("`spectrum-rows` cannot be negative")
 	}
 	if err := r.checkTargets(data); err != nil {
 		return examples{}, err
 	}
-	e, err := r.examples(r.input(data, "targets", how.Classify), how, specs...)
-	if err == nil && e.set.TargetColumns != nil {
+	e, err := r.examples(r.input(data, "targets", how.Classify), how)
+	if err != nil {
+		return e, err
+	}
+	if e.set.TargetColumns != nil {
 		r.sayf("reading", "%s: %s", data.name(), e.set.DescribeTargets())
 	}
-	return e, err
+	return e, in(data.name(), e.checkCandidates())
 }
 
-// specs returns those of the kernels, with sigma=auto settled.
-func (e examples) specs() (specs []string) {
-	if e.gram != nil {
-		return []string{precomputed}
+func (e examples) checkCandidates() error {
+	for _, c := range e.Candidates {
+		if c.Err != nil {
+			return fmt.Errorf("%s: %w", c.Spec, c.Err)
+		}
 	}
-	for _, k := range e.kernels {
-		specs = append(specs, fmt.Sprint(k))
+	return nil
+}
+
+// settle notes what each spec of a request has become, and returns the completed specs.
+func (r *run) settle(e examples, given []string, candidates []model.Candidate) (specs []string) {
+	for i, c := range candidates {
+		if specs = append(specs, e.spec(c)); len(given) == 0 {
+			r.sayf("default", "taking %s", e.describe(c))
+		} else if given[i] != specs[i] || c.Scaling != model.Unscaled {
+			r.sayf("default", "%s is %s", given[i], e.describe(c))
+		}
 	}
 	return specs
 }
 
-// onData diagonalises each kernel's Gram matrix.
+// onData diagonalises the Gram matrix of each kernel, as [Fit] would complete it.
 func (q SpectrumRequest) onData(ctx context.Context, r *run) (*Result, error) {
-	e, err := r.task(q.Data, model.Preparation{Classify: q.Classify, Standardize: q.Standardize, Center: q.Center}, q.SpectrumRows, q.Kernels)
+	how := model.Settings{Kernels: q.Kernels, Classify: q.Classify, Standardize: q.Standardize, Center: q.Center}
+	e, err := r.task(q.Data, how, q.SpectrumRows)
 	if err != nil {
 		return nil, err
 	}
 	if err := r.begin(); err != nil {
 		return nil, err
 	}
-	n, sample := e.set.Len(), &dataset.Set{X: e.X, Y: e.Y}
+	if err := cmp.Or(e.Tune(ctx, len(q.Kernels) == 0, r.stage("choosing")...), e.checkCandidates()); err != nil {
+		return nil, in(q.Data.name(), err)
+	}
+	candidates, labels := e.Candidates, q.Kernels
+	if len(q.Kernels) == 0 {
+		candidates = e.Ranked()[:1]
+		labels = []string{candidates[0].Spec}
+	}
+	q.Kernels, q.Standardize, q.Center = r.settle(e, q.Kernels, candidates), commonScaling(candidates...), new(e.Blank.TargetMean != nil)
+	n := e.set.Len()
 	if q.SpectrumRows = min(n, cmp.Or(q.SpectrumRows, maxSpectrumRows)); q.SpectrumRows < n {
 		r.notef("default", "the spectrum is that of %d of the %d examples, drawn at random; `spectrum-rows` takes more", q.SpectrumRows, n)
-		sample = sample.Subset(rand.New(rand.NewPCG(1, 0)).Perm(n)[:q.SpectrumRows])
 	}
-	report := gramReport{title: fmt.Sprintf("%s, %d examples", filepath.Base(q.Data.name()), q.SpectrumRows), kernels: q.Kernels}
-	for i, k := range e.kernels {
-		gram, err := kernel.Gram(ctx, k, sample.X, r.stage("spectrum")...)
+	rows := subsample.Rows(n, q.SpectrumRows)
+	report := gramReport{title: fmt.Sprintf("%s, %d examples", filepath.Base(q.Data.name()), q.SpectrumRows), kernels: labels}
+	vectors := vectorReport{set: e.set, shape: cmp.Or(r.shape, e.set.Shape), first: q.Data.Offset + 1, rows: rows, kernels: labels}
+	for i, c := range candidates {
+		x, err := e.Inputs(c)
 		if err != nil {
 			return nil, err
 		}
-		modes, err := spectrum.GramModes(gram, sample.Y)
+		gram, err := kernel.Gram(ctx, c.Kernel, subsample.Pick(x, rows), r.stage("spectrum")...)
+		if err != nil {
+			return nil, err
+		}
+		modes, err := spectrum.GramModes(gram, subsample.Pick(e.Y, rows))
+		if err == nil && q.Vectors {
+			err = vectors.add(gram, modes)
+		}
 		if err != nil {
 			return nil, err
 		}
 		if rank := len(modes.List); rank < q.SpectrumRows {
-			r.notef("singular", "%s: the Gram matrix has rank %d of %d; the other eigenvalues are lost in rounding, and have no row", q.Kernels[i], rank, q.SpectrumRows)
+			r.notef("singular", "%s: the Gram matrix has rank %d of %d; the other eigenvalues are lost in rounding, and have no row", labels[i], rank, q.SpectrumRows)
 		}
 		report.modes = append(report.modes, modes)
 	}
-	q.Kernels = e.specs()
-	return r.finish(Result{Table: report.table(), Request: q, draw: report.plot}), nil
+	res := Result{Table: report.table(), Request: q, draw: report.plot}
+	if q.Vectors {
+		res.Vectors = &Result{Table: vectors.table(), draw: vectors.plot}
+	}
+	return r.finish(res), nil
 }
 
 // A gramReport has the modes of each kernel's Gram matrix.

@@ -69,7 +69,7 @@ func TestArraysReadersAndFilesAgree(t *testing.T) {
 		train, test := all, all
 		train.Rows, test.Offset = 40, 40
 		got := []string{
-			csvOf(must(study.Fit(t.Context(), study.FitRequest{Kernel: "fc:sigma=auto", Train: train, Test: test, Ridge: "loo", Variance: true}, study.Options{})).Table),
+			csvOf(must(study.Fit(t.Context(), study.FitRequest{Kernels: []string{"fc:sigma=auto"}, Train: train, Test: test, Ridge: "loo", Extras: study.Extras{Variance: true}}, study.Options{})).Table),
 			csvOf(must(study.Spectrum(t.Context(), study.SpectrumRequest{Kernels: []string{"ntk:depth=2"}, Data: all}, study.Options{})).Table),
 			csvOf(must(study.Curve(t.Context(), study.CurveRequest{Students: []string{"fc"}, Data: all, Sizes: []int{8, 16}, Trials: 2}, study.Options{})).Table),
 		}
@@ -97,7 +97,7 @@ func TestCompletedRequestsGiveTheSameResult(t *testing.T) {
 	ctx, o := t.Context(), study.Options{}
 	train, test := study.Source{Path: fileOf(t, examples(2, 40))}, study.Source{Path: fileOf(t, examples(3, 5))}
 	gram := must(study.Gram(ctx, study.GramRequest{Kernel: "fc:sigma=auto", X: test}, o))
-	fit := must(study.Fit(ctx, study.FitRequest{Kernel: "fc:sigma=auto", Train: train, Test: test}, o))
+	fit := must(study.Fit(ctx, study.FitRequest{Kernels: []string{"fc:sigma=auto"}, Train: train, Test: test}, o))
 	spectrum := must(study.Spectrum(ctx, study.SpectrumRequest{Kernels: []string{"cntk:depth=2"}, K: "1,1:1"}, o))
 	curve := must(study.Curve(ctx, study.CurveRequest{Teacher: "fc", Students: []string{"fc"}, Dim: 2, Sizes: []int{4, 8}, Trials: 2, Times: []float64{3, math.Inf(1)}}, o))
 	for first, again := range map[*study.Result]*study.Result{
@@ -123,7 +123,7 @@ func TestModelThroughAReader(t *testing.T) {
 	test := study.Source{Set: examples(5, 10)}
 	var told []study.Note
 	o := study.Options{Note: func(n study.Note) { told = append(told, n) }}
-	fit := must(study.Fit(t.Context(), study.FitRequest{Kernel: "fc:sigma=3", Train: study.Source{Set: examples(4, 50)}, Test: test}, o))
+	fit := must(study.Fit(t.Context(), study.FitRequest{Kernels: []string{"fc:sigma=3"}, Train: study.Source{Set: examples(4, 50)}, Test: test}, o))
 	var file bytes.Buffer
 	if err := fit.Model.Encode(&file); err != nil {
 		t.Fatal(err)
@@ -161,7 +161,7 @@ func TestBadRequestsAndBadArrays(t *testing.T) {
 		"need labels":       {study.FitRequest{Train: good, Classify: true}, false},
 		"a row has 2":       {study.FitRequest{Train: good, Test: study.Source{Set: &dataset.Set{X: mat.NewDense(1, 2, nil)}}}, false},
 	} {
-		c.request.Kernel = "fc"
+		c.request.Kernels = []string{"fc"}
 		_, err := study.Fit(t.Context(), c.request, study.Options{})
 		if err == nil || !strings.Contains(err.Error(), phrase) || strings.Contains(err.Error(), "--") || errors.Is(err, study.ErrBadRequest) != c.inRequest {
 			t.Errorf("%s: got the error %v", phrase, err)

@@ -25,12 +25,14 @@ import (
 
 // A job is one measurement.
 type job struct {
-	Kind    string // gram, cross, cholesky or curve
+	Kind    string // gram, cross, cholesky, curve or fit
 	Spec    string
 	Shape   kernel.Shape
 	N       int // points
 	Rows    int // of a cross matrix, if not N
 	Repeats int // the fastest counts
+
+	Train, Test string // the tables of a fit
 
 	Curve struct {
 		Trials, TestPoints int
@@ -60,6 +62,8 @@ type result struct {
 	Seconds float64
 	Bytes   float64 // peak memory
 	StdErr  float64 // a curve's largest relative standard error
+
+	Error, Covered float64 // of a fit: over the variance, and the share in its intervals
 }
 
 // measure runs j in a new process.
@@ -110,6 +114,13 @@ func serve(ctx context.Context, text string) error {
 	var j job
 	if err := json.Unmarshal([]byte(text), &j); err != nil {
 		return err
+	}
+	if j.Kind == "fit" {
+		r, err := fitTable(ctx, j)
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(os.Stdout).Encode(r)
 	}
 	k, err := kernel.Parse(j.Spec, j.Shape)
 	if err != nil {

@@ -39,6 +39,7 @@ func main() {
 		"gram":     func() { gramTable(*python) },
 		"paths":    pathTable,
 		"wide":     func() { wideTable(*python) },
+		"defaults": func() { defaultsTable(*python) },
 		"cholesky": choleskyTable,
 		"curve":    curveTable,
 		"growth":   growthTable,
@@ -58,4 +59,4 @@ func main() {
 	}
 }
 
-var order = []string{"paths", "gram", "wide", "cholesky", "curve", "growth"}
+var order = []string{"paths", "gram", "wide", "cholesky", "curve", "growth", "defaults"}

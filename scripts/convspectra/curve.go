@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/study"
@@ -11,7 +10,7 @@ import (
 
 type curveCommand struct {
 	Teacher string   `placeholder:"SPEC" help:"The covariance of the Gaussian target."`
-	Student []string `required:"" sep:"none" placeholder:"SPEC" help:"The kernel that is fitted. Repeat the flag to compare several on the same points."`
+	Student []string `sep:"none" placeholder:"SPEC" help:"The kernel that is fitted. Repeat the flag to compare several on the same points (default on data: each of a short list)."`
 	Domain  string   `placeholder:"NAME" help:"Where the points lie: cube (the default), sphere, torus, multisphere, hypercube (random signs) or gaussian."`
 	Dim     count    `placeholder:"D" help:"The number of coordinates, or of pixels on the multisphere."`
 	Zeta    count    `placeholder:"N" help:"The channels of a pixel on the multisphere (default: 3). With 1 it is the hypercube."`
@@ -21,7 +20,7 @@ type curveCommand struct {
 	TestPoints   count        `placeholder:"N" help:"Test points in each trial (default: 256; for data, all that are left, up to 1024)."`
 	Stage        []stage      `sep:"none" placeholder:"N:P[:M]" help:"In place of --trials: N trials up to size P, with M test points. Repeat the flag to spend many trials on small sizes and a few on large ones."`
 	Seed         uint64       `default:"1" placeholder:"N" help:"The seed of all randomness (default: ${default})."`
-	Ridge        string       `placeholder:"λ|best|loo" help:"Add Pλ to the Gram matrix's diagonal (default: 0, or 1 with --ridge-decay). With a teacher, best takes the λ of least predicted error at each P; on data, loo has each fit choose λ by leave-one-out on its training rows."`
+	Ridge        string       `placeholder:"λ|best|loo" help:"Add Pλ to the Gram matrix's diagonal (default: 0 with a teacher or --time, 1 with --ridge-decay, and otherwise loo). With a teacher, best takes the λ of least predicted error at each P; on data, loo has each fit choose λ by leave-one-out on its training rows."`
 	RidgeDecay   float64      `placeholder:"γ" help:"Let the ridge fall as λ·P^-γ."`
 	Noise        float64      `placeholder:"V" help:"Add Gaussian noise of variance V to the training labels. The error is against the clean target."`
 	Time         timeList     `placeholder:"T" help:"Stop gradient flow at these times; inf is the end (default: inf)."`
@@ -61,8 +60,8 @@ type dataFlags struct {
 	Rows        rowRange   `placeholder:"N|FROM-TO" help:"Use only these examples, counted from 1 among the chosen classes."`
 	Classify    bool       `help:"The target is a class label: regress on one-hot vectors."`
 	ErrorRate   bool       `help:"With --classify, measure the share of mistakes, not the squared error."`
-	Standardize bool       `help:"Give the inputs mean 0 and variance 1 over all the examples."`
-	Center      bool       `help:"Have each fit take the mean of its training targets off them, and add it back. Without it the fits have no intercept."`
+	Standardize *bool      `negatable:"" help:"Give each column or channel of the inputs mean 0 and variance 1 (default: yes, unless sigma is given)."`
+	Center      *bool      `negatable:"" help:"Have each fit take the mean of its training targets off them, and add it back (default: yes)."`
 	Goal        *float64   `placeholder:"ERROR" help:"Add a row for the number of examples that this error needs, with a range, fewest to most."`
 	Paired      bool       `help:"Add each student's error less the first's, trial by trial, with its standard error."`
 	Input       inputFlags `embed:""`
@@ -73,7 +72,7 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	modesOut, err := f.modesOutput(c, out)
+	modesOut, err := c.secondOutput("--modes", f.Modes, textFormats, out)
 	if err != nil {
 		return err
 	}
@@ -94,19 +93,4 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 		return c.advise(store, "trials", err)
 	}
 	return errors.Join(out.write(ctx, res), modesOut.write(ctx, &study.Result{Table: res.Modes}))
-}
-
-// modesOutput returns the destination of --modes, if any.
-func (f *curveCommand) modesOutput(c *console, others outputs) (outputs, error) {
-	if f.Modes == "" {
-		return nil, nil
-	}
-	if f.Modes != "-" && !slices.Contains([]string{"csv", "tsv", "json"}, formatOf(f.Modes)) {
-		return nil, usagef("--modes %s: the extension picks the format, and must be one of .csv, .tsv, .json", f.Modes)
-	}
-	out, err := c.output([]string{f.Modes}, tableFormats)
-	if err == nil && slices.Contains(others, out[0]) {
-		err = usagef("--modes %s: the curve goes there; give each table a file of its own", f.Modes)
-	}
-	return out, err
 }

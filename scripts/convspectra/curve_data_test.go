@@ -16,7 +16,7 @@ func digitsCurve(t *testing.T, flags ...string) outcome {
 }
 
 func TestCurveOnData(t *testing.T) {
-	o := digitsCurve(t, "--classify", "--predict", "--sizes", "16,40", "--trials", "32").expect(exitOK, "from the spectrum of 160 examples")
+	o := digitsCurve(t, "--classify", "--predict", "--ridge", "0", "--no-center", "--sizes", "16,40", "--trials", "32").expect(exitOK, "from the spectrum of 160 examples")
 	measured, stderr := o.column("error"), o.column("stderr")
 	for i, predicted := range o.column("predicted") {
 		if !(math.Abs(predicted-measured[i]) <= 0.15*measured[i]+4.5*stderr[i]) {

@@ -25,7 +25,7 @@ func TestRidgeOnDataIsChosenByLeaveOneOut(t *testing.T) {
 	invokef(t, line+"--ridge loo --time 1").expect(exitUsage, "--time")
 	invokef(t, "curve --teacher fc --student fc --dim 2 --ridge loo").expect(exitUsage, "--ridge best")
 	// A wide Gaussian kernel swings wildly to interpolate noise, which a ridge prevents.
-	chosen, none := invokef(t, line+"--ridge loo --predict"), invokef(t, line+"--predict")
+	chosen, none := invokef(t, line+"--ridge loo --predict"), invokef(t, line+"--ridge 0 --predict")
 	predicted, _ := chosen.predictions()
 	unridged, _ := none.predictions()
 	if got, without := chosen.column("error")[1], none.column("error")[1]; !(got < without && predicted[1] < unridged[1]) {
@@ -36,10 +36,10 @@ func TestRidgeOnDataIsChosenByLeaveOneOut(t *testing.T) {
 
 func TestAStoreChangesNothingThatIsSaid(t *testing.T) {
 	for flags, phrase := range map[string]string{
-		"--data " + faults + "offset.csv --student fc --predict":             "no intercept",
-		"--data digits --rows 100 --classify --student fc:sigma=2 --predict": "vanishes",
-		"--teacher fc --student conv:s=2,sigma=1e-4 --dim 3 --time 10,inf":   "vanishes",
-		"--teacher fc:alpha=2,sigma=3 --student fc:alpha=2,sigma=3 --dim 2":  "lost in rounding",
+		"--data " + faults + "offset.csv --student fc:sigma=1 --no-center --predict": "no intercept",
+		"--data digits --rows 100 --classify --student fc:sigma=2 --predict":         "vanishes",
+		"--teacher fc --student conv:s=2,sigma=1e-4 --dim 3 --time 10,inf":           "vanishes",
+		"--teacher fc:alpha=2,sigma=3 --student fc:alpha=2,sigma=3 --dim 2":          "lost in rounding",
 	} {
 		line := "curve --sizes 16,64 --trials 3 " + flags
 		want := invokef(t, "%s", line).expect(exitOK, phrase)

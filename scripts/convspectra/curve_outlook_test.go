@@ -51,7 +51,8 @@ func TestCurveKnowsTheLimitsOfItsOutlook(t *testing.T) {
 	digitsCurve(t, "--classify", "--goal", "1e-30").expect(exitOK, "out of sight")
 	digitsCurve(t, "--classify", "--goal", "5").expect(exitOK, "met at the smallest size")
 	digitsCurve(t, "--classify", "--extrapolate", "60000").expect(exitOK, "further than the ranges were calibrated")
-	digitsCurve(t, "--classify", "--extrapolate", "100", "--sizes", "8,32").expect(exitOK, "ends at P = 32")
+	digitsCurve(t, "--classify", "--extrapolate", "100", "--sizes", "10,40").expect(exitOK, "ends at P = 40")
+	digitsCurve(t, "--classify", "--extrapolate", "100", "--sizes", "8,32").expect(exitUsage, "10 classes")
 	// Zeros and ones are told apart without a mistake, and the measured rows survive.
 	o := digitsCurve(t, "--classify", "--error-rate", "--classes", "0,1", "--extrapolate", "1000").expect(exitOK, "too small to measure")
 	if records := o.records(); len(records) != 7 || !slices.Equal(records[6], []string{"1000", "", "", "", "", ""}) {

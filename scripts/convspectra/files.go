@@ -12,7 +12,7 @@ import (
 
 // outputFlags name what a subcommand writes. Any other flag or argument of a subcommand
 // whose placeholder is FILE or DIR names an input.
-var outputFlags = []string{"output", "save", "modes", "store"}
+var outputFlags = []string{"output", "save", "modes", "ranking", "vectors", "store"}
 
 // A namedFile is a path, and the flag that named it.
 type namedFile struct{ flag, path string }

@@ -10,10 +10,20 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// fitTables fits the Laplacian to one table, and predicts another.
+// interpolate are the flags of a fit of the Laplacian that leaves nothing to choose.
+const interpolate = "--kernel fc:sigma=1 --ridge 0 --no-center"
+
+// fitTables fits the Laplacian to one table, and predicts another. It has no ridge and no intercept, unless the flags give them.
 func fitTables(t *testing.T, train, test string, flags ...string) outcome {
 	t.Helper()
-	return invoke(t, append([]string{"fit", "--kernel", "fc", "--train", tempFile(t, "train.csv", train), "--test", tempFile(t, "test.csv", test)}, flags...)...)
+	args := []string{"fit", "--kernel", "fc:sigma=1", "--train", tempFile(t, "train.csv", train), "--test", tempFile(t, "test.csv", test)}
+	if !slices.Contains(flags, "--ridge") {
+		args = append(args, "--ridge", "0")
+	}
+	if !slices.Contains(flags, "--center") {
+		args = append(args, "--no-center")
+	}
+	return invoke(t, append(args, flags...)...)
 }
 
 func wantColumn(t *testing.T, o outcome, name string, want ...float64) {
@@ -74,6 +84,6 @@ func TestFitCIFARTakesEachSplit(t *testing.T) {
 	}
 	dir := filepath.Dir(tempFile(t, "test_batch.bin", image(5, 90)+image(0, 0)+image(3, 10)))
 	train := tempFile(t, "data_batch_1.bin", image(3, 0)+image(1, 10)+image(5, 100)+image(3, 90))
-	o := invoke(t, "fit", "--kernel", "fc:sigma=50", "--classify", "--train", filepath.Dir(train), "--test", dir, "--classes", "cat,dog", "--train-rows", "2")
+	o := invoke(t, "fit", "--kernel", "fc:sigma=50", "--ridge", "0", "--classify", "--train", filepath.Dir(train), "--test", dir, "--classes", "cat,dog", "--train-rows", "2")
 	wantColumn(t, o.expect(exitOK, "(2 of 2 right)"), "prediction", 5, 3)
 }

@@ -41,7 +41,7 @@ func TestGramOfHardValues(t *testing.T) {
 		{"cntk:depth=2,q=2,head=trace", "0,0,0,1", "0,0,0,1", 0.75, 0},
 		{"cntk:depth=2,q=2,head=gap", "0,0,0,0", "1,-2,3,4", 0, 0},
 		{"fc", "50000", "50000.001", math.Exp(-0.001), 1e-10},
-		{"fc", "0", "1e6", 0, 0},
+		{"fc:sigma=1", "0", "1e6", 0, 0},
 		{"fc", "0,1,2,3,4,5", "0,1,2,3,4,6.500", math.Exp(-1.5), 1e-15},
 	} {
 		got := gramOf(t, c.spec, tempFile(t, "x.csv", c.x), tempFile(t, "y.csv", c.y)).At(0, 0)

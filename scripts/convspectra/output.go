@@ -14,6 +14,7 @@ import (
 
 // The formats of -o, named by their extensions.
 var (
+	textFormats  = []string{"csv", "tsv", "json"}
 	tableFormats = []string{"csv", "tsv", "npy", "json"}
 	plotFormats  = []string{"csv", "tsv", "npy", "json", "png", "svg", "pdf"}
 )
@@ -54,6 +55,21 @@ func (c *console) output(paths, formats []string) (outputs, error) {
 		}
 	}
 	return all, nil
+}
+
+// secondOutput returns the destination, if any, of a flag that writes another table beside that of -o.
+func (c *console) secondOutput(flag, path string, formats []string, first outputs) (outputs, error) {
+	if path == "" {
+		return nil, nil
+	}
+	if path != "-" && !slices.Contains(formats, formatOf(path)) {
+		return nil, usagef("%s %s: the extension picks the format, and must be one of .%s", flag, path, strings.Join(formats, ", ."))
+	}
+	out, err := c.output([]string{path}, formats)
+	if err == nil && slices.Contains(first, out[0]) {
+		err = usagef("%s %s: the main table goes there; give each table a file of its own", flag, path)
+	}
+	return out, err
 }
 
 // write sends a result's table or figure, if there is one, to every output. One that fails does not cost the others.

@@ -71,7 +71,7 @@ func TestPrecomputedInSinglePrecision(t *testing.T) {
 	for _, format := range []string{"%v", "%.18e"} {
 		gram := tabulate(t, n, n, format, func(i, j int) any { return float32(floats.Dot(x[i], x[j]) * (1 + 1e-7*rng.Float64())) })
 		cross := tabulate(t, m, n, format, func(i, j int) any { return float32(floats.Dot(x[n+i], x[j])) })
-		o := invokeLine(t, "fit --kernel precomputed --train _ --train-targets _ --test _", gram, y, cross).expect(exitOK, "rank 3 of 60")
+		o := invokeLine(t, "fit --kernel precomputed --ridge 0 --no-center --train _ --train-targets _ --test _", gram, y, cross).expect(exitOK, "rank 3 of 60")
 		for i, got := range o.column("prediction") {
 			if want := x[n+i][0] - x[n+i][2]; math.Abs(got-want) > 1e-6 {
 				t.Errorf("prediction %d is %v, want %v", i, got, want)
@@ -95,7 +95,7 @@ func TestPrecomputedRefusals(t *testing.T) {
 	}
 	invokeLine(t, "fit --kernel precomputed --train _ --train-targets _ --test _", good, y, tempFile(t, "C.csv", "1\n2\n")).expect(exitFailure, "C.csv", "a column for each")
 	indefinite := tempFile(t, "K.csv", "1,1.5\n1.5,1\n")
-	invokeLine(t, "fit --kernel precomputed --train _ --train-targets _ --test _", indefinite, y, good).expect(exitFailure, "from -0.5 to 2.5")
+	invokeLine(t, "fit --kernel precomputed --ridge 0 --train _ --train-targets _ --test _", indefinite, y, good).expect(exitFailure, "from -0.5 to 2.5")
 	invokeLine(t, "spectrum --kernel precomputed --data _ --targets _", indefinite, y).expect(exitFailure, "from -0.5 to 2.5")
 	invokeLine(t, "fit --kernel precomputed --train _ --test _", good, good).expect(exitUsage, "--train-targets")
 	invokeLine(t, "curve --student precomputed --student fc --data _", good).expect(exitUsage, "cannot go with another")

@@ -40,7 +40,7 @@ func writeKernel(t *testing.T, n, m int, k func(i, j int) float64, y func(i int)
 
 func (f kernelFiles) fit(flags string) outcome {
 	f.t.Helper()
-	return invokeLine(f.t, "fit --kernel precomputed --train _ --train-targets _ --test _ "+flags, f.train, f.targets, f.test, f.diagonal)
+	return invokeLine(f.t, "fit --kernel precomputed --no-center --train _ --train-targets _ --test _ "+flags, f.train, f.targets, f.test, f.diagonal)
 }
 
 // wantSolution compares a fit with gonum's LU solution for the matrices as they were written.
@@ -88,7 +88,7 @@ func TestPrecomputedWithShortEntriesIsExact(t *testing.T) {
 	}
 	cubic := func(i int) float64 { return x[i][0]*x[i][0]*x[i][1] - x[i][1] + 3 }
 	f := writeKernel(t, 30, 10, func(i, j int) float64 { return math.Pow(floats.Dot(x[i], x[j])+1, 3) }, cubic)
-	for i, got := range f.fit("").expect(exitOK, "rank 10 of 30").column("prediction") {
+	for i, got := range f.fit("--ridge 0").expect(exitOK, "rank 10 of 30").column("prediction") {
 		if want := cubic(30 + i); math.Abs(got-want) > 1e-6 {
 			t.Errorf("prediction %d is %v, want %v", i, got, want)
 		}
@@ -117,7 +117,7 @@ func TestPrecomputedWithFiveDecimals(t *testing.T) {
 	f := writeKernel(t, 100, 10, func(i, j int) float64 { return math.Round(1e5*gaussian(i, j)) / 1e5 }, y)
 
 	f.wantSolution(f.fit("--ridge 0.01"), 0.01)
-	remedy := f.fit("").expect(exitFailure, "not positive semi-definite").ridgeIn("a ridge of ")
+	remedy := f.fit("--ridge 0").expect(exitFailure, "not positive semi-definite").ridgeIn("a ridge of ")
 	f.wantSolution(f.fit(fmt.Sprint("--ridge ", remedy)), remedy)
 	chosen := f.fit("--ridge loo")
 	f.wantSolution(chosen, chosen.ridgeIn("with ridge "))

@@ -44,7 +44,7 @@ func TestPredictEqualsFit(t *testing.T) {
 func TestPredictFindsItsColumns(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "m.npz")
 	save := func(table, flags string) {
-		if o := invokeLine(t, "fit --kernel fc --train _ --save _ "+flags, tempFile(t, "train.csv", table), path).expect(exitOK); o.stdout != "" {
+		if o := invokeLine(t, "fit "+interpolate+" --train _ --save _ "+flags, tempFile(t, "train.csv", table), path).expect(exitOK); o.stdout != "" {
 			t.Errorf("fit printed %q", o.stdout)
 		}
 	}
@@ -60,15 +60,16 @@ func TestPredictFindsItsColumns(t *testing.T) {
 
 	save("0,1,2,3,4,6,5\n2,0,1,1,1,1,6\n", "--header no --time 1")
 	invokeLine(t, "predict _ digits --variance", path).expect(exitUsage, "stopped at time 1")
-	invokeLine(t, "fit --kernel local:s=1 --shape 2x3 --train _ --save _", tempFile(t, "t.csv", "7,1,2,3,4,6,5\n2,0,1,1,1,1,6\n"), path).expect(exitOK)
+	invokeLine(t, "fit --kernel local:s=1,sigma=1 --ridge 0 --shape 2x3 --train _ --save _", tempFile(t, "t.csv", "7,1,2,3,4,6,5\n2,0,1,1,1,1,6\n"), path).expect(exitOK)
 	invokeLine(t, "predict _ _ --shape 3x2", path, tempFile(t, "x.csv", "7,1,2,3,4,6\n")).expect(exitFailure, "the model takes 2x3")
 }
 
 // One point at 0 leaves the variance 1 − exp(−2|x|).
+// One point of height 3 has the residual 3 at a prior deviation of 1, so the amplitude is 9.
 func TestFitVariance(t *testing.T) {
 	o := fitTables(t, "0,3\n", "0\n1\n", "--variance")
 	wantColumn(t, o, "prediction", 3, 3/math.E)
-	wantColumn(t, o, "variance", 0, -math.Expm1(-2))
+	wantColumn(t, o, "variance", 0, -9*math.Expm1(-2))
 }
 
 func TestSaveIsCheckedFirst(t *testing.T) {
@@ -80,7 +81,7 @@ func TestSaveIsCheckedFirst(t *testing.T) {
 		"--kernel fc":                              "--save=FILE",
 		"--kernel fc --save m.csv":                 "an .npz file",
 		"--kernel fc --save m.npz --variance":      "need --test",
-		"--kernel fc --test b --variance --time 1": "cannot go with --time",
+		"--kernel fc --test b --variance --time 1": "stopped at time 1",
 		"--kernel precomputed --save m.npz":        "a kernel with a spec",
 		"--kernel precomputed --test b --variance": "--test-diagonal",
 	} {

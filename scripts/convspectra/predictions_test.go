@@ -62,7 +62,7 @@ func TestEachTargetHasItsOwnRidge(t *testing.T) {
 		x[i] = []float64{a, b, a * b, 1000 * rng.NormFloat64(), a + b}
 	}
 	table, saved := tabulate(t, len(x), 5, "%v", func(i, j int) any { return x[i][j] }), filepath.Join(t.TempDir(), "m.npz")
-	const line = "fit --kernel fc --train _ --train-rows 60 --test _ --test-rows 61- --ridge loo --center --variance --save _ "
+	const line = "fit --kernel fc:sigma=1 --train _ --train-rows 60 --test _ --test-rows 61- --ridge loo --center --variance --save _ "
 	all := invokeLine(t, line+"--target 3,4,5", table, table, saved).expect(exitOK, "a ridge for each target")
 	if again := invokeLine(t, "predict _ _ --rows 61- --variance", saved, table).expect(exitOK); again.stdout != all.stdout {
 		t.Errorf("fit printed\n%s\nand predict\n%s", all.stdout, again.stdout)
@@ -85,7 +85,7 @@ func TestModelRemembersItsClasses(t *testing.T) {
 			t.Errorf("fit printed\n%s\nand predict\n%s", fit.stdout, got.stdout)
 		}
 	}
-	invokeLine(t, "fit --kernel fc --classify --classes 3,5 --train _ --save _", tempFile(t, "train.csv", "0.5,3\n4.5,4\n9.5,5\n"), saved).expect(exitOK)
+	invokeLine(t, "fit "+interpolate+" --classify --classes 3,5 --train _ --save _", tempFile(t, "train.csv", "0.5,3\n4.5,4\n9.5,5\n"), saved).expect(exitOK)
 	predict := func(table, flags string) outcome {
 		return invokeLine(t, "predict _ _ "+flags, saved, tempFile(t, "test.csv", table))
 	}
@@ -98,6 +98,6 @@ func TestLabelsStayDistinctInEveryOutput(t *testing.T) {
 	dir := t.TempDir()
 	saved := filepath.Join(dir, "m.npz")
 	train := tempFile(t, "train.csv", "0.5,1.1\n9.5,1.10\n")
-	invokeLine(t, "fit --kernel fc --classify --train _ --save _", train, saved).expect(exitOK)
+	invokeLine(t, "fit "+interpolate+" --classify --train _ --save _", train, saved).expect(exitOK)
 	invokeLine(t, "predict _ _ -o _", saved, train, filepath.Join(dir, "p.npy")).expect(exitUsage, `"1.1" and "1.10"`)
 }

@@ -14,16 +14,16 @@ func TestColumnsThatHoldNoSignal(t *testing.T) {
 		return invoke(t, append([]string{"fit", "--train", path, "--train-rows", "40", "--test", path, "--test-rows", "41-"}, strings.Fields(flags)...)...)
 	}
 	// The third column is 0.3 or 0.1+0.2. After scikit-learn's StandardScaler the error is 0.001384.
-	fit("testdata/near-constant.csv", "--kernel fc:sigma=3 --standardize").expect(exitOK, "error: 0.0013839 ")
+	fit("testdata/near-constant.csv", "--kernel fc:sigma=3 --standardize --ridge 0 --no-center").expect(exitOK, "error: 0.0013839 ")
 	// The first two columns are pandas' indexes, and the error is that of the fit without them.
-	for _, flags := range []string{"--kernel fc", "--kernel fc --ignore 1,2"} {
+	for _, flags := range []string{interpolate, interpolate + " --ignore 1,2"} {
 		fit("testdata/saved-twice.csv", flags).expect(exitOK, "error: 0.00129891 ", `"Unnamed: 0"`)
 	}
 }
 
 func TestFitClassifiesOneHotTargets(t *testing.T) {
 	path := tempFile(t, "t.csv", "x,cat,dog\n0.1,1,0\n0.2,1,0\n2.1,0,1\n")
-	o := invoke(t, "fit", "--kernel", "fc", "--classify", "--target", "cat,dog", "--train", path, "--test", path).expect(exitOK)
+	o := invoke(t, "fit", "--kernel", "fc:sigma=1", "--ridge", "0", "--classify", "--target", "cat,dog", "--train", path, "--test", path).expect(exitOK)
 	if want := "prediction\ncat\ncat\ndog\n"; o.stdout != want {
 		t.Errorf("got %q, want %q", o.stdout, want)
 	}
@@ -49,9 +49,9 @@ func TestLabelsArePrintedAsTyped(t *testing.T) {
 	train, test := tempFile(t, "train.csv", "a,b,code\n0,0,1.1\n5,5,1.10\n9,0,V2\n"), tempFile(t, "test.csv", "a,b,code\n5,4,1.10\n0,1,1.10\n")
 	saved := filepath.Join(t.TempDir(), "model.npz")
 	for _, args := range [][]string{
-		{"fit", "--kernel", "fc", "--classify", "--train", train, "--test", test, "--save", saved},
+		{"fit", "--kernel", "fc:sigma=1", "--ridge", "0", "--classify", "--train", train, "--test", test, "--save", saved},
 		{"predict", saved, test},
-		{"fit", "--kernel", "fc", "--classify", "--train", train, "--test", test, "--classes", "1.10,1.1"},
+		{"fit", "--kernel", "fc:sigma=1", "--ridge", "0", "--classify", "--train", train, "--test", test, "--classes", "1.10,1.1"},
 	} {
 		if got, want := invoke(t, args...).expect(exitOK, "1 of 2 right").stdout, "prediction\n1.10\n1.1\n"; got != want {
 			t.Errorf("%s: got %q, want %q", args[0], got, want)
@@ -61,7 +61,7 @@ func TestLabelsArePrintedAsTyped(t *testing.T) {
 
 func TestOneClassNamesTheTargetsColumn(t *testing.T) {
 	path := tempFile(t, "t.csv", "label,pixel0,pixel1\n3,7,0\n5,2,0\n")
-	args := []string{"fit", "--kernel", "fc", "--classify", "--train", path, "--test", tempFile(t, "test.csv", "label,pixel0,pixel1\n3,6,0\n")}
+	args := []string{"fit", "--kernel", "fc:sigma=1", "--ridge", "0", "--classify", "--train", path, "--test", tempFile(t, "test.csv", "label,pixel0,pixel1\n3,6,0\n")}
 	invoke(t, args...).expect(exitFailure, `column 3 ("pixel1")`, "--target")
 	invoke(t, append(args, "--classes", "3,5")...).expect(exitFailure, `column 3 ("pixel1")`, "--target")
 	invoke(t, append(args, "--target", "label")...).expect(exitOK, "1 of 1 right")
@@ -85,7 +85,7 @@ func TestDoubtfulAxesMatterOnlyToPixels(t *testing.T) {
 
 func TestListsKeepTheirBytesAndEscapedCommas(t *testing.T) {
 	path := tempFile(t, "t.csv", "d\xe9,d\xe8,\"a,b\",y\n1.5,2.5,3.5,-1\n4.5,5.5,6.5,1\n7.5,8.5,9.5,2\n")
-	invoke(t, "gram", "--kernel", "fc", path, "--ignore", "d\xe8,a\\,b", "--target", "-1", "--classes", "-1,1").expect(exitOK, "2×2 matrix of fc on 1 inputs")
+	invoke(t, "gram", "--kernel", "fc", path, "--ignore", "d\xe8,a\\,b", "--target", "-1", "--classes", "-1,1").expect(exitOK, "2×2 matrix of fc:sigma=1 on 1 inputs")
 }
 
 func TestAModelRemembersWhichColumnNumberedTheRows(t *testing.T) {

@@ -49,7 +49,7 @@ func sameTable(t *testing.T, gotText, wantText string) {
 	t.Helper()
 	got, errGot := csv.NewReader(strings.NewReader(gotText)).ReadAll()
 	want, errWant := csv.NewReader(strings.NewReader(wantText)).ReadAll()
-	if errGot == nil && len(got) > 0 {
+	if len(got) > 0 && len(want) > 0 && !slices.Contains(want[0], "rough") {
 		got[0] = withoutRough(got[0], got[1:], "")
 	}
 	if errGot != nil || errWant != nil || len(want) == 0 || len(got) != len(want) || len(got[0]) != len(want[0]) {
@@ -57,6 +57,10 @@ func sameTable(t *testing.T, gotText, wantText string) {
 	}
 	eigenvalue := slices.Index(want[0], "eigenvalue")
 	bound := slices.Index(want[0], "error")
+	if variance := slices.Index(want[0], "variance"); variance >= 0 {
+		relativeToLast(got, variance)
+		relativeToLast(want, variance)
+	}
 	for i, row := range want {
 		for j, cell := range row {
 			if eigenvalue >= 0 && bound >= 0 && (j == eigenvalue || j == bound) && improves(got[i], row, eigenvalue, bound) {
@@ -72,6 +76,15 @@ func sameTable(t *testing.T, gotText, wantText string) {
 				t.Errorf("row %d, column %d is %s, and the release wrote %s", i+1, j+1, got[i][j], cell)
 			}
 		}
+	}
+}
+
+// relativeToLast divides a column by its last value. A variance was once in the kernel's units, and is now in the target's.
+func relativeToLast(records [][]string, column int) {
+	last, _ := strconv.ParseFloat(records[len(records)-1][column], 64)
+	for _, record := range records[1:] {
+		v, _ := strconv.ParseFloat(record[column], 64)
+		record[column] = strconv.FormatFloat(v/last, 'g', -1, 64)
 	}
 }
 

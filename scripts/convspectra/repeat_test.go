@@ -24,7 +24,7 @@ func TestRepeatedSubjectIsRefused(t *testing.T) {
 }
 
 func TestLastOfARepeatedSettingCounts(t *testing.T) {
-	o := invoke(t, strings.Fields("gram digits --kernel fc --rows 5 --rows 2 -q --quiet=false")...)
+	o := invoke(t, strings.Fields("gram digits --kernel fc:sigma=40 --rows 5 --rows 2 -q --quiet=false")...)
 	o.expect(exitOK, `warning: --rows is given both "5" and "2"`, `--quiet is given both "true" and "false"`, "vector path")
 	if got := len(o.records()); got != 2 {
 		t.Errorf("got %d rows, want 2", got)

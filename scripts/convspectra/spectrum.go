@@ -8,7 +8,7 @@ import (
 )
 
 type spectrumCommand struct {
-	Kernel   []string `required:"" sep:"none" placeholder:"SPEC" help:"The kernel, such as ntk:depth=3, cntk:depth=2,q=3,head=gap or 'ntk[dense erf dense]'. Repeat the flag to compare several."`
+	Kernel   []string `sep:"none" placeholder:"SPEC" help:"The kernel, such as ntk:depth=3, cntk:depth=2,q=3,head=gap or 'ntk[dense erf dense]'. Repeat the flag to compare several (default on data: the one that fit would choose)."`
 	K        string   `name:"k" placeholder:"LIST" help:"The frequencies, between commas: degrees (0,1,2), multi-indices or wave vectors (2:0:1), ranges (0..1000, 0..4:0..4), and degrees at pixels (2@0:1@5, or 2@r0c0:1@r1c2 on an image)."`
 	Pattern  []string `sep:"none" placeholder:"INDEX" help:"A ray of multi-indices, such as k:0:k or 2k+1:1, with the values of k in --k. Repeat the flag to compare several."`
 	Distance string   `placeholder:"LIST" help:"Set the two degrees of --k so many pixels apart (1..7), or on an image so many rows and columns (r0..3c0..3)."`
@@ -49,8 +49,9 @@ type spectrumDataFlags struct {
 	Targets      string   `placeholder:"FILE" help:"The targets, if they have a file of their own."`
 	Rows         rowRange `placeholder:"N|FROM-TO" help:"Use only these examples, counted from 1 among the chosen classes."`
 	Classify     bool     `help:"The target is a class label: project one-hot vectors."`
-	Standardize  bool     `help:"Give the inputs mean 0 and variance 1 over all the examples."`
-	Center       bool     `help:"Take the mean over all the examples off the targets."`
+	Vectors      string   `placeholder:"FILE" help:"Write the leading eigenvectors as a table or, as a plot, the examples at both ends of each."`
+	Standardize  *bool    `negatable:"" help:"Give each column or channel of the inputs mean 0 and variance 1, or leave them as they are (default: as fit would choose)."`
+	Center       *bool    `negatable:"" help:"Take the mean over all the examples off the targets (default: yes)."`
 	SpectrumRows count    `placeholder:"N" help:"The most examples whose Gram matrix is diagonalised; of more, a fixed random sample is taken (default: 4096)."`
 	inputFlags   `embed:""`
 }
@@ -60,11 +61,18 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
+	vectorsOut, err := c.secondOutput("--vectors", s.Vectors, plotFormats, out)
+	if err != nil {
+		return err
+	}
 	res, err := study.Spectrum(s.withBudget(ctx), study.SpectrumRequest{
 		Kernels: s.Kernel, K: s.K, Patterns: s.Pattern, Distance: s.Distance, From: s.From,
 		Domain: unless("multisphere", s.Domain), Zeta: int(s.Zeta), Dim: int(s.Dim), Shape: s.Shape, Sample: int(s.Sample), Teacher: s.Teacher,
-		Data: s.Rows.of(s.Data, s.Targets), SpectrumRows: int(s.SpectrumRows),
+		Data: s.Rows.of(s.Data, s.Targets), SpectrumRows: int(s.SpectrumRows), Vectors: s.Vectors != "",
 		Classify: s.Classify, Standardize: s.Standardize, Center: s.Center, Reading: s.reading(),
 	}, c.options(storeFlags{}, out))
-	return errors.Join(err, out.write(ctx, res))
+	if res == nil {
+		return err
+	}
+	return errors.Join(err, out.write(ctx, res), vectorsOut.write(ctx, res.Vectors))
 }

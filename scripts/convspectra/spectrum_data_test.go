@@ -12,7 +12,7 @@ import (
 
 // Two points have the eigenvectors (1, 1) and (1, -1), whatever the kernel.
 func TestSpectrumOfTwoExamples(t *testing.T) {
-	o := invoke(t, "spectrum", "--kernel", "fc:sigma=2", "--data", tempFile(t, "two.csv", "x,y\n0.5,3\n2.5,1\n"))
+	o := invoke(t, "spectrum", "--kernel", "fc:sigma=2", "--no-center", "--data", tempFile(t, "two.csv", "x,y\n0.5,3\n2.5,1\n"))
 	for name, want := range map[string][]float64{
 		"rank": {1, 2}, "eigenvalue": {(1 + 1/math.E) / 2, (1 - 1/math.E) / 2}, "power": {4, 1}, "cumulative": {0.8, 1},
 	} {
@@ -38,7 +38,7 @@ func TestSpectrumOnData(t *testing.T) {
 		t.Errorf("the plot starts with %.40q", content)
 	}
 	repeated := tempFile(t, "same.csv", "x,y\n0.5,3\n0.5,1\n")
-	if got := invoke(t, "spectrum", "--kernel", "fc", "--data", repeated).expect(exitOK, "rank 1 of 2").column("cumulative"); !floats.EqualApprox(got, []float64{0.8}, 1e-12) {
+	if got := invoke(t, "spectrum", "--kernel", "fc:sigma=1", "--no-center", "--data", repeated).expect(exitOK, "rank 1 of 2").column("cumulative"); !floats.EqualApprox(got, []float64{0.8}, 1e-12) {
 		t.Errorf("with a repeated input the shares are %v", got)
 	}
 	digits("--k", "1").expect(exitUsage, "takes the place")

@@ -55,7 +55,7 @@ func TestGramFitAndPredictShareTiles(t *testing.T) {
 		return o
 	}
 	expect(1, "gram", "--kernel", "fc", "--target", "3", points, "--shard", "0/1").expect(exitOK, "Run without --shard")
-	expect(1, "fit", "--kernel", "fc", "--train", points, "--save", saved)
+	expect(1, "fit", "--kernel", "fc:sigma=1", "--train", points, "--save", saved)
 	predict := []string{"predict", saved, points, "--rows", "9", "--variance"}
 	expect(2, append(predict, "--shard", "0/1")...).expect(exitOK, "Run without --shard")
 	if expect(2, predict...).stdout != invoke(t, predict...).expect(exitOK).stdout {

@@ -44,7 +44,7 @@ func TestUlimit(t *testing.T) {
 		{"-v 2000000", curve + "--sizes 7000 --trials 2", exitFailure, []string{"a trial with 7000", "ulimit"}},
 		{"-d 400000", curve + "--sizes 10000", exitFailure, []string{"a trial with 10000", "too little room for OpenBLAS"}},
 		{"-d 400000", "gram --kernel fc " + points, exitFailure, []string{"10000×10000", "ulimit"}},
-		{"-d 400000", "fit --kernel fc --train " + points + " --test " + points, exitFailure, []string{"ulimit"}},
+		{"-d 400000", "fit " + interpolate + " --train " + points + " --test " + points, exitFailure, []string{"ulimit"}},
 		// The trials together allocate more than the limit.
 		{"-d 300000", curve + "--sizes 1200 --trials 16", exitOK, nil},
 	} {

@@ -37,7 +37,7 @@ func (o outcome) testError() float64 {
 
 // A network is homogeneous, so it fits c·(1, 3) to the targets (1, 2): c = 0.7.
 func TestFitOnParallelInputs(t *testing.T) {
-	o := invoke(t, "fit", "--kernel", "ntk:depth=2", "--train", tempFile(t, "a.csv", "0.1,0.2,1\n0.3,0.6,2\n0.5,0.1,3\n"), "--test", tempFile(t, "b.csv", "0.2,0.4\n"))
+	o := invoke(t, "fit", "--kernel", "ntk:depth=2", "--ridge=0", "--no-center", "--no-standardize", "--train", tempFile(t, "a.csv", "0.1,0.2,1\n0.3,0.6,2\n0.5,0.1,3\n"), "--test", tempFile(t, "b.csv", "0.2,0.4\n"))
 	wantColumn(t, o.expect(exitOK, "singular (rank 2 of 3)"), "prediction", 1.4)
 }
 
@@ -57,10 +57,10 @@ func TestLeaveOneOutIgnoresRepeats(t *testing.T) {
 func TestUselessFitsNameTheirRemedies(t *testing.T) {
 	const digits = "fit --classify --train digits --train-rows 200 --test digits --test-rows 1701- --kernel "
 	for _, c := range []struct{ spec, phrase, remedy string }{
-		{"cntk:depth=2", "head=trace", "cntk:depth=2,head=trace"},
+		{"cntk:depth=2,q=3,head=eqnet", "head=trace", "cntk:depth=2"},
 		{"fc:sigma=0.02", "vanishes", "fc:sigma=auto"},
 		{"local:s=3,sigma=0.1", "vanishes", "local:s=3,sigma=auto"},
-		{"conv:s=6,stride=2,sigma=1e7", "nearly the same", "conv:s=6,stride=2,sigma=auto"},
+		{"conv:s=6,sigma=1e+07,stride=2", "nearly the same", "conv:s=6,stride=2,sigma=auto"},
 	} {
 		if o := invokef(t, digits+"%s", c.spec).expect(exitOK, "warning: "+c.spec, c.phrase); strings.Contains(o.stderr, "repeated") {
 			t.Errorf("%s is blamed on repeated examples", c.spec)
@@ -74,9 +74,9 @@ func TestUselessFitsNameTheirRemedies(t *testing.T) {
 func TestAutoSigmaIsPrintedAndFollowsStandardizing(t *testing.T) {
 	// The distances are 100, 200 and 300, and the deviation is 124.7.
 	table := tempFile(t, "a.csv", "0,1\n100,2\n300,1\n")
-	o := invoke(t, "fit", "--kernel", "fc:sigma=auto", "--train", table, "--test", table)
-	wantColumn(t, o.expect(exitOK, "is fc:sigma=200,"), "prediction", 1, 2, 1)
-	invoke(t, "fit", "--kernel", "fc:sigma=auto", "--train", table, "--test", table, "--standardize").expect(exitOK, "is fc:sigma=1.6,")
+	o := invoke(t, "fit", "--kernel", "fc:sigma=auto", "--train", table, "--test", table, "--ridge=0", "--no-standardize")
+	wantColumn(t, o.expect(exitOK, "fitted fc:sigma=200 "), "prediction", 1, 2, 1)
+	invoke(t, "fit", "--kernel", "fc:sigma=auto", "--train", table, "--test", table, "--standardize").expect(exitOK, "fitted fc:sigma=1.6 ")
 	invoke(t, "gram", "--kernel", "fc:sigma=auto", "--ignore", "2", table).expect(exitOK, "is fc:sigma=200,")
 	invokef(t, "curve --teacher fc:sigma=auto --student fc --dim 1 --sizes 8").expect(exitOK, "is fc:sigma=0.")
 	invokef(t, "spectrum --kernel fc:sigma=auto --k 1").expect(exitUsage, "give a number")
@@ -85,13 +85,13 @@ func TestAutoSigmaIsPrintedAndFollowsStandardizing(t *testing.T) {
 
 func TestCenter(t *testing.T) {
 	const fit = "fit --kernel ntk:depth=3 --standardize --ridge loo --train %[1]s --train-rows 100 --test %[1]s --test-rows 101- %s"
-	invokef(t, fit, faults+"offset.csv", "").expect(exitOK, "no intercept", "--center")
+	invokef(t, fit, faults+"offset.csv", "--no-center").expect(exitOK, "no intercept", "--center")
 	// The targets vary by 0.41 about 1001.
-	if got := invokef(t, fit, faults+"offset.csv", "--center").quiet().testError(); got > 0.41*0.41 {
-		t.Errorf("with --center the test error is %v", got)
+	if got := invokef(t, fit, faults+"offset.csv", "").quiet().testError(); got > 0.41*0.41 {
+		t.Errorf("with centring the test error is %v", got)
 	}
-	invokef(t, "curve --data %soffset.csv --student fc", faults).expect(exitOK, "no intercept")
-	invokef(t, "curve --data %soffset.csv --student fc --center", faults).quiet()
+	invokef(t, "curve --data %soffset.csv --student fc --no-center", faults).expect(exitOK, "no intercept")
+	invokef(t, "curve --data %soffset.csv --student fc", faults).quiet()
 	// Far from its points the fit returns to the training mean, and the test error is in the targets' own units.
 	wantColumn(t, fitTables(t, "0,10\n1,30\n", "1000,23\n", "--center").expect(exitOK, "error: 9 "), "prediction", 20)
 }

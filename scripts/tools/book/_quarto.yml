@@ -31,6 +31,7 @@ website:
           - docs/networks.md
           - docs/cli.md
           - docs/data.md
+          - docs/fit.md
           - docs/forecasts.md
           - docs/conventions.md
           - docs/accuracy.md
