@@ -22,7 +22,7 @@ jobs:
         with:
           go-version-file: go.mod
           cache-dependency-path: "**/go.sum"
-      - name: Install micromamba, with which the script installs OpenBLAS, the linters and NumPy
+      - name: Install micromamba, with which the script installs OpenBLAS, the linters and Python
         uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none

@@ -240,9 +240,62 @@ need_script_linters() {
 		PATH=$tools/script-linters/bin:$PATH
 }
 
-# need_numpy installs a Python with NumPy in $tools/numpy, or fails.
-need_numpy() {
-	once numpy 1 python_install NumPy numpy numpy
+# need_python_tools installs in $tools/python what builds, checks and tests the Python package, or fails.
+need_python_tools() {
+	local names="pip hatchling numpy scikit-learn pandas pytest ruff mypy"
+	once python "$names" python_install "NumPy, scikit-learn and pytest" "$names" "$names"
+}
+
+# npm_install DIR installs the packages that scripts/tools/javascript pins.
+npm_install() {
+	say "Installing ESLint and TypeScript with npm"
+	mkdir "$1" && cp "$root"/scripts/tools/javascript/package*.json "$1" &&
+		npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund --no-update-notifier >&2
+}
+
+# need_javascript_linters puts ESLint and TypeScript on the PATH, or fails.
+need_javascript_linters() {
+	have npm && once javascript "$(cksum <"$root/scripts/tools/javascript/package-lock.json")" npm_install &&
+		PATH=$tools/javascript/node_modules/.bin:$PATH
+}
+
+# need_chromium sets CHROMIUM to a browser, or fails. Only in CI does it install one, since that changes the system.
+need_chromium() {
+	[ -z "${CHROMIUM:-}" ] || return 0
+	find_chromium() { CHROMIUM=$(type -P google-chrome chromium chromium-browser | head -1 || true) && [ -n "$CHROMIUM" ]; }
+	export CHROMIUM
+	find_chromium && return
+	[ -n "${CI:-}" ] && [ "$UID" = 0 ] && have apt-get || return
+	say "Installing Chromium with apt-get"
+	apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium >/dev/null && find_chromium
+}
+
+# build_playground DIR writes there all that the playground's page loads.
+build_playground() {
+	local work=$1/work font
+	say "Compiling the playground"
+	mkdir -p "$work"
+	cp "$root"/scripts/playground/{engine.js,views.js,page.js,page.css} "$1"
+
+	# gonum/plot embeds twelve Liberation fonts that our figures never use, and which would add 3 MB to
+	# the download. In this build each is another name for the font that they do use.
+	for font in liberation{mono,sans,serif}{regular,bold,italic,bolditalic}; do
+		mkdir -p "$work/fonts/$font"
+		echo "package $font; import \"codeberg.org/go-fonts/dejavu/dejavusans\"; var TTF = dejavusans.TTF" >"$work/fonts/$font/font.go"
+	done
+	echo "module codeberg.org/go-fonts/liberation" >"$work/fonts/go.mod"
+	cp "$root"/go.{mod,sum} "$work"
+	go_in . mod edit -replace "codeberg.org/go-fonts/liberation=$work/fonts" "$work/go.mod"
+
+	GOOS=js GOARCH=wasm go_in . build -modfile "$work/go.mod" -trimpath -o "$work/module.wasm" ./scripts/playground
+	{
+		printf 'const playgroundModule = {worker: "'
+		cat "$goroot/lib/wasm/wasm_exec.js" "$root/scripts/playground/worker.js" | base64 | tr -d '\n'
+		printf '", wasm: "'
+		gzip -9 -n <"$work/module.wasm" | base64 | tr -d '\n'
+		printf '"};\n'
+	} >"$1/module.js"
+	rm -r "$work"
 }
 
 # need_jupyter installs Jupyter, and sets $python to its interpreter. Run its

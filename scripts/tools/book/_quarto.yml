@@ -1,7 +1,7 @@
 project:
   type: website
-  render: [index.md, CHANGELOG.md, "docs/*.md", "notebooks/**/*.ipynb"]
-  resources: [CITATION.cff, LICENSE, LICENSE-DejaVu, "notebooks/results/*"]
+  render: [index.md, CHANGELOG.md, playground/index.md, "docs/*.md", "notebooks/**/*.ipynb"]
+  resources: [CITATION.cff, LICENSE, LICENSE-DejaVu, "notebooks/results/*", "download/**/*.ipynb", playground/module.js]
 
 execute:
   enabled: false
@@ -23,6 +23,7 @@ website:
       - section: Beyond the papers
         contents: notebooks/explore/*.ipynb
       - notebooks/starter.ipynb
+      - playground/index.md
       - section: Manual
         contents:
           - docs/claims.md
@@ -30,6 +31,7 @@ website:
           - docs/figures.md
           - docs/networks.md
           - docs/cli.md
+          - docs/python.md
           - docs/data.md
           - docs/fit.md
           - docs/forecasts.md
@@ -49,7 +51,7 @@ format:
     code-overflow: wrap
     html-math-method: mathml # The default loads a script from the network.
     css: book.css
-    filters: [book.lua, equations.lua, verdicts.lua]
+    filters: [book.lua, equations.lua, verdicts.lua, notebooks.lua]
     lightbox: true # A click or a tap enlarges a figure.
     grid:
       body-width: 960px

@@ -17,7 +17,11 @@ var bookFaults = map[string]string{
 	"has an equation cut off": `[...document.querySelectorAll(".formula")]
 		.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)`,
 	"has a figure that cannot be enlarged": `[...document.querySelectorAll("main img")]
-		.filter(e => !e.closest("a.lightbox")).map(e => e.src)`,
+		.filter(e => !e.closest("a.lightbox, #playground-enlarge")).map(e => e.src)`,
+	"loads the playground's module needlessly": `[...document.scripts].map(e => e.src)
+		.filter(src => src.includes("/playground/") && !location.pathname.startsWith("/playground/"))`,
+	"has no notebook to download": `Promise.all([location.pathname].filter(page => page.startsWith("/notebooks/"))
+		.map(page => fetch(document.querySelector("a[download]")?.href).then(r => r.json()).then(n => n.cells ? [] : [page], () => [page]))).then(all => all.flat())`,
 	"has a statement without its verdict": `[...document.querySelectorAll("main h2")]
 		.filter(e => /^(Theorem|Lemma|Corollary|Definition|Eqs?\.) /.test(e.textContent) && !e.querySelector(".verdict")).map(e => e.textContent)`,
 }
@@ -51,7 +55,7 @@ func TestTheBookOnAPhone(t *testing.T) {
 			return err
 		}
 		for fault, expression := range bookFaults {
-			found, err := chromedp.Run(tab, chromedp.Evaluate[[]string](expression))
+			found, err := chromedp.Run(tab, chromedp.Evaluate[[]string](expression, chromedp.EvalAwaitPromise))
 			if err != nil {
 				return err
 			}
