@@ -255,8 +255,9 @@ func (w *averagedTrial) testOn(ctx context.Context, teacher int, weights []*mat.
 				errs[z] -= 2 * weight * cross[z]
 			}
 		}
+		largest := floats.Norm(m.diagonal, math.Inf(1)) // a function may well vanish at a point
 		for z, variance := range m.diagonal {
-			if errs[z] += variance; errs[z] < -1e-3*math.Abs(variance) {
+			if errs[z] += variance; errs[z] < -1e-3*max(math.Abs(variance), 1e-3*largest) {
 				return r, fmt.Errorf("curve: a mean squared error on %d points came to %.3g: the teacher is not positive semi-definite, or the student needs a ridge", p, errs[z])
 			}
 			errs[z] = max(errs[z], 0)

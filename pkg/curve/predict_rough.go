@@ -47,9 +47,11 @@ func byReason(sizes []int, reasons []string) (rough []Rough) {
 //   - if D − 1 exceeds P/10: there are few such modes, as at the interpolation peak;
 //   - if D − 1 exceeds 0.3 + (d − 1)²/6 in d dimensions, where close pairs of points and wide
 //     gaps matter, or half that for a target so smooth that its error lies in the learnt modes;
+//   - on a domain of N points, if P exceeds N/50 and D exceeds 1.7, or if the error is 0 and D exceeds 4. D is
+//     first divided by that of a flat spectrum, for which the formula is exact;
 //   - if the threshold is lost in the rounding of the spectrum.
 //
-// The first two limits are empirical, and mark errors of about 10%. A fit that stops
+// These limits are empirical, and mark errors of about 10%. A fit that stops
 // at time t is judged as one with the ridge λ + 1/t.
 func (t *Theory) Rough(ctx context.Context, o Options) ([]Rough, error) {
 	if err := cmp.Or(o.checkConditions(), t.Modes.Validate(), ctx.Err()); err != nil {
@@ -79,17 +81,23 @@ func (t *Theory) whyPoor(p float64, c Conditions) string {
 	if saturated(m, pred) {
 		allowed /= 2
 	}
+	if err == nil && newFinitePopulation(m, p) != nil { // repeats alone raise D, and the formula has that part right
+		flat := spectrum.Modes{List: []spectrum.Mode{{Eigenvalue: m.Trace() / m.Points, Multiplicity: m.Points}}, Points: m.Points}
+		pred.Derivative /= newFinitePopulation(flat, p).replica(c.likeRidge(), 0).Derivative
+	}
 	switch few := pred.Derivative-1 > p/10; {
+	case m.Points > 0 && pred.Error == 0 && pred.Derivative > 4:
+		return fmt.Sprintf("so near the student's rank, %.0f, samples from a finite domain may not yet span its functions", m.Count())
 	case err != nil, pred.Error == 0 && m.HasFiniteRank(): // the second is exact
 		return ""
 	case m.LostInRounding(pred.Threshold):
 		return "the eigenvalues that decide it are lost in rounding; use a ridge"
-	case few && p > m.Points && m.Points > 0 && m.Count() > m.Points-1: // D is large since few points are unseen, and there is no peak
-		return ""
 	case few && m.HasFiniteRank() && p > m.Count()/2:
 		return fmt.Sprintf("it is near the interpolation peak at P = %.0f, the student's rank, where rare training sets decide the mean error; a ridge removes the peak", m.Count())
 	case few:
 		return "only a few modes lie near the threshold of learning, and the formula needs many"
+	case m.Points > 0 && p > m.Points/50 && pred.Derivative > 1.7:
+		return fmt.Sprintf("on only %.0f different points this student needs more ridge for the formula to hold, and it can be off by a factor of several", m.Points)
 	case d > 0 && pred.Derivative-1 > allowed:
 		return fmt.Sprintf("on points of dimension %d this student needs more ridge for the formula to hold, and it can be off by a factor of several", t.Dimension)
 	}

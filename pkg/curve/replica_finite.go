@@ -31,6 +31,7 @@ type finitePopulation struct {
 	list           []spectrum.Mode // one for each point; the last holds what a spectrum leaves out
 	points, alpha  float64
 	trace          float64
+	within         float64   // the target's variance among the inputs that count as one point
 	counts, chance []float64 // the Poisson law of c
 }
 
@@ -46,6 +47,8 @@ func newFinitePopulation(m spectrum.Modes, p float64) *finitePopulation {
 	}
 	if rest > 1e-9*m.Points {
 		e.list = append(slices.Clone(m.List), spectrum.Mode{Eigenvalue: m.Tail / rest, Multiplicity: rest, Power: m.Unlearnable / rest})
+	} else {
+		e.within = m.Unlearnable
 	}
 	// Where the law is wide and smooth, a few of the counts stand for all.
 	deviation := math.Sqrt(e.alpha)
@@ -144,7 +147,7 @@ func (e *finitePopulation) product(a, b complexFit, conjugate bool, noise float6
 	}
 	q, rest := a.meanMissed*of(b.meanMissed)/missed, a.meanLearnt*of(b.meanLearnt)*amongPoints/missed // their sum is 1
 	factor = 1 / (q - rest*amongModes)
-	return (bias + complex(noise, 0)*q*(1+amongModes)*labels) * factor, factor
+	return complex(e.within, 0) + (bias+complex(noise+e.within, 0)*q*(1+amongModes)*labels)*factor, factor
 }
 
 // replica is [ridgeReplica].

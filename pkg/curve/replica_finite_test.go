@@ -61,6 +61,7 @@ func TestPredictionsOnASmallHypercube(t *testing.T) {
 		"interpolation": {kernel.NTK{Depth: 3}, Options{}},
 		"noise":         {kernel.NTK{Depth: 3}, Options{Noise: 0.5}},
 		"time":          {kernel.NTK{Depth: 3}, Options{Noise: 0.3, Time: 30}},
+		"few pixels":    {kernel.CNTK{Depth: 3}, Options{Noise: 0.1}},
 		"low rank":      {kernel.Local{Filter: 3, Constituent: kernel.Laplace{Sigma: 2}}, Options{Ridge: Ridge{Lambda: 1e-3}}},
 	} {
 		o := c.Options
@@ -79,5 +80,28 @@ func TestPredictionsOnASmallHypercube(t *testing.T) {
 				t.Errorf("%s at P = %d: measured %.4g ± %.2g, predicted %.4g", name, o.Sizes[i], measured.Error[i], measured.StdErr[i], want)
 			}
 		}
+	}
+}
+
+// This network's spectrum is so steep that it learns from the few pixels in the middle. The formula is too low by a factor of 4.
+func TestASteepSpectrumOnFewPointsIsRough(t *testing.T) {
+	student, _ := kernel.Parse("ntk[dense 4*[res[relu conv(3,pad=circular,w=1.414)]] pixel dense]", kernel.Shape{})
+	teacher, domain, o := kernel.Product{At: []int{0, 1}}, dataset.Hypercube(9), Options{Sizes: []int{48, 96}, Trials: 16, TestPoints: 64}
+	theory, err := NewTheory(t.Context(), teacher, student, domain, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	predicted, _ := theory.Predict(t.Context(), o)
+	rough, _ := theory.Rough(t.Context(), o)
+	if measured := simulated(t, teacher, student, domain, o); len(rough) != 1 || len(rough[0].Sizes) != 2 || predicted[1] > measured.Error[1]/2 {
+		t.Errorf("predicted %v, measured %v, rough %v", predicted, measured.Error, rough)
+	}
+}
+
+// The sum of a product's shifts is 0 at many corners, where rounding gives a squared error of either sign.
+func TestATargetMayVanishAtAPoint(t *testing.T) {
+	teacher := kernel.Product{At: []int{1, 2}, AllShifts: true}
+	if c := simulated(t, teacher, kernel.Local{Filter: 3}, dataset.Hypercube(12), Options{Sizes: []int{128}, Trials: 2}); c.Error[0] > 1e-9 {
+		t.Errorf("the error is %v", c.Error)
 	}
 }

@@ -230,19 +230,21 @@ func (m *multiKernel) powersBySize(ctx context.Context, student *multiKernel, co
 	return powers, nil
 }
 
-// distinctPoints returns [Modes].Points for the student m. If it can learn all of the target, points
-// that differ only in pixels that it does not read, or by a shift that it ignores, are as good as equal.
+// distinctPoints returns [Modes].Points for the student m. It cannot tell apart the points that differ only in
+// pixels that it does not read, or by a shift that it ignores. They count as one, unless the target has
+// power that the student cannot learn, and it is not known whether that varies among them.
 func (m *multiKernel) distinctPoints(modes Modes) float64 {
 	const mostPixels = 1000 // beyond which their number leaves float64
-	pixels, alike := m.Rows.Side*m.Cols.Side, 1
-	if !m.onHypercube() {
+	if !m.onHypercube() || m.Count() > mostPixels {
 		return 0
 	}
-	if modes.Unlearnable <= 1e-10*modes.Power() && m.Count()*len(m.Field) <= mostPixels*mostPixels {
-		pixels, alike = len(slices.Compact(slices.Sorted(slices.Values(m.fields())))), m.Invariance().Order()
+	read := len(slices.Compact(slices.Sorted(slices.Values(m.fields()))))
+	classes, pixels := math.Ldexp(1, read)/float64(m.Invariance().Order()), m.Rows.Side*m.Cols.Side
+	switch {
+	case read <= mostPixels && (modes.Count() >= classes*(1-1e-9) || modes.Unlearnable <= 1e-10*modes.Power()):
+		return max(classes, modes.Count())
+	case pixels <= mostPixels:
+		return math.Ldexp(1, pixels)
 	}
-	if pixels > mostPixels {
-		return 0
-	}
-	return max(math.Ldexp(1, pixels)/float64(alike), modes.Count())
+	return 0
 }
