@@ -22,9 +22,9 @@
 //
 // Duplicate points, or a kernel of finite rank, make K singular. The fit is
 // then the limit λ → 0, which is the least-squares fit of least norm, and
-// [Solution.Singular] says so. It costs an eigendecomposition, about ten times
-// the work of the usual Cholesky factor, and 32P² bytes. If K + PλI
-// has a clearly negative eigenvalue, it is refused.
+// [Solution.Singular] says so. That needs room for 32P² bytes. Unless duplicates are
+// the only cause, it costs an eigendecomposition, about ten times the work of the
+// usual Cholesky factor. If K + PλI has a clearly negative eigenvalue, it is refused.
 //
 // # Time
 //

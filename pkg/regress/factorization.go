@@ -18,13 +18,15 @@ import (
 // A Factorization is that of A = K + PλI, for a Gram matrix K of P points. It is
 // computed once and queried often, and is safe for concurrent use.
 //
-// It holds A's Cholesky factor or, if A is singular, its eigenvectors. A counts as
+// It holds A's Cholesky factor or, if A is singular, its eigenvectors; for repeated points
+// the factor of the different ones will do. A counts as
 // singular if it has no factor, or if its least eigenvalue is within what the
 // rounding errors of a kernel's values can make: 2⁻⁵²·trace·max(1, 16/√P).
 type Factorization struct {
 	points int
 	factor *linalg.Factor // U, with A = UᵀU; nil if A is singular
 	matrix *mat.SymDense  // A, if it is singular
+	copies *copies        // if A is singular for no other reason
 	eigen  func() (linalg.Range, error)
 }
 
@@ -52,13 +54,9 @@ func factorize(ctx context.Context, gram func() (*linalg.Triangle, error), ridge
 	if err != nil {
 		return nil, err
 	}
-	points, rounding := t.SymmetricDim(), linalg.Rounding(t)
-	u, err := t.Factorize(ctx, progress)
-	if err == nil && u.LeastEigenvalue() > rounding {
-		return fromFactor(u), nil
-	}
-	if singular := new(linalg.SingularError); err != nil && !errors.As(err, &singular) {
-		return nil, fmt.Errorf("regress: %w", err)
+	points := t.SymmetricDim()
+	if f, err := cholesky(ctx, t, progress); f != nil || err != nil {
+		return f, err
 	}
 	const what = "regress: the matrix is singular, which a larger ridge would avoid; its least-squares fit"
 	if err := memory.Check(what, 4*8*float64(points)*float64(points)); err != nil {
@@ -69,11 +67,29 @@ func factorize(ctx context.Context, gram func() (*linalg.Triangle, error), ridge
 	}
 	a := t.Square()
 	memory.Reclaim(points)
+	if c, err := findCopies(ctx, a); err != nil {
+		return nil, err
+	} else if c != nil {
+		return fromCopies(a, c), nil
+	}
 	r, err := linalg.NewRange(a)
 	if err != nil {
 		return nil, fmt.Errorf("regress: %w%s", err, ridgeRemedy(a, ridge))
 	}
 	return &Factorization{points: points, matrix: a, eigen: func() (linalg.Range, error) { return r, nil }}, nil
+}
+
+// cholesky overwrites t with its factor. It returns nil if t is singular.
+func cholesky(ctx context.Context, t *linalg.Triangle, progress func(done, total int)) (*Factorization, error) {
+	rounding := linalg.Rounding(t)
+	u, err := t.Factorize(ctx, progress)
+	if err == nil && u.LeastEigenvalue() > rounding {
+		return fromFactor(u), nil
+	}
+	if singular := new(linalg.SingularError); err != nil && !errors.As(err, &singular) {
+		return nil, fmt.Errorf("regress: %w", err)
+	}
+	return nil, nil
 }
 
 // ridgeRemedy names a ridge that makes a positive definite, if it has a negative eigenvalue with the present one.
@@ -121,6 +137,8 @@ func fromFactor(u *linalg.Factor) *Factorization {
 func (f *Factorization) Rank() int {
 	if f.factor != nil {
 		return f.points
+	} else if f.copies != nil {
+		return f.copies.distinct.points
 	}
 	r, _ := f.eigen() // It is already known.
 	return len(r.Values)
@@ -131,13 +149,15 @@ func (f *Factorization) Singular() bool { return f.Rank() < f.points }
 
 // Leading returns the factorisation of A's first p rows and columns, which belong
 // to the first p points. Their diagonal keeps the Pλ of the whole. It costs nothing
-// unless A is singular.
+// unless A is singular, and not by repeated points alone.
 func (f *Factorization) Leading(p int) (*Factorization, error) {
 	switch {
 	case p < 1 || p > f.points:
 		return nil, fmt.Errorf("regress: cannot take the first %d of %d points", p, f.points)
 	case p == f.points:
 		return f, nil
+	case f.copies != nil:
+		return fromCopies(f.matrix.SliceSym(0, p).(*mat.SymDense), f.copies.leading(p)), nil
 	case f.factor == nil:
 		return Factorize(f.matrix.SliceSym(0, p), 0)
 	}
@@ -146,7 +166,14 @@ func (f *Factorization) Leading(p int) (*Factorization, error) {
 
 // Solve returns A⁻¹·y, with the pseudo-inverse if A is singular.
 func (f *Factorization) Solve(y mat.Matrix) (*mat.Dense, error) {
-	return f.apply(y, func(v float64) float64 { return 1 / v }, func(x *mat.Dense) {
+	inverse := func(v float64) float64 { return 1 / v }
+	switch {
+	case f.copies != nil:
+		return f.apply(y, inverse, f.copies.solve)
+	case f.factor == nil:
+		return f.apply(y, inverse, nil)
+	}
+	return f.apply(y, inverse, func(x *mat.Dense) {
 		f.factor.Solve(true, x)
 		f.factor.Solve(false, x)
 	})
@@ -156,6 +183,9 @@ func (f *Factorization) Solve(y mat.Matrix) (*mat.Dense, error) {
 // covariance A. For a singular A that is the symmetric root, which does not depend
 // on the back end's choice of eigenvectors.
 func (f *Factorization) Root(y mat.Matrix) (*mat.Dense, error) {
+	if f.factor == nil {
+		return f.apply(y, math.Sqrt, nil)
+	}
 	return f.apply(y, math.Sqrt, f.factor.TransposeMul)
 }
 
@@ -166,13 +196,12 @@ func (f *Factorization) Filter(g func(eigenvalue float64) float64, y mat.Matrix)
 	return f.apply(y, g, nil)
 }
 
-// apply returns g(A)·y, or lets byFactor overwrite a copy of y, if there are both
-// that function and a factor.
+// apply returns g(A)·y, or lets byFactor overwrite a copy of y, if that is not nil.
 func (f *Factorization) apply(y mat.Matrix, g func(float64) float64, byFactor func(*mat.Dense)) (x *mat.Dense, err error) {
 	if err := checkTargets(f.points, y, 0); err != nil {
 		return nil, err
 	}
-	if f.factor != nil && byFactor != nil {
+	if byFactor != nil {
 		x = mat.DenseCopyOf(y)
 		byFactor(x)
 	} else {

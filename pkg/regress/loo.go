@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"fmt"
 	"iter"
 	"math"
 
@@ -26,7 +27,10 @@ func LeaveOneOut(gram mat.Symmetric, y mat.Matrix, ridge float64) (*mat.Dense, e
 		return nil, err
 	}
 	if f.factor == nil {
-		r, _ := f.eigen() // It is already known.
+		r, err := f.eigen()
+		if err != nil {
+			return nil, fmt.Errorf("regress: %w", err)
+		}
 		residuals := mat.DenseCopyOf(y)
 		for j, column := range newPath(r, y).residuals([]float64{0}) {
 			residuals.SetCol(j, column.RawMatrix().Data)
