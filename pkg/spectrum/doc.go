@@ -28,6 +28,9 @@
 // kernel.Network whose receptive fields are alike. For any other pooling no eigenfunctions
 // are known, and [Gram] gives a spectrum from sampled data.
 //
+// On a single sphere, a kernel.Cyclic has the eigenvalues of the kernel that it averages, on the
+// harmonics that shifts leave unchanged. On several pixels it is a kernel with a GAP head.
+//
 // # Accuracy
 //
 // Every [Eigenvalue] carries an estimate of its absolute error, which is meant to

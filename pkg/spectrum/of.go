@@ -47,5 +47,5 @@ func layoutOf(domain dataset.Sampler) (zeta, pixels int, err error) {
 	case dataset.Multisphere:
 		return d.Zeta, d.Pixels, checkChannels(d.Zeta, d.Pixels)
 	}
-	return 0, 0, fmt.Errorf("%w on a domain of type %T", ErrUnknown, domain)
+	return 0, 0, fmt.Errorf("%w on the domain %v", ErrUnknown, domain)
 }
