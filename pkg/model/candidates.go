@@ -150,6 +150,9 @@ func (t *Training) candidate(spec string, scalers map[Scaling]func() (*dataset.S
 	}
 	if t.set.Shape == (kernel.Shape{}) && (l.Shape.Width > 1 || l.Cyclic != nil) {
 		slices.Reverse(scalings) // The kernel takes the columns for pixels, which have one scale.
+		if l.Cyclic != nil { // and a scale for each would undo its invariance
+			scalings = scalings[:1]
+		}
 	}
 	costly := gramTerms(terms, len(t.sample)) > costlyTerms
 	if costly {
