@@ -17,6 +17,7 @@ import (
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/internal/repeats"
+	"github.com/convspectra/convspectra/internal/subsample"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/regress"
 )
@@ -286,14 +287,14 @@ func (s *subsets) measure(ctx context.Context, t trial, wanted []int, emit func(
 	if err != nil {
 		return err
 	}
-	truth := pickRows(cmp.Or(s.TestY, s.Y), test)
-	y := pickRows(s.Y, train)
+	truth := subsample.Pick(cmp.Or(s.TestY, s.Y), test)
+	y := subsample.Pick(s.Y, train)
 	var warnings []regress.Warning
 	diagnosed := func() (*mat.SymDense, error) {
 		k, err := gram()
 		if err == nil && t.diagnoses() {
 			fitted, _ := t.centered(y)
-			warnings = regress.Diagnose(s.student, pickRows(s.X, train), k, fitted, t.ridges[len(t.ridges)-1])
+			warnings = regress.Diagnose(s.student, subsample.Pick(s.X, train), k, fitted, t.ridges[len(t.ridges)-1])
 		}
 		return k, err
 	}
@@ -327,7 +328,7 @@ func (s *subsets) measure(ctx context.Context, t trial, wanted []int, emit func(
 // matrices returns the kernel among the training rows, and between them and the test rows.
 func (s *subsets) matrices(ctx context.Context, t trial, train, test []int) (gram gramFunc, cross *mat.Dense, err error) {
 	gram = func() (*mat.SymDense, error) {
-		return kernel.Gram(ctx, s.student, pickRows(s.X, train), kernel.Workers(t.workers))
+		return kernel.Gram(ctx, s.student, subsample.Pick(s.X, train), kernel.Workers(t.workers))
 	}
 	var shared mat.Matrix // has the entries of cross
 	if s.whole != nil && (!t.alone || s.Gram != nil) {
@@ -350,7 +351,7 @@ func (s *subsets) matrices(ctx context.Context, t trial, train, test []int) (gra
 		}
 	}
 	if shared == nil {
-		cross, err = kernel.Cross(ctx, s.student, pickRows(s.X, train), pickRows(cmp.Or(s.TestX, s.X), test), kernel.Workers(t.workers))
+		cross, err = kernel.Cross(ctx, s.student, subsample.Pick(s.X, train), subsample.Pick(cmp.Or(s.TestX, s.X), test), kernel.Workers(t.workers))
 		return gram, cross, err
 	}
 	cross = mat.NewDense(len(train), len(test), nil)
@@ -371,12 +372,4 @@ func (d Data) loss(predicted, truth []float64) float64 {
 		return 0
 	}
 	return 1
-}
-
-func pickRows(m *mat.Dense, rows []int) *mat.Dense {
-	picked := mat.NewDense(len(rows), m.RawMatrix().Cols, nil)
-	for i, row := range rows {
-		picked.SetRow(i, m.RawRowView(row))
-	}
-	return picked
 }

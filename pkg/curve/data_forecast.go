@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/repeats"
+	"github.com/convspectra/convspectra/internal/subsample"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/spectrum"
 )
@@ -63,7 +64,7 @@ func (d Data) Forecast(ctx context.Context, student kernel.Kernel, examples int,
 	if examples < rowsOf(x) {
 		groups, _ = take(shuffled(groups, rand.New(rand.NewPCG(o.Seed, 0))), examples)
 		rows := slices.Concat(groups...)
-		x, y, groups = pickRows(x, rows), pickRows(y, rows), renumbered(groups)
+		x, y, groups = subsample.Pick(x, rows), subsample.Pick(y, rows), renumbered(groups)
 		if gram != nil {
 			gram = new(mat.SymDense)
 			gram.SubsetSym(d.Gram, rows)

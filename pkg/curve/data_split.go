@@ -6,19 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/convspectra/convspectra/internal/repeats"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
-
-// Split draws n rows of x at random, such as a pilot, and returns them with the other rows
-// that may be tested on: those that equal none of the n. Equal rows are drawn together.
-// If x has fewer than n rows, it draws them all.
-func Split(rng *rand.Rand, x *mat.Dense, n int) (drawn, rest []int) {
-	first, others := take(shuffled(repeats.InRows(x), rng), n)
-	return slices.Concat(first...), slices.Concat(others...)
-}
 
 // groups returns the sets of examples that a split must keep together. They depend on the
 // student only if it is precomputed, since the rows of X are then just numbers of examples.

@@ -70,12 +70,6 @@ func TestRepeatsStayOnOneSide(t *testing.T) {
 				}
 			}
 		}
-		drawn, rest := curve.Split(rand.New(rand.NewPCG(1, 1)), d.X, 7)
-		for _, i := range rest {
-			if len(drawn) != 7 || slices.ContainsFunc(drawn, func(j int) bool { return d.X.At(i, 0) == d.X.At(j, 0) }) {
-				t.Errorf("%s: row %d shares its inputs with one of %v", name, i, drawn)
-			}
-		}
 	}
 }
 

@@ -28,7 +28,7 @@ type drift struct {
 }
 
 // calibrated has the least interval score on the tuning tasks: see TestDriftIsTuned.
-var calibrated = drift{slowing: 0.08, level: 1.57, slope: 0.24, onset: 0.19, steepening: 1.7, flattening: 0.47}
+var calibrated = drift{slowing: 0.10, level: 2.19, slope: 0.90, onset: 0.54, steepening: 0.90, flattening: 0.34}
 
 // A Range is a prediction, with ends that are meant to hold the truth nine times in ten.
 type Range struct {
@@ -40,8 +40,8 @@ type Range struct {
 // It starts from the error at the largest size and the exponent over the last two octaves.
 // Exponents drift, so its ranges widen with the reach, and they take in the noise of the
 // pilot, its test examples included. Their widths are empirical: they were calibrated on
-// images and synthetic data, with pilots of 125 to 2000 examples, little or no ridge, and
-// up to 80 times the largest size. A floor or an onset of learning that the pilot
+// images, noisy tables and synthetic data, with pilots of 125 to 2000 examples, ridges from
+// leave-one-out, and up to 80 times the largest size. A floor or an onset of learning that the pilot
 // does not show can put the truth outside.
 type Extrapolation struct {
 	drift           drift

@@ -14,6 +14,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/linalg"
+	"github.com/convspectra/convspectra/internal/repeats"
+	"github.com/convspectra/convspectra/internal/subsample"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/regress"
@@ -25,34 +27,49 @@ type task struct {
 	heldOut bool   // fixed before any curve was measured; the constants are tuned on the others
 	source  func(t *testing.T) (train, test Data, shape kernel.Shape)
 	spec    string
-	jitter  float64 // added to the Gram matrix's diagonal
-	far     int     // the largest size measured, or 0 for fashionReference
+	far     int // the largest size measured, or 0 for fashionReference
 }
 
+// Each is measured as the command would by default: with the mean and the ridge from a fit's own training rows.
 var tasks = []task{
-	{"digits-laplace", false, digitsOf, "fc:sigma=auto", 0, 1280},
-	{"digits-local", false, digitsOf, "local:s=4,stride=2,pad=none,sigma=auto", 0, 1280},
-	{"sine6-laplace", false, formula(6, 0, sine), "fc:sigma=auto", 0, 4000},
-	{"bumps10-noisy-laplace", false, formula(10, 0.3, bumps), "fc:sigma=auto", 0.1, 4000},
-	{"ball8-ntk", false, formula(8, 0, ball), "ntk:depth=3", 0, 4000},
-	{"fashion-ntk", false, fashion(), "ntk:depth=3", 0, 8000},
-	{"fashion-shirts-laplace", false, fashion("0", "6"), "fc:sigma=auto", 0, 4000},
-	{"fashion-shoes-gauss", false, fashion("5", "7", "9"), "fc:alpha=2,sigma=auto", 0.01, 4000},
-	{"cifar-pets-laplace", false, cifar("3", "5"), "fc:sigma=auto", 0, 4000},
+	{"digits-laplace", false, digitsOf, "fc:sigma=auto", 1280},
+	{"digits-local", false, digitsOf, "local:s=4,stride=2,pad=none,sigma=auto", 1280},
+	{"synthetic-sine6-laplace", false, formula(6, 0, sine), "fc:sigma=auto", 4000},
+	{"synthetic-sine4-noisy-laplace", false, formula(4, 0.3, sine), "fc:sigma=auto", 4000},
+	{"synthetic-sine14-noisy-gauss", false, formula(14, 0.1, sine), "fc:alpha=2,sigma=auto", 4000},
+	{"synthetic-bumps10-noisy-laplace", false, formula(10, 0.3, bumps), "fc:sigma=auto", 4000},
+	{"synthetic-bumps7-noisy-gauss", false, formula(7, 0.1, bumps), "fc:alpha=2,sigma=auto", 4000},
+	{"synthetic-ball8-ntk", false, formula(8, 0, ball), "ntk:depth=3", 4000},
+	{"synthetic-ball20-gauss", false, formula(20, 0, ball), "fc:alpha=2,sigma=auto", 4000},
+	{"fashion-ntk", false, fashion(), "ntk:depth=3", 8000},
+	{"fashion-shirts-laplace", false, fashion("0", "6"), "fc:sigma=auto", 4000},
+	{"fashion-shoes-gauss", false, fashion("5", "7", "9"), "fc:alpha=2,sigma=auto", 4000},
+	{"cifar-pets-laplace", false, cifar("3", "5"), "fc:sigma=auto", 4000},
+	{"table-kin8nm-laplace", false, table("kin8nm", 5000), "fc:sigma=auto", 4000},
+	{"table-kin8nm-gauss", false, table("kin8nm", 5000), "fc:alpha=2,sigma=auto", 4000},
+	{"table-power-gauss", false, table("power", 5000), "fc:alpha=2,sigma=auto", 4000},
+	{"table-concrete-laplace", false, table("concrete", 768), "fc:sigma=auto", 768},
 
-	{"fashion-laplace", true, fashion(), "fc:sigma=2550", 0, 0},
-	{"digits-gauss", true, digitsOf, "fc:alpha=2,sigma=auto", 0.001, 1280},
-	{"digits-conv", true, digitsOf, "conv:s=4,stride=4,pad=none,sigma=auto", 0, 1280},
-	{"bumps5-ntk", true, formula(5, 0, bumps), "ntk:depth=2", 0, 4000},
-	{"sine12-noisy-laplace", true, formula(12, 0.2, sine), "fc:sigma=auto", 0, 4000},
-	{"ball16-laplace", true, formula(16, 0, ball), "fc:sigma=auto", 0, 4000},
-	{"fashion-coats-ntk", true, fashion("2", "4"), "ntk:depth=2", 0, 4000},
-	{"cifar-vehicles-ntk", true, cifar("0", "1"), "ntk:depth=3", 0, 4000},
-	{"fashion-local", true, fashion(), "local:s=7,stride=7,pad=none,sigma=auto", 0, 6400},
-	{"cifar-four-laplace", true, cifar("0", "1", "3", "5"), "fc:sigma=auto", 0, 4000},
+	{"fashion-laplace", true, fashion(), "fc:sigma=2550", 0},
+	{"digits-gauss", true, digitsOf, "fc:alpha=2,sigma=auto", 1280},
+	{"digits-conv", true, digitsOf, "conv:s=4,stride=4,pad=none,sigma=auto", 1280},
+	{"synthetic-bumps5-ntk", true, formula(5, 0, bumps), "ntk:depth=2", 4000},
+	{"synthetic-bumps9-noisy-gauss", true, formula(9, 0.5, bumps), "fc:alpha=2,sigma=auto", 4000},
+	{"synthetic-sine12-noisy-laplace", true, formula(12, 0.2, sine), "fc:sigma=auto", 4000},
+	{"synthetic-ball16-laplace", true, formula(16, 0, ball), "fc:sigma=auto", 4000},
+	{"fashion-coats-ntk", true, fashion("2", "4"), "ntk:depth=2", 4000},
+	{"fashion-local", true, fashion(), "local:s=7,stride=7,pad=none,sigma=auto", 6400},
+	{"cifar-vehicles-ntk", true, cifar("0", "1"), "ntk:depth=3", 4000},
+	{"cifar-four-laplace", true, cifar("0", "1", "3", "5"), "fc:sigma=auto", 4000},
+	{"table-protein-laplace", true, table("protein", 5000), "fc:sigma=auto", 4000},
+	{"table-protein-gauss", true, table("protein", 5000), "fc:alpha=2,sigma=auto", 4000},
+	{"table-power-ntk", true, table("power", 5000), "ntk:depth=3", 4000},
+	{"table-naval-laplace", true, table("naval", 5000), "fc:sigma=auto", 4000},
+	{"table-wine-gauss", true, table("wine", 1024), "fc:alpha=2,sigma=auto", 1024},
 }
 
 // fashionReference is NumPy's curve of fc:sigma=2550 on the first images of Fashion-MNIST, and all its test set.
+// It has no ridge and no intercept, and so neither have its pilots.
 var fashionReference = [2]known{
 	{Sizes: []int{3000, 24000, 60000}, Error: []float64{0.250146, 0.186397, 0.161093}},
 	{Sizes: []int{3000, 24000, 60000}, Error: []float64{0.1524, 0.1129, 0.0965}, ErrorRate: true},
@@ -123,12 +140,12 @@ func (k task) measure(t *testing.T) []known {
 			rows[i] = start + i
 		}
 		start += n
-		d := Data{X: pickRows(train.X, rows), Y: pickRows(train.Y, rows)}
+		d := Data{X: subsample.Pick(train.X, rows), Y: subsample.Pick(train.Y, rows), Center: k.far > 0, LeaveOneOut: k.far > 0, OneHot: true}
 		d.Gram = need(kernel.Gram(t.Context(), student, d.X))(t)
 		top := 4 * n / 5
 		o := Options{Sizes: []int{top / 16, top / 8, top / 4, top / 2, top}, Seed: 1}
-		if k.jitter > 0 {
-			o.Ridge = Ridge{Lambda: k.jitter, Decay: 1}
+		if d.LeaveOneOut && n > 1000 {
+			o.Trials = 4
 		}
 		for i := range measures {
 			d.ErrorRate = measures[i].ErrorRate
@@ -140,14 +157,16 @@ func (k task) measure(t *testing.T) []known {
 	return measures
 }
 
-// farEnd measures both errors at five octaves, with one factorisation.
+// farEnd measures both errors at five octaves.
 func (k task) farEnd(t *testing.T, student kernel.Kernel, train, test Data) (curves [2]known) {
 	x := linalg.FirstRows(train.X, k.far)
-	whole := need(regress.FactorizeFunc(func() (*mat.SymDense, error) { return kernel.Gram(t.Context(), student, x) }, k.jitter/float64(k.far)))(t)
-	nested := need(whole.Nested(linalg.FirstRows(train.Y, k.far)))(t)
-	cross := need(kernel.Cross(t.Context(), student, x, test.X))(t)
+	gram, cross := need(kernel.Gram(t.Context(), student, x))(t), need(kernel.Cross(t.Context(), student, x, test.X))(t)
 	for p := k.far / 16; p <= k.far; p *= 2 {
-		predicted := linalg.Product(linalg.FirstRows(cross, p).T(), need(nested.Solve(p))(t))
+		y, means := choices{center: true}.centered(linalg.FirstRows(train.Y, p))
+		settings := regress.Settings{LeaveOneOut: true, SharedRidge: true, Gram: gram.SliceSym(0, p)}
+		fit := need(regress.FitWith(t.Context(), student, linalg.FirstRows(x, p), y, settings))(t)
+		predicted := linalg.Product(linalg.FirstRows(cross, p).T(), fit.Weights)
+		predicted.Apply(func(_, j int, v float64) float64 { return v + means[j] }, predicted)
 		for i := range curves {
 			c, sum := &curves[i], 0.0
 			c.ErrorRate = i == 1
@@ -198,6 +217,26 @@ func images(variable string, classes []string) source {
 			testRows = 4000
 		}
 		return oneHot(read(dataset.Train, 8000), read(dataset.Test, testRows))
+	}
+}
+
+// table reads NAME.csv from the folder CONVSPECTRA_TABLES: a regression set of the UCI repository, shuffled, with its target last.
+// It keeps one of each repeated input, and standardizes.
+func table(name string, trainRows int) source {
+	return func(t *testing.T) (train, test Data, shape kernel.Shape) {
+		dir := os.Getenv("CONVSPECTRA_TABLES")
+		if dir == "" {
+			t.Skip("CONVSPECTRA_TABLES does not name a folder of tables")
+		}
+		s := need(dataset.Read(filepath.Join(dir, name+".csv"), dataset.Options{}))(t)
+		var rows []int
+		for _, copies := range repeats.InRows(s.X) {
+			rows = append(rows, copies[0])
+		}
+		s = s.Subset(rows[:min(len(rows), trainRows+4000)])
+		s.X = need(dataset.NewScaler(s.X, 0))(t).Apply(s.X)
+		first, rest := s.Slice(0, trainRows), s.Slice(trainRows, s.Len())
+		return Data{X: first.X, Y: first.Y}, Data{X: rest.X, Y: rest.Y}, kernel.Shape{}
 	}
 }
 

@@ -49,14 +49,13 @@ func outcomes(t *testing.T, heldOut bool) (all []outcome) {
 }
 
 // TestDriftIsTuned fits the constants again, and with -v prints them. Slowing has the least absolute
-// error, and the others the least 90% interval score, both in logarithms
-// and in a unit that keeps noisy and steep curves from deciding alone.
+// error, and the others the least 90% interval score, both in logarithms and for each unit of reach.
 func TestDriftIsTuned(t *testing.T) {
 	tuning := outcomes(t, false)
 	score := func(d drift) (absolute, interval float64) {
 		for _, o := range tuning {
 			o.drift = d
-			r, unit := o.At(o.size), math.Log(o.size/o.last)*math.Hypot(o.noise.Predict(math.Log(o.last)), 0.3*max(0, o.exponent))
+			r, unit := o.At(o.size), math.Log(o.size/o.last)
 			absolute += math.Abs(math.Log(o.truth/r.Predicted)) / unit
 			interval += (math.Log(r.High/r.Low) + 20*max(0, math.Log(r.Low/o.truth), math.Log(o.truth/r.High))) / unit
 		}
@@ -115,7 +114,7 @@ func coverage(t *testing.T, all []outcome) float64 {
 	return held["all"] / count["all"]
 }
 
-// The outcomes of a task go together, so ten tasks tell the coverage to about five points.
+// The outcomes of a task go together, so sixteen tasks tell the coverage to about five points.
 func TestCoverage(t *testing.T) {
 	for name, heldOut := range map[string]bool{"tuning": false, "held out": true} {
 		t.Run(name, func(t *testing.T) {
@@ -126,7 +125,7 @@ func TestCoverage(t *testing.T) {
 	}
 }
 
-// The range of the error rate, which is noisier, spans more than a factor 1.5.
+// The range of the error rate, which is noisier, spans more than a factor 1.6.
 func TestFashionFrom5000To60000(t *testing.T) {
 	found := 0
 	for _, o := range outcomes(t, true) {
@@ -136,7 +135,7 @@ func TestFashionFrom5000To60000(t *testing.T) {
 		found++
 		r := o.At(o.size)
 		t.Logf("%.4f, with the ends a factor %.3f apart, for %v", r, r.High/r.Low, o.truth)
-		if !(r.Low <= o.truth && o.truth <= r.High && (o.errorRate || r.High <= 1.5*r.Low)) {
+		if !(r.Low <= o.truth && o.truth <= r.High && (o.errorRate || r.High <= 1.6*r.Low)) {
 			t.Errorf("the range is %v, and the truth %v", r, o.truth)
 		}
 	}

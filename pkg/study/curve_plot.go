@@ -31,7 +31,7 @@ func (c *curves) plot() Figure {
 	for _, s := range c.series {
 		t := trace{label: s.label}
 		if s.measured != nil {
-			if exponent := exponentText(s.measured, 0); exponent != "" {
+			if exponent := exponentText(s.measured, c.classes); exponent != "" {
 				t.label += ",  " + exponent
 			}
 		}

@@ -171,6 +171,10 @@ func TestCurvesOnDataWithNoFlags(t *testing.T) {
 	if errs := o.column("error"); len(errs) != 6 || !(errs[1] < errs[0] && errs[3] < 3*4) {
 		t.Errorf("got\n%s", o.stdout)
 	}
+	// Three times the noise is within reach of this pilot.
+	if needed := invokeLine(t, "curve --data _ --student fc:alpha=2 --goal 12", data).column("P")[5]; !(needed <= 2*160) {
+		t.Errorf("an error of 12 needs %v examples", needed)
+	}
 	if o := invokeLine(t, "curve --data digits --rows 100 --classify --student fc --sizes 2,4,8,16,32").quiet(); !strings.Contains(o.stderr, "over P = 16…32") {
 		t.Errorf("the exponent is fitted to fewer examples than there are classes:\n%s", o.stderr)
 	}

@@ -13,6 +13,11 @@ var inExplore = []mutant{
 		`prediction.Error*n/(n-p+1)`,
 	},
 	{
+		"interval-without-noise", "pkg/regress/uncertainty.go", "explore/02-your-data",
+		`quantile * math.Sqrt(v+u.noise)`,
+		`quantile * math.Sqrt(v)`,
+	},
+	{
 		"target-power", "pkg/spectrum/gram.go", "explore/02-your-data",
 		`floats.Dot(row, row) / float64(n)`,
 		`floats.Dot(row, row) / float64(2*n)`,
