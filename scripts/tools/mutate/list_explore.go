@@ -38,6 +38,21 @@ var inExplore = []mutant{
 		`return sum`,
 	},
 	{
+		"head-window-too-long", "internal/window/head.go", "explore/01-pooling",
+		`sum += h.Wave(nu, shift(i-a.Lead))`,
+		`sum += h.Wave(nu, shift(2*i-a.Lead))`,
+	},
+	{
+		"head-stride-mixes-nothing", "pkg/spectrum/pooled.go", "explore/01-pooling",
+		`*h.Wave(nu, id))`,
+		`*h.Wave(nu, 0*id))`,
+	},
+	{
+		"head-of-the-teacher-ignored", "pkg/spectrum/pooled_modes.go", "explore/01-pooling",
+		`w.vector[i] * s.head.Response[nu] * `,
+		`w.vector[i] * `,
+	},
+	{
 		// One bad trial inflates the standard error as much as the mean, so only a cap sees it.
 		"outlying-trial", "pkg/curve/curve.go", "explore/01-pooling",
 		`within += weights[k] * r.Variance[j]`,

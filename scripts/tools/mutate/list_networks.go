@@ -75,6 +75,16 @@ var inNetworks = []mutant{
 		`single, l.W*l.W, l.B, false`,
 	},
 	{
+		"signs-skip-weighs-as-its-branch", "internal/units/terms.go", yourNetwork,
+		`gain.tangent * in.Weight / u.Total`,
+		`gain.tangent / float64(len(u.Inputs))`,
+	},
+	{
+		"signs-unweighted-tangent", "internal/units/signs.go", yourNetwork,
+		`from[entry].tangent * number(in.Weight)`,
+		`from[entry].tangent`,
+	},
+	{
 		"finite-bias-as-variance", "pkg/network/affine.go", yourNetwork,
 		`patches[i] = a.bias`,
 		`patches[i] = a.bias * a.bias`,
