@@ -1,5 +1,5 @@
 // Package spectrum computes the eigenvalues of kernels, with multiplicities and
-// error estimates: on a sphere, on a product of spheres, on the torus, and from data.
+// error estimates: on a sphere, on a product of spheres, on the hypercube, on the torus, and from data.
 //
 // # Conventions
 //
@@ -25,8 +25,11 @@
 // over the shifts of the multi-index. The GAP head has the same eigenvalues, but
 // only on the functions that shifts leave unchanged. kernel.Local and kernel.Conv
 // are related in the same way, and so are the pixel, flatten and gap heads of a
-// kernel.Network whose receptive fields are alike. For any other pooling no eigenfunctions
-// are known, and [Gram] gives a spectrum from sampled data.
+// kernel.Network whose receptive fields are alike.
+//
+// Between those heads lie the pooled ones, whose pool layers go evenly round. Their eigenfunctions are waves along
+// the shifts of a multi-index, which so has several eigenvalues: see [Eigenvalue].Smaller and [WaveOf].
+// For any other pooling no eigenfunctions are known, and [Gram] gives a spectrum from sampled data.
 //
 // On a single sphere, a kernel.Cyclic has the eigenvalues of the kernel that it averages, on the
 // harmonics that shifts leave unchanged. On several pixels it is a kernel with a GAP head.
@@ -57,6 +60,7 @@
 //
 // On a multisphere the solver follows the kernel on one receptive field. Each [Eigenvalue] names its solver:
 //
+//	the hypercube, ζ = 1         Krawtchouk sums or a Walsh–Hadamard transform; exact to rounding
 //	factorizable, or one pixel   products of the above
 //	Laplacian                    a mixture of Gaussians; about 1e-12 a pixel, at any σ and degree
 //	depth 2, any filter          a mixture of exponentials; 1e-8, to degrees of about 300
@@ -74,7 +78,8 @@
 // pixels. The cost of a deep kernel grows exponentially with the number of pixels
 // that have a positive degree, unless it is a tree. A request that would take more than about a minute
 // is refused at once, with an error that wraps [ErrTooCostly]; [WithBudget] moves that
-// limit. A panic in a kernel is returned as an error by the functions that take one.
+// limit. On the hypercube a receptive field has at most 25 pixels, unless their order
+// does not matter, and a pooled head reads at most 4096. A panic in a kernel is returned as an error by the functions that take one.
 //
 // The functions are safe for concurrent use, and give the same result in every run.
 package spectrum

@@ -40,4 +40,5 @@
 // Functions of numbers panic on arguments that mean nothing: ζ < 2, a negative
 // degree, a rule without nodes, or slices of unequal length. [Harmonics] and
 // [Grid], whose results can outgrow any machine, return errors instead.
+// The counts and [Gegenbauer] also take ζ = 1, the two signs, at the degrees 0 and 1.
 package sphere

@@ -30,6 +30,7 @@ website:
           - docs/errata.md
           - docs/figures.md
           - docs/networks.md
+          - docs/hypercube.md
           - docs/cli.md
           - docs/python.md
           - docs/data.md
