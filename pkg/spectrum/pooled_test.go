@@ -118,7 +118,7 @@ func TestWholeSpectraOfPooledHeads(t *testing.T) {
 			k := onShape("ntk["+layers+"]", shape)
 			others := slices.Concat(plain, []kernel.Kernel{k, onShape("gpk["+list[(i+1)%len(list)]+"]", shape)})
 			if strings.Contains(layers+list[(i+1)%len(list)], ",stride=2,pad=circular,b") || d == 7 { // their shifts are not all the others'
-				others = append(plain[:3:3], k)
+				others = slices.Concat(plain[:3], []kernel.Kernel{k})
 			}
 			for _, other := range others {
 				wantModes(t, other, k, d)
