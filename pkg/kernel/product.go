@@ -40,7 +40,11 @@ func (k Product) String() string {
 }
 
 func (k Product) name() (string, error) {
-	return fmt.Sprintf("%v on %v with variance %.10g", k, k.Shape, k.variance), nil
+	name := fmt.Sprintf("%v on %v", k, k.Shape)
+	if k.variance != 0 {
+		name += fmt.Sprintf(" over the root of %.10g", k.variance)
+	}
+	return name, nil
 }
 
 // product reads the keys at and shifts.

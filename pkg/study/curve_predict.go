@@ -53,7 +53,7 @@ func (c *curves) predict(ctx context.Context, i int) error {
 	case !isRefusal(err):
 		return err
 	case c.Modes:
-		return fmt.Errorf("`modes` needs the exact spectrum of %s: %w; spectrum `sample` lists eigenvalues and power without it", student, err)
+		return fmt.Errorf("`modes` needs the exact spectrum of %s: %w; the modes of sampled points have no index, and a spectrum lists their eigenvalues and power", student, err)
 	case c.bestRidge():
 		return fmt.Errorf("`ridge` best needs the spectrum of %s: %w", student, err)
 	case c.needsEverySize():

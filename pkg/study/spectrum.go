@@ -68,7 +68,7 @@ func Spectrum(ctx context.Context, q SpectrumRequest, o Options) (*Result, error
 	case !onData && q.K == "" && q.Sample == 0:
 		return nil, badRequest("give frequencies with `k`, a number of points with `sample`, or examples with `data`")
 	case q.Teacher != "" && q.Sample == 0:
-		return nil, badRequest("`teacher` needs `sample`; curve `modes` gives a teacher's power in an exact spectrum")
+		return nil, badRequest("`teacher` needs `sample`; for its power in an exact spectrum, ask a curve for its modes")
 	case !onData && len(q.Kernels) == 0:
 		return nil, badRequest("give a kernel with `kernel`")
 	case onData && !isZero(q.K, q.Patterns, q.Distance, q.From, q.Zeta, q.Dim, q.Domain):
