@@ -117,13 +117,23 @@ func (c *curves) farthest(e *curve.Extrapolation) (p float64) {
 	return p
 }
 
+// extrapolatesRoughly reports whether a row of the outlook lies beyond what the ranges were calibrated on.
+func (c *curves) extrapolatesRoughly() bool {
+	return c.Data.given() && len(c.Extrapolate) > 0 && c.series[0].measured.JudgeReach(float64(slices.Max(c.Extrapolate))) != nil
+}
+
 // addOutlook adds a series' rows past the sizes that were measured.
 func (c *curves) addOutlook(t *result.Table, s curveSeries) {
 	for _, p := range increasing(c.Extrapolate) {
 		row := map[string]any{"P": p, "time": s.time, "student": s.student}
 		if s.extrapolation != nil {
 			r := s.extrapolation.At(float64(p))
-			row["predicted"], row["low"], row["high"] = r.Predicted, r.Low, r.High
+			row["low"], row["high"] = r.Low, r.High
+			if s.measured.JudgeReach(float64(p)) == nil {
+				row["predicted"] = r.Predicted
+			} else {
+				row["rough"] = r.Predicted
+			}
 		}
 		t.Add(row)
 	}

@@ -85,7 +85,8 @@ func exponentText(c *curve.Curve, from int) string {
 func (c *curves) table() *result.Table {
 	t := &result.Table{Columns: distinct(slices.Concat([]string{"P"},
 		columns(!c.PredictOnly, "error", "stderr"), columns(c.predicts(), "predicted", "rough"), columns(c.bestRidge(), "ridge"), columns(len(c.Times) > 0, "time"),
-		columns(len(c.Extrapolate) > 0 && c.Data.given(), "predicted", "low", "high"), columns(c.Goal != nil, "goal", "fewest", "most"),
+		columns(len(c.Extrapolate) > 0 && c.Data.given(), "predicted", "low", "high"), columns(c.extrapolatesRoughly(), "rough"),
+		columns(c.Goal != nil, "goal", "fewest", "most"),
 		columns(c.Paired, "difference", "difference_stderr"), columns(len(c.Students) > 1, "student")))}
 	for _, s := range c.series {
 		for j, size := range c.allSizes() {

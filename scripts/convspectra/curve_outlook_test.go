@@ -50,7 +50,10 @@ func TestCurveKnowsTheLimitsOfItsOutlook(t *testing.T) {
 	}
 	digitsCurve(t, "--classify", "--goal", "1e-30").expect(exitOK, "out of sight")
 	digitsCurve(t, "--classify", "--goal", "5").expect(exitOK, "met at the smallest size")
-	digitsCurve(t, "--classify", "--extrapolate", "60000").expect(exitOK, "further than the ranges were calibrated")
+	far := digitsCurve(t, "--classify", "--extrapolate", "1000,60000").expect(exitOK, "further than the ranges were calibrated").records()
+	if far[0][6] != "rough" || far[6][3] == "" || far[6][6] != "" || far[7][3] != "" || far[7][6] == "" {
+		t.Errorf("only the last size is rough, and the table is %q", far)
+	}
 	digitsCurve(t, "--classify", "--extrapolate", "100", "--sizes", "10,40").expect(exitOK, "ends at P = 40")
 	digitsCurve(t, "--classify", "--extrapolate", "100", "--sizes", "8,32").expect(exitUsage, "10 classes")
 	// Zeros and ones are told apart without a mistake, and the measured rows survive.
