@@ -149,10 +149,7 @@ func (t *Training) candidate(spec string, scalers map[Scaling]func() (*dataset.S
 		scalings = t.scalings(Standardized, Unscaled) // σ takes up a common factor
 	}
 	if t.set.Shape == (kernel.Shape{}) && (l.Shape.Width > 1 || l.Cyclic != nil) {
-		slices.Reverse(scalings) // The kernel takes the columns for pixels, which have one scale.
-		if l.Cyclic != nil { // and a scale for each would undo its invariance
-			scalings = scalings[:1]
-		}
+		scalings = scalings[len(scalings)-1:] // The kernel takes the columns for pixels, and a scale for each would undo its symmetry.
 	}
 	costly := gramTerms(terms, len(t.sample)) > costlyTerms
 	if costly {
