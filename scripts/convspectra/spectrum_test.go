@@ -54,7 +54,7 @@ func TestSpectrumOfNetworks(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	invokeSpectrum(t, "--k 1:1", "--kernel", "ntk[conv(3) erf flatten dense]").expect(exitOK, "--dim 4")
-	invokeSpectrum(t, "--k 1 --dim 4", "--kernel", "ntk[conv(3) erf gap dense]").expect(exitFailure, "sampled data")
+	invokeSpectrum(t, "--k 1 --dim 4", "--kernel", "ntk[conv(3) erf gap dense]").expect(exitFailure, "--sample")
 }
 
 func TestSpectrumMessages(t *testing.T) {
