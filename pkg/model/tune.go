@@ -19,7 +19,7 @@ import (
 )
 
 // Tune gives each candidate the σ and the scaling with the least leave-one-out error, on at most 1000 of the
-// examples. Each is judged under its best ridge, unless the settings give one. With assess it also finds the Assessment of
+// examples. Each is judged under its best ridge, unless the settings give one; a time t counts as the ridge 1/t. With assess it also finds the Assessment of
 // a candidate that leaves nothing to choose. It fails if no candidate is left.
 //
 // The choice depends on the examples alone, so every [kernel.Shard] makes it in full, and makes the same. A
@@ -138,7 +138,11 @@ func (t *Training) assess(ctx context.Context, c *Candidate, opts []kernel.Optio
 		}
 		y.Apply(func(_, j int, v float64) float64 { return v / units[j] }, y)
 	}
-	if c.Assessment, err = regress.Assess(gram, y, t.regression()); err != nil {
+	s := t.regression()
+	if t.stopsEarly() && *t.settings.Time > 0 { // which has much the effect of this ridge
+		s.Ridge, s.LeaveOneOut = s.Ridge+min(1 / *t.settings.Time, 1e100), false
+	}
+	if c.Assessment, err = regress.Assess(gram, y, s); err != nil {
 		return err
 	}
 	c.Assessment.Evidence -= float64(len(t.sample)) * logUnits

@@ -84,6 +84,18 @@ func TestWidthsGoBeyondTheFirstFew(t *testing.T) {
 	}
 }
 
+// The wide kernel that is best at the end of training has learnt little at an early time.
+func TestChoiceKnowsTheTime(t *testing.T) {
+	train, _ := unlikeScales(t, 1, 100, 1)
+	test, _ := unlikeScales(t, 2, 100, 1)
+	const line = "fit --train _ --test _ "
+	atTheEnd := regexp.MustCompile(`fitted (\S+)`).FindStringSubmatch(invokeLine(t, line, train, test).stderr)[1]
+	chosen, other := invokeLine(t, line+"--time 30", train, test), invokeLine(t, line+"--time 30 --standardize --kernel "+atTheEnd, train, test)
+	if !(chosen.testError() < other.testError()/2) {
+		t.Errorf("the error is %v, and %v with %s", chosen.testError(), other.testError(), atTheEnd)
+	}
+}
+
 func TestRanking(t *testing.T) {
 	const line = "fit --classify --train digits --train-rows 120 --kernel cntk:depth=2 --kernel local:s=9 --kernel fc:sigma=0.5 --kernel fc "
 	records := invokeLine(t, line+"--ranking -").expect(exitOK, "warning: local:s=9 is left out").records()
