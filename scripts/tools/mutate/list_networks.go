@@ -32,7 +32,7 @@ var inNetworks = []mutant{
 	{
 		"planes-norm-root", "internal/planes/steps.go", yourNetwork,
 		`1 / math.Sqrt(a+s.Bias)`,
-		`1 / (a + s.Bias)`,
+		`1 / math.Abs(a+s.Bias)`,
 	},
 	{
 		"planes-hermite-mean", "internal/planes/series.go", yourNetwork,
