@@ -2,6 +2,7 @@ package vector
 
 import (
 	"math"
+	"sync"
 
 	"github.com/convspectra/convspectra/pkg/layer"
 )
@@ -19,15 +20,20 @@ type block struct {
 	z       [plainBlock]float64 // of a rectifier
 }
 
+// blocks saves an allocation in each call: a block that is passed to a formula cannot stay on the stack.
+var blocks = sync.Pool{New: func() any { return new(block) }}
+
 // activatePlain has a formula fill in the values and slopes of one block after another. It
 // lowers each lane of lowest, if that is given, to the least z.
 func activatePlain(p Pairs, s Size, formula func(*block, kinks), k kinks, lowest []float64) {
-	var b block
+	b := blocks.Get().(*block)
+	defer blocks.Put(b)
+	clear(b.z[:]) // which only a rectifier writes
 	for r := range s.Rows {
 		for start := 0; start < s.Width; start += plainBlock {
 			n, at, pixel := min(s.Width-start, plainBlock), r*p.Pitch+start, r*p.PixelPitch+start
 			b.g, b.x, b.y = p.G[at:][:n], p.X[pixel:][:n], p.Y[pixel:][:n]
-			if formula(&b, k); p.T != nil {
+			if formula(b, k); p.T != nil {
 				t := p.T[at:][:n]
 				for i, old := range p.Old[at:][:n] {
 					t[i] = b.slopes[i]*old + b.values[i]
