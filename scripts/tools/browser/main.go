@@ -80,6 +80,9 @@ func run(ctx context.Context, o options) error {
 	); err != nil {
 		return fmt.Errorf("loading JupyterLab: %w", err)
 	}
+	if _, err := step[chromedp.Void](setUp, "started()"); err != nil {
+		return fmt.Errorf("waiting for JupyterLab to open %s: %w", tour, err)
+	}
 
 	var faults []error
 	for i, name := range names {

@@ -33,8 +33,14 @@ window.steps = (() => {
   ];
 
   return {
-    async open(path) {
+    // started waits until JupyterLab has opened the notebook in its address. That
+    // happens late, and would take the focus, and so Run All, from another notebook.
+    async started() {
       await app.restored;
+      await until(() => app.shell.currentWidget?.sessionContext?.session);
+    },
+
+    async open(path) {
       await app.commands.execute("application:close-all");
       await app.serviceManager.sessions.shutdownAll();
       app.shell.collapseLeft();
