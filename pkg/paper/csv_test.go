@@ -23,7 +23,7 @@ func filled(t testing.TB, name string) *Figure {
 		for _, p := range c.X() {
 			c.Error, c.StdErr, c.Trials = append(c.Error, s.Fit.At(p)), append(c.StdErr, s.Fit.At(p)/300), append(c.Trials, 4)
 		}
-		if s.Curve = c; s.besideNetwork {
+		if s.Curve = c; s.inFigureS5 {
 			c.StdErr, s.Fit.StdErr = nil, 0
 		}
 	}
@@ -79,7 +79,7 @@ func TestBadTables(t *testing.T) {
 		{strings.ReplaceAll(good, "sigma=5", "sigma=1"), `series "s = 5" of panel J`},
 		{strings.Replace(good, ",256,", ",256,x", 1), "row 3, column error"},
 		{strings.Replace(good, ",256,", ",128,", 1), "row 3, column P"},
-		{strings.Replace(good, "quick,18446744073709551615", "quick,1", 1), "row 3 has another scale, seed"},
+		{strings.Replace(good, "quick,18446744073709551615", "quick,1", 1), "row 3 has another scale or seed"},
 	} {
 		if _, err := readCSV(strings.NewReader(test.text)); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("error %v, want one with %s", err, test.want)

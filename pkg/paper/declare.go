@@ -226,7 +226,7 @@ func figureS5(scale Scale) *Figure {
 	// net returns the series of a network, or of its limit if the width is 0.
 	net := func(prefix string, filter, width int) *Series {
 		s := onCube(conv, convNTK).vary("s", filter)[0]
-		s.Label, s.besideNetwork = prefix+"H = ∞", true
+		s.Label, s.inFigureS5 = prefix+"H = ∞", true
 		if width > 0 {
 			s.Label = fmt.Sprintf("%sH = 2^%d", prefix, bits.Len(uint(width))-1)
 			s.Student = network.Conv{Width: width, Filter: filter}

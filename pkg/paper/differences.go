@@ -1,14 +1,9 @@
 package paper
 
 import (
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
-	"math"
-	"os"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -33,13 +28,14 @@ type Difference struct {
 	Value, StdErr float64
 	Low, High     float64 // the bootstrap's central 95%
 
-	// SubsetSD is the standard deviation of the value between single subsets.
+	// SubsetSD is the standard deviation of the difference across the individual subsets.
 	SubsetSD float64
 }
 
 // Differences returns a table of each [Difference] between two series of a panel,
 // over the last four sizes and over the last two. The figure must have been measured
-// with [Options].Subsets; one that was loaded lacks the errors at single images.
+// with [Options].Subsets; a loaded figure lacks the errors on individual test images,
+// which the bootstrap needs.
 func (f *Figure) Differences() (*result.Table, error) {
 	t := &result.Table{Columns: slices.Clone(differencesHeader)}
 	for _, p := range f.Panels {
@@ -89,45 +85,24 @@ func difference(a, b *Series, from int) (Difference, error) {
 }
 
 // LoadDifferences reads the CSV file of [Figure.Differences].
-func LoadDifferences(path string) ([]Difference, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("paper: %w", err)
-	}
-	defer func() { _ = file.Close() }()
-	all, err := readDifferences(file)
-	if err != nil {
-		return nil, fmt.Errorf("paper: %s: %w", path, err)
-	}
-	return all, nil
-}
+func LoadDifferences(path string) ([]Difference, error) { return load(path, readDifferences) }
 
-func readDifferences(r io.Reader) ([]Difference, error) {
-	rows, err := csv.NewReader(r).ReadAll()
+func readDifferences(in io.Reader) ([]Difference, error) {
+	records, err := readRecords(in, differencesHeader, differencesFormat)
 	if err != nil {
 		return nil, err
 	}
-	if len(rows) < 2 {
-		return nil, errors.New("the table has no rows")
-	}
 	var all []Difference
-	for i, row := range rows[1:] {
-		if format := row[len(row)-1]; format != differencesFormat || !slices.Equal(rows[0], differencesHeader) {
-			return nil, fmt.Errorf("not a table of format %s: its header differs, or row %d ends in %q", differencesFormat, i+2, format)
+	for _, r := range records {
+		all = append(all, Difference{
+			Panel: r.text("panel"), Series: r.text("series"), Minus: r.text("minus"),
+			From: r.count("from"), To: r.count("to"),
+			Value: r.number("difference"), StdErr: r.number("stderr"),
+			Low: r.number("low"), High: r.number("high"), SubsetSD: r.number("subset_sd"),
+		})
+		if r.err != nil {
+			return nil, r.err
 		}
-		const colFrom, colValue = 4, 6
-		d := Difference{Panel: row[1], Series: row[2], Minus: row[3]}
-		for j, size := range []*int{&d.From, &d.To} {
-			if *size, err = strconv.Atoi(row[colFrom+j]); err != nil || *size < 1 {
-				return nil, fmt.Errorf("row %d, column %s: %q is not a positive integer", i+2, rows[0][colFrom+j], row[colFrom+j])
-			}
-		}
-		for j, v := range []*float64{&d.Value, &d.StdErr, &d.Low, &d.High, &d.SubsetSD} {
-			if *v, err = strconv.ParseFloat(row[colValue+j], 64); err != nil || math.IsNaN(*v) || math.IsInf(*v, 0) {
-				return nil, fmt.Errorf("row %d, column %s: %q is not a finite number", i+2, rows[0][colValue+j], row[colValue+j])
-			}
-		}
-		all = append(all, d)
 	}
 	return all, nil
 }

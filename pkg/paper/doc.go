@@ -21,7 +21,7 @@
 // At the [Quick] scale a figure takes seconds, and P runs to 1024. At the [Full]
 // scale P runs to 8192, as in the paper, and trials and test points are allotted
 // so that each synthetic curve has a standard error of at most 0.5% at every P;
-// a curve that chance leaves short of that gets more trials.
+// a curve that misses that by chance gets more trials.
 // Fig. S5, of finite networks, has one trial, and stops at P = 256 or 1024.
 //
 // A series' curve depends on the series, the scale, the seed and [Options].Subsets

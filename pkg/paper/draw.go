@@ -32,11 +32,11 @@ func (f *Figure) Draw(recorded *Figure) *figure.Grid {
 	} else if f.Title != "" {
 		g.Title(fmt.Sprintf("Fig. %s. %s", strings.TrimSuffix(f.Name, "-digits"), f.Title))
 	}
-	return g.Caption(strings.TrimSpace(f.Caption + " " + f.key(recorded)))
+	return g.Caption(strings.TrimSpace(f.Caption + " " + f.legendKey(recorded)))
 }
 
-// key explains the marks and lines.
-func (f *Figure) key(recorded *Figure) string {
+// legendKey returns the part of the caption that explains the marks and lines.
+func (f *Figure) legendKey(recorded *Figure) string {
 	all := f.Series()
 	key := "Legends give the fitted exponent β."
 	if slices.ContainsFunc(all, func(s *Series) bool { return !math.IsNaN(s.Predicted) }) {
@@ -61,8 +61,8 @@ func (p *Panel) plot(recorded *Panel) *figure.Plot {
 	var levels []float64
 	for i, s := range p.Series {
 		// A series that is compared with the one before it shares that one's colour.
-		twin := i > 0 && (p.PerPatch && p.divisor(s) > 1 || s.besideNetwork && !s.isNetwork() && p.Series[i-1].isNetwork())
-		if !twin {
+		paired := i > 0 && (p.PerPatch && p.divisor(s) > 1 || s.inFigureS5 && !s.isNetwork() && p.Series[i-1].isNetwork())
+		if !paired {
 			color++
 		}
 		if s.Curve == nil {
@@ -74,7 +74,7 @@ func (p *Panel) plot(recorded *Panel) *figure.Plot {
 		}
 		x, y := p.abscissae(s), s.Curve.Error
 		marks := plot.Marks(label, x, y).Band(s.Curve.StdErr).Color(color)
-		if twin {
+		if paired {
 			marks.Open()
 		}
 		old := recorded.find(s.Label)

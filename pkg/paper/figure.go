@@ -56,8 +56,8 @@ type Panel struct {
 	Letter, Title string
 	Series        []*Series
 
-	// PerPatch plots local students against P/d, which lays them over the
-	// convolutional ones.
+	// PerPatch plots local students against P/d, so that their curves coincide
+	// with those of convolutional students.
 	PerPatch bool
 }
 
@@ -79,8 +79,8 @@ type Series struct {
 	Curve *curve.Curve
 	Fit   curve.PowerLaw
 
-	besideNetwork bool // measured on the finite networks' points
-	hierarchical  bool // measured with the trials of that figure
+	inFigureS5   bool // it is in Fig. S5, and has that figure's sizes and trials
+	hierarchical bool // it is in the figure of hierarchies, and has that figure's trials
 
 	resampled *resampling // set by a measurement with Options.Subsets
 }
@@ -115,15 +115,15 @@ func (f *Figure) Series() []*Series {
 func (f *Figure) setSeed(seed uint64) {
 	f.Seed = seed
 	for _, s := range f.Series() {
-		if n, ok := finiteNetwork(s.Student); ok {
+		if n, ok := s.Student.(network.Conv); ok {
 			n.Seed = seed
 			s.Student = n
 		}
 	}
 }
 
-// data names the domain or the task, and returns the domain's dimension.
-func (s *Series) data() (name string, dim int) {
+// dataName names the domain or the task, and returns the domain's dimension.
+func (s *Series) dataName() (name string, dim int) {
 	switch d := s.Domain.(type) {
 	case nil:
 		return s.Task, 0
@@ -132,9 +132,7 @@ func (s *Series) data() (name string, dim int) {
 	case dataset.Sphere:
 		return "sphere", d.Dim
 	case dataset.Multisphere:
-		if s.hierarchical {
-			return d.String(), d.Dims()
-		}
+		return d.String(), d.Dims()
 	}
 	return fmt.Sprintf("%T%+[1]v", s.Domain), s.Domain.Dims()
 }
@@ -147,13 +145,8 @@ func fraction(beta float64) string {
 	return fmt.Sprintf("%.3g", beta)
 }
 
+// isNetwork reports whether the student is one of the finite networks of Fig. S5.
 func (s *Series) isNetwork() bool {
-	_, ok := finiteNetwork(s.Student)
+	_, ok := s.Student.(network.Conv)
 	return ok
-}
-
-// finiteNetwork returns k if it is one of the networks that Fig. S5 declares.
-func finiteNetwork(k kernel.Kernel) (network.Conv, bool) {
-	n, ok := k.(network.Conv)
-	return n, ok
 }

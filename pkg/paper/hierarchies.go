@@ -13,7 +13,8 @@ import (
 // hierarchies names the figure of Cagnetta, Favero and Wyart (2023), which [Names] leaves out.
 const hierarchies = "hierarchies"
 
-// A hierarchy is the filters of a network whose strides equal them. The first is a pixel's channels.
+// A hierarchy lists the filter sizes of a network whose strides equal its filter sizes.
+// The first entry is the number of channels in a pixel.
 type hierarchy []int
 
 func (h hierarchy) String() string {
@@ -28,7 +29,7 @@ func (h hierarchy) kernel() kernel.Kernel {
 	return kernel.Network{Layers: append(layers, layer.Flatten{}, layer.Dense{W: math.Sqrt2}), Tangent: true}
 }
 
-// pixels returns the number that one unit of the last layer sees.
+// pixels returns the number of pixels in the receptive field of a unit of the last layer.
 func (h hierarchy) pixels() int {
 	n := 1
 	for _, s := range h[1:] {
@@ -37,10 +38,11 @@ func (h hierarchy) pixels() int {
 	return n
 }
 
-// teaches returns the series of a student whose first layers are h's.
+// teaches returns the series with h as the teacher, for a student whose first layers are h's.
 //
-// Within a unit that sees d dimensions, eigenvalues fall as ‖k‖^−(1+d). The student's widest unit
-// sets the threshold, P^−(1+D)/D, and the teacher's power beyond ‖k‖ falls as 1/‖k‖.
+// The eigenvalues of a receptive field of d dimensions fall as ‖k‖^−(1+d). If the student's largest
+// field has D dimensions, P points learn the modes whose eigenvalues exceed P^−(1+D)/D. The error is
+// the teacher's power in the other modes, and its power beyond ‖k‖ falls as 1/‖k‖.
 func (h hierarchy) teaches(student hierarchy) *Series {
 	d, wide := float64((h[0]-1)*h.pixels()), float64((student[0]-1)*student.pixels())
 	return &Series{

@@ -28,7 +28,7 @@ const (
 		"Standard errors come from resampling the subsets and the test images, and are largely common to the curves of a panel."
 )
 
-// describeSubsets makes the caption say how the curves on CIFAR-10 were measured.
+// describeSubsets updates the caption to say how the curves on CIFAR-10 were measured.
 func (f *Figure) describeSubsets() {
 	from, to := randomImages, firstImages
 	if slices.ContainsFunc(f.Series(), func(s *Series) bool { return s.Curve != nil && s.Curve.StdErr != nil }) {
@@ -102,11 +102,7 @@ func measureImages(ctx context.Context, o Options, scale Scale, series []*Series
 			task = s.Task
 			options.Seed, options.Store, options.Shard, options.Workers = o.Seed, o.Store, o.Shard, o.Workers
 		}
-		options.Progress = func(done, total int) {
-			if steps := 1000; o.Progress != nil {
-				o.Progress(i*steps+int(float64(steps)*float64(done)/float64(total)), len(series)*steps)
-			}
-		}
+		options.Progress = progressRange(o.Progress, float64(i)/float64(len(series)), float64(i+1)/float64(len(series)))
 		if s.resampled = nil; o.Subsets > 0 && data.TestX != nil {
 			err = s.measureSubsets(ctx, o, data, options.Sizes, options.Progress)
 		} else {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"reflect"
 	"slices"
@@ -26,7 +27,7 @@ type Options struct {
 	// Subsets, from 2 to 1000, gives the curves on CIFAR-10 standard errors. Each size P
 	// is then averaged over that many random subsets of the largest training set, where
 	// with 0 it takes the first P images. The standard errors come from resampling both
-	// the subsets and the test images, and leave out the luck of that one training set.
+	// the subsets and the test images, and do not cover the variation between training sets.
 	// These curves are not kept in the store, and cannot be sharded.
 	Subsets int
 
@@ -52,7 +53,7 @@ func Measure(ctx context.Context, o Options, figures ...*Figure) error {
 	for _, f := range figures {
 		f.setSeed(o.Seed)
 	}
-	batches, err := gather(figures)
+	batches, err := makeBatches(figures)
 	if err != nil {
 		return err
 	}
@@ -62,14 +63,7 @@ func Measure(ctx context.Context, o Options, figures ...*Figure) error {
 	}
 	for _, b := range batches {
 		part, cost := o, b.cost()
-		if o.Progress != nil {
-			const steps = 1e6
-			part.Progress = func(i, n int) {
-				if n > 0 {
-					o.Progress(int(steps*((done+cost*(float64(i)/float64(n)))/total)), steps)
-				}
-			}
-		}
+		part.Progress = progressRange(o.Progress, done/total, (done+cost)/total)
 		if err := b.measure(ctx, part); err != nil && !errors.Is(err, kernel.ErrShardDone) {
 			return err
 		}
@@ -84,6 +78,17 @@ func Measure(ctx context.Context, o Options, figures ...*Figure) error {
 	return nil
 }
 
+// progressRange returns the progress callback for one part of a job. The part runs between
+// the given fractions of the job, whose own callback is report. That may be nil.
+func progressRange(report func(done, total int), from, to float64) func(done, total int) {
+	const steps = 1e6
+	return func(done, total int) {
+		if report != nil && total > 0 {
+			report(int(math.Round(steps*(from+(to-from)*float64(done)/float64(total)))), steps)
+		}
+	}
+}
+
 // A batch is a set of series that are measured on the same points.
 type batch struct {
 	scale  Scale
@@ -94,9 +99,9 @@ type batch struct {
 	pairOf []int // the index in pairs of each series
 }
 
-// gather sorts the series of the figures into batches, with real data first,
+// makeBatches sorts the series of the figures into batches, with real data first,
 // so that a missing file is reported before the long simulations.
-func gather(figures []*Figure) ([]*batch, error) {
+func makeBatches(figures []*Figure) ([]*batch, error) {
 	var batches []*batch
 	for _, f := range figures {
 		for _, s := range f.Series() {
@@ -155,18 +160,18 @@ func (b *batch) measure(ctx context.Context, o Options) error {
 	return nil
 }
 
-// maxTopUps bounds the stages added to one curve. One or two are the rule.
-const maxTopUps = 12
+// maxExtraStages bounds the stages added to one curve. One or two usually suffice.
+const maxExtraStages = 12
 
-// simulate runs the plan, and then adds trials to each curve that falls short of
-// the precision. A shard has no curves, so the run without a shard adds them.
+// simulate runs the plan, and then adds trials to each curve whose standard error is
+// too large. A shard computes no curves, so only the final, unsharded run adds trials.
 func (b *batch) simulate(ctx context.Context, o Options) error {
 	c := curve.Options{
 		Sizes: b.plan.sizes, Stages: b.plan.stages, Seed: o.Seed,
 		Store: o.Store, Shard: o.Shard, Workers: o.Workers, Progress: o.Progress,
 	}
 	if b.plan.precision > 0 && o.storage() == (jobs.Storage{}) {
-		// A top-up builds on the trials before it.
+		// The store lets a run with an extra stage reuse the trials of the earlier stages.
 		dir, err := os.MkdirTemp("", "convspectra-trials-")
 		if err != nil {
 			return fmt.Errorf("paper: no store was given, and none can be made: %w", err)
@@ -181,8 +186,8 @@ func (b *batch) simulate(ctx context.Context, o Options) error {
 	c.Progress = nil
 	for i := range curves {
 		c.Stages = slices.Clone(b.plan.stages)
-		for range maxTopUps {
-			stage, needed := b.plan.topUp(curves[i])
+		for range maxExtraStages {
+			stage, needed := b.plan.extraStage(curves[i])
 			if !needed {
 				break
 			}

@@ -57,7 +57,7 @@ func TestFullScalePlans(t *testing.T) {
 	for _, name := range []string{"1", "S1", "S2", "S3", "S4", "S5"} {
 		figures = append(figures, declared(t, name, Full))
 	}
-	batches, err := gather(figures)
+	batches, err := makeBatches(figures)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +76,7 @@ func TestFullScalePlans(t *testing.T) {
 			} else if _, err := kernel.Resolve(s.Student, s.Domain.Dims()); err != nil {
 				t.Error(err)
 			}
-			if !s.besideNetwork && (!slices.Equal(b.plan.sizes, []int{128, 256, 512, 1024, 2048, 4096, 8192}) || b.plan.precision != 0.005) {
+			if !s.inFigureS5 && (!slices.Equal(b.plan.sizes, []int{128, 256, 512, 1024, 2048, 4096, 8192}) || b.plan.precision != 0.005) {
 				t.Errorf("series %q has the plan %v", s.Label, b.plan)
 			}
 		}

@@ -3,9 +3,10 @@ package paper
 import (
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/network"
 )
 
-// A plan allots trials and test points to a curve.
+// A plan gives a curve's sizes, and the trials and test points that measure them.
 type plan struct {
 	sizes  []int
 	stages []curve.Stage // the first reaches the largest size
@@ -33,9 +34,9 @@ func planFor(s *Series, scale Scale) plan {
 		return curve.Stage{Trials: trials, MaxSize: maxSize, TestPoints: testPoints}
 	}
 	switch {
-	case s.besideNetwork && scale == Quick:
+	case s.inFigureS5 && scale == Quick:
 		return plan{sizes: octaves(32, 256), stages: []curve.Stage{stage(1, 256, 128)}}
-	case s.besideNetwork:
+	case s.inFigureS5:
 		return plan{sizes: octaves(128, 1024), stages: []curve.Stage{stage(1, 1024, 256)}}
 	case scale == Quick:
 		return plan{sizes: octaves(128, 1024), stages: []curve.Stage{stage(4, 1024, 256), stage(8, 256, 128)}}
@@ -61,9 +62,9 @@ func planFor(s *Series, scale Scale) plan {
 	}
 }
 
-// topUp returns a further stage for a curve that falls short of the plan's
-// precision, up to the largest size at which it does.
-func (p plan) topUp(c *curve.Curve) (stage curve.Stage, needed bool) {
+// extraStage returns a stage of more trials, if the curve's standard error exceeds the
+// plan's precision. The stage runs up to the largest size at which it does.
+func (p plan) extraStage(c *curve.Curve) (stage curve.Stage, needed bool) {
 	for i, stderr := range c.StdErr {
 		if p.precision > 0 && stderr > p.precision*c.Error[i] {
 			trials := max(1, p.stages[0].MaxSize/c.Sizes[i]/2)
@@ -73,7 +74,7 @@ func (p plan) topUp(c *curve.Curve) (stage curve.Stage, needed bool) {
 	return stage, needed
 }
 
-// cost is a rough count of the seconds that the batch takes on one core. It only
+// cost is a rough estimate of the seconds that the batch takes on one core. It only
 // weighs the batches against each other in the progress report.
 func (b *batch) cost() float64 {
 	const (
@@ -86,7 +87,7 @@ func (b *batch) cost() float64 {
 	d, seconds := float64(b.domain.Dims()), 0.0
 	for _, pair := range b.pairs {
 		perEntry := d * perPatchPair
-		if n, ok := finiteNetwork(pair.Student); ok {
+		if n, ok := pair.Student.(network.Conv); ok {
 			perEntry = 2 * float64(n.Width*(n.Filter+1)) * perFlop
 		} else if conv, ok := pair.Student.(kernel.Conv); ok {
 			perEntry *= d

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/convspectra/convspectra/internal/subsample"
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/regress"
@@ -19,12 +20,12 @@ const (
 	resamples  = 2000 // draws of the bootstrap
 	maxSubsets = 1000
 
-	// The random streams. Neither depends on the student, which pairs the series of a panel.
+	// The random streams. Neither depends on the student, so the series of a panel share their draws.
 	subsetStream, bootstrapStream = 1, 2
 )
 
-// A resampling holds the variants of one curve, each an error for every size.
-// Those of two students correspond one to one.
+// A resampling holds resampled versions of one curve, each with an error for every size.
+// Version i uses the same images for every student, so differences between students are paired.
 type resampling struct {
 	subsets    [][]float64 // each random subset, on all the test images
 	bootstrap  [][]float64 // subsets and test images drawn with replacement
@@ -64,9 +65,7 @@ func subsetLosses(ctx context.Context, o Options, k kernel.Kernel, d curve.Data,
 	progress func(done, total int),
 ) (losses []*mat.Dense, singular bool, err error) {
 	// The Gram matrix counts as half of the work.
-	report := func(share float64) { progress(int(1000*share), 1000) }
-	gram, err := kernel.Gram(ctx, k, d.X, kernel.Workers(o.Workers),
-		kernel.Progress(func(done, total int) { report(float64(done) / float64(2*max(total, 1))) }))
+	gram, err := kernel.Gram(ctx, k, d.X, kernel.Workers(o.Workers), kernel.Progress(progressRange(progress, 0, 0.5)))
 	if err != nil {
 		return nil, false, err
 	}
@@ -99,7 +98,7 @@ func subsetLosses(ctx context.Context, o Options, k kernel.Kernel, d curve.Data,
 			}
 		}
 		losses, singular = append(losses, loss), singular || noInverse
-		report(0.5 + float64(trial+1)/float64(2*o.Subsets))
+		progressRange(progress, 0.5, 1)(trial+1, o.Subsets)
 	}
 	return losses, singular, nil
 }
@@ -115,11 +114,7 @@ func nestedWeights(gram *mat.SymDense, y *mat.Dense, rows, sizes []int) (weights
 	if err != nil {
 		return nil, false, err
 	}
-	targets := mat.NewDense(len(rows), 1, nil)
-	for i, row := range rows {
-		targets.Set(i, 0, y.At(row, 0))
-	}
-	nested, err := factor.Nested(targets)
+	nested, err := factor.Nested(subsample.Pick(y, rows))
 	if err != nil {
 		return nil, false, err
 	}
@@ -136,8 +131,8 @@ func nestedWeights(gram *mat.SymDense, y *mat.Dense, rows, sizes []int) (weights
 	return weights, factor.Singular(), nil
 }
 
-// resample draws the subsets and the test images again, with replacement. One draw
-// serves all the sizes, so that it keeps their correlation.
+// resample bootstraps the subsets and the test images. Each draw is used for all the
+// sizes, which preserves the correlation between them.
 func resample(losses []*mat.Dense, seed uint64) *resampling {
 	sizes, tests := losses[0].Dims()
 	rng := rand.New(rand.NewPCG(seed, bootstrapStream))
@@ -168,7 +163,7 @@ func resample(losses []*mat.Dense, seed uint64) *resampling {
 	return r
 }
 
-// exponents fits each of the curves, from the size with the given index on.
+// exponents returns the power-law exponent of each curve, fitted from the size with the given index on.
 func exponents(sizes []float64, curves [][]float64, from int) ([]float64, error) {
 	betas := make([]float64, len(curves))
 	for i, errs := range curves {
