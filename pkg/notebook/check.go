@@ -13,14 +13,14 @@ import (
 type Checker struct {
 	claim  string
 	role   role
-	waiver string // Why its checks do not apply, if they do not.
+	waiver string // Why its checks do not apply; empty if they do.
 }
 
 // Check returns a Checker for checks that belong to no claim.
 func Check() Checker { return Checker{} }
 
 // Control returns a Checker whose checks pass only if the expectation is
-// missed. A control breaks an assumption, to show that the comparison can tell.
+// missed. A control breaks an assumption, to show that the comparison can detect that.
 func (c Checker) Control() Checker { return c.as(control) }
 
 func (c Checker) as(r role) Checker {
@@ -111,10 +111,10 @@ func (c Checker) NearMatrix(label string, got, want mat.Matrix, tol float64) {
 type comparison struct {
 	measured, expected, difference, tolerance string
 
-	met    bool
-	toMiss bool   // It is meant to be missed.
-	exact  bool   // It was made in rationals.
-	fault  string // Why the comparison says nothing either way, if so.
+	met         bool
+	meantToFail bool   // The check passes only if the expectation is not met.
+	exact       bool   // It was made in rationals.
+	fault       string // Why the comparison is invalid, as with a NaN; empty if it is valid.
 }
 
 // A metric is a way to measure the distance between two numbers.
@@ -172,7 +172,7 @@ func (m metric) worst(got, want []float64, tol float64) comparison {
 
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
-// notFinite returns the fault of a comparison among the given numbers, if any.
+// notFinite returns a message about the first value that is not finite, or "" if all are.
 func notFinite(values ...float64) string {
 	for _, v := range values {
 		if !isFinite(v) {

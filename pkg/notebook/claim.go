@@ -36,20 +36,24 @@ func (s Statement) Proof() Checker { return s.as(step) }
 // Holds gives the verdict that the statement is true as printed. The finding
 // is a sentence or two of Markdown. It goes into the table of claims, and so
 // must not vary from run to run.
-func (s Statement) Holds(finding string) { current.settle(verdict{s.claim, holds, finding}) }
+func (s Statement) Holds(finding string) { current.giveVerdict(verdict{s.claim, holds, finding}) }
 
-// Sharpened gives the verdict that the statement is true as printed but says
-// nothing, and that the checks are of a stronger form. The finding is as for
+// Sharpened gives the verdict that the statement is true as printed but
+// vacuous, and that the checks are of a stronger form. The finding is as for
 // [Statement.Holds].
-func (s Statement) Sharpened(finding string) { current.settle(verdict{s.claim, sharpened, finding}) }
+func (s Statement) Sharpened(finding string) {
+	current.giveVerdict(verdict{s.claim, sharpened, finding})
+}
 
 // Corrected gives the verdict that the printed form fails, and that the statement
 // holds with another constant or hypothesis. The finding is as for [Statement.Holds].
-func (s Statement) Corrected(finding string) { current.settle(verdict{s.claim, corrected, finding}) }
+func (s Statement) Corrected(finding string) {
+	current.giveVerdict(verdict{s.claim, corrected, finding})
+}
 
 // Refuted gives the verdict that a claimed rate is false, and that only a
 // weaker one holds. The finding is as for [Statement.Holds].
-func (s Statement) Refuted(finding string) { current.settle(verdict{s.claim, refuted, finding}) }
+func (s Statement) Refuted(finding string) { current.giveVerdict(verdict{s.claim, refuted, finding}) }
 
 const (
 	holds     = "holds"
@@ -66,15 +70,15 @@ type verdict struct {
 	Finding string `json:"finding"`
 }
 
-// settle shows a verdict, or ends the cell if the checks do not back it.
-func (p *page) settle(v verdict) {
+// giveVerdict shows a verdict, or ends the cell if the checks do not back it.
+func (p *page) giveVerdict(v verdict) {
 	p.mu.Lock()
 	results, err := p.ledger.of(v.Claim)
 	p.mu.Unlock()
 	if err == nil {
 		applied := slices.DeleteFunc(slices.Clone(results), func(r result) bool { return r.Waived })
 		failed := slices.ContainsFunc(applied, func(r result) bool { return !r.Passed })
-		if err = v.backedBy(applied); err != nil && !failed && len(applied) < len(results) {
+		if err = v.checkAgainst(applied); err != nil && !failed && len(applied) < len(results) {
 			v.Verdict, v.Finding, err = withheld, "The checks that would settle it do not apply to these values.", nil
 		}
 		results = applied
@@ -94,8 +98,8 @@ func (p *page) settle(v verdict) {
 	})
 }
 
-// backedBy returns an error unless the results justify the verdict.
-func (v verdict) backedBy(results []result) error {
+// checkAgainst returns an error unless the results justify the verdict.
+func (v verdict) checkAgainst(results []result) error {
 	count := map[role]int{}
 	for _, r := range results {
 		if !r.Passed {

@@ -23,7 +23,7 @@ type record struct {
 	Checks   []result `json:"checks,omitempty"`
 	Verdict  *verdict `json:"verdict,omitempty"`
 	Setting  string   `json:"setting,omitempty"`  // What Start shows.
-	Progress bool     `json:"progress,omitempty"` // The display is not worth keeping.
+	Progress bool     `json:"progress,omitempty"` // The display is a progress bar, which the runner discards.
 }
 
 // A display is one output of a cell, in as many forms as it has.
@@ -60,7 +60,7 @@ func newPage() *page {
 	return p
 }
 
-// stdout writes to whatever os.Stdout is at the time.
+// stdout looks up os.Stdout at each write, since Go's example tests replace it.
 type stdout struct{}
 
 func (stdout) Write(b []byte) (int, error) { return os.Stdout.Write(b) }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/janpfeifer/gonb/gonbui/protocol"
-	"gonum.org/v1/gonum/mat"
 )
 
 // A cellRun is what a cell did. The tests of the headless runner make the same
@@ -103,20 +102,6 @@ func TestMarkdownIsNotAFormat(t *testing.T) {
 	if got := runCell(t.TempDir(), func() { Markdown(text) }).last().message().Data[protocol.MIMETextMarkdown]; got != text {
 		t.Errorf("got %q", got)
 	}
-}
-
-func TestMatrix(t *testing.T) {
-	r := runCell(t.TempDir(), func() {
-		Matrix("K", mat.NewDense(2, 2, []float64{1, -0.123456, 2.5e-9, 0}))
-		Matrix("Z", mat.NewDense(100, 100, nil))
-	})
-	if got, want := r.displays[0].markdown, `$$K = \begin{pmatrix} 1 & -0.1235 \\ 2.5 \times 10^{-9} & 0 \end{pmatrix}$$`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-	if got := strings.Count(r.displays[1].markdown, "0"); got != maxMatrixSide*maxMatrixSide {
-		t.Errorf("%d entries of a large matrix are shown", got)
-	}
-	contains(t, r.displays[1].markdown, `\cdots`, `\vdots`)
 }
 
 func TestMust(t *testing.T) {

@@ -41,7 +41,7 @@ type result struct {
 	Label  string `json:"label"`
 	Passed bool   `json:"passed"`
 	Exact  bool   `json:"exact,omitempty"`
-	Waived bool   `json:"waived,omitempty"` // It does not apply, and passes.
+	Waived bool   `json:"waived,omitempty"` // The check does not apply, and counts as passed.
 }
 
 // A checkTable is a display that grows by a row with each check.
@@ -58,7 +58,7 @@ func (p *page) check(c Checker, label string, cmp comparison) {
 		passed, outcome = true, "– does not apply: "+c.waiver
 	}
 	r := result{Claim: c.claim, Role: c.role, Label: label, Passed: passed, Exact: cmp.exact, Waived: c.waiver != ""}
-	cmp.toMiss = c.role.mustMiss()
+	cmp.meantToFail = c.role.mustMiss()
 	summary := fmt.Sprintf("%s%s: %s", c.role.prefix(), label, cmp)
 
 	p.mu.Lock()
@@ -94,13 +94,13 @@ func (c comparison) outcome(r role) (passed bool, text string) {
 	return true, "✓ fails, as it should"
 }
 
-// expectation returns what is expected after the given words or, in a check that is
-// meant to fail, what it would take to meet it.
-func (c comparison) expectation(words string) string {
-	if c.toMiss && c.expected != "" {
+// expectation returns the expected value after a prefix. In a check that is meant
+// to fail, the prefix is "would need".
+func (c comparison) expectation(prefix string) string {
+	if c.meantToFail && c.expected != "" {
 		return "would need " + c.expected
 	}
-	return words + c.expected
+	return prefix + c.expected
 }
 
 func (c comparison) String() string {

@@ -5,10 +5,6 @@ import (
 	"fmt"
 	"image/png"
 	"io"
-	"strconv"
-	"strings"
-
-	"gonum.org/v1/gonum/mat"
 )
 
 // A Picture can write itself as a PNG image, as the figures of package figure do.
@@ -37,43 +33,6 @@ func Markdown(text string) {
 // Markdownf is [Markdown] of the formatted text.
 func Markdownf(format string, args ...any) {
 	Markdown(fmt.Sprintf(format, args...))
-}
-
-// maxMatrixSide is the most rows or columns that Matrix typesets.
-const maxMatrixSide = 12
-
-// Matrix typesets the equation name = m, to four digits. The name is LaTeX.
-// Rows and columns past the twelfth are left out, and dots stand for them.
-func Matrix(name string, m mat.Matrix) {
-	rows, cols := m.Dims()
-	var lines []string
-	for i := range min(rows, maxMatrixSide) {
-		var entries []string
-		for j := range min(cols, maxMatrixSide) {
-			entries = append(entries, texNumber(m.At(i, j)))
-		}
-		if cols > maxMatrixSide {
-			entries = append(entries, `\cdots`)
-		}
-		lines = append(lines, strings.Join(entries, " & "))
-	}
-	if rows > maxMatrixSide {
-		lines = append(lines, `\vdots`)
-	}
-	current.show(display{
-		text:     fmt.Sprintf("%s =\n%.4g", name, mat.Formatted(m, mat.Excerpt(maxMatrixSide/2), mat.Squeeze())),
-		markdown: fmt.Sprintf(`$$%s = \begin{pmatrix} %s \end{pmatrix}$$`, name, strings.Join(lines, ` \\ `)),
-	})
-}
-
-func texNumber(x float64) string {
-	s := strconv.FormatFloat(x, 'g', 4, 64)
-	mantissa, exponent, ok := strings.Cut(s, "e")
-	if !ok {
-		return s
-	}
-	power, _ := strconv.Atoi(exponent)
-	return fmt.Sprintf(`%s \times 10^{%d}`, mantissa, power)
 }
 
 // Must returns v, or ends the cell if err is not nil.
