@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/plot"
 )
 
-// An interval is the smallest one that holds the numbers added to it.
+// An interval is the range of the numbers that were added to it.
 type interval struct {
 	lo, hi float64
 	used   bool
@@ -20,27 +20,27 @@ func (e *interval) add(v float64) {
 	e.lo, e.hi = min(e.lo, v), max(e.hi, v)
 }
 
-// A sample describes the values that the series put on an axis.
-type sample struct {
+// An axisData describes the values that the series put on an axis.
+type axisData struct {
 	interval
-	fractions bool // some value is not an integer
-	irregular bool // some value is not a power of two
-	grounded  bool // bars or stems rise from zero
+	fractions      bool // some value is not an integer
+	notPowersOfTwo bool // some value is not a power of two
+	fromZero       bool // bars or stems rise from zero
 }
 
 // An axis keeps the range of a gonum axis fitted to the series.
 type axis struct {
 	*plot.Axis
-	data   sample
-	fitted interval // the data with margins; an end that differs was set from outside
-	fixed  interval // if used, it overrides the others
+	data   axisData
+	fitted interval // the range that refit chose; if Min or Max differs, the user set it
+	fixed  interval // from XRange or YRange; if used, it overrides the other ranges
 }
 
-// on returns a copy of a that acts on another gonum axis, and has no data yet.
-func (a *axis) on(g *plot.Axis) *axis { return &axis{Axis: g, fitted: a.fitted, fixed: a.fixed} }
+// copyOnto returns a copy of a that acts on another gonum axis, and has no data yet.
+func (a *axis) copyOnto(g *plot.Axis) *axis { return &axis{Axis: g, fitted: a.fitted, fixed: a.fixed} }
 
-// largest bounds what an axis shows, so that ranges with margins cannot overflow.
-const largest = 1e307
+// maxMagnitude is the largest magnitude that an axis shows, so that ranges with margins cannot overflow.
+const maxMagnitude = 1e307
 
 func (a *axis) log() bool {
 	return a.Axis != nil && (a.Scale == plot.LogScale{} || a.Scale == plot.InvertedScale{Normalizer: plot.LogScale{}})
@@ -48,7 +48,8 @@ func (a *axis) log() bool {
 
 func (a *axis) setLog() { a.Scale, a.Tick.Marker = plot.LogScale{}, ticker{n: 5, log: true} }
 
-func (a *axis) shows(v float64) bool { return math.Abs(v) <= largest && (v > 0 || !a.log()) }
+// shows reports whether v has a place on the axis.
+func (a *axis) shows(v float64) bool { return math.Abs(v) <= maxMagnitude && (v > 0 || !a.log()) }
 
 // scale maps a value to the coordinate in which the axis is uniform.
 func (a *axis) scale(v float64) float64 {
@@ -60,7 +61,7 @@ func (a *axis) scale(v float64) float64 {
 
 func (a *axis) unscale(t float64) float64 {
 	if a.log() {
-		return min(max(math.Pow(10, t), math.SmallestNonzeroFloat64), 10*largest)
+		return min(max(math.Pow(10, t), math.SmallestNonzeroFloat64), 10*maxMagnitude)
 	}
 	return t
 }
@@ -80,18 +81,18 @@ func (a *axis) include(v float64) {
 		a.data.add(v)
 		mantissa, _ := math.Frexp(v)
 		a.data.fractions = a.data.fractions || v != math.Round(v)
-		a.data.irregular = a.data.irregular || mantissa != 0.5
+		a.data.notPowersOfTwo = a.data.notPowersOfTwo || mantissa != 0.5
 	}
 }
 
-// refit sets the range to the data with margins. An end that was set from outside
-// stays, unless it held the old data and does not hold the new.
+// refit sets the range to the data with margins. An end that the user set is kept,
+// unless it covered the old data and would cut off the new.
 func (a *axis) refit(old interval, margin float64) {
 	if !a.data.used {
 		return
 	}
 	e := a.extend(a.data.interval, margin, margin)
-	if a.data.grounded && a.data.lo == 0 {
+	if a.data.fromZero && a.data.lo == 0 {
 		e.lo = 0
 	}
 	if old.used && a.Min == a.fitted.lo || (!old.used || a.Min <= old.lo) && a.data.lo < a.Min {
@@ -116,8 +117,8 @@ func (a *axis) check(name string) error {
 	return nil
 }
 
-// settle applies a fixed range, and opens a range too narrow to be labelled.
-func (a *axis) settle() {
+// finishRange applies a fixed range, and widens a range that is too narrow to be labelled.
+func (a *axis) finishRange() {
 	if a.fixed.used {
 		a.Min, a.Max = a.fixed.lo, a.fixed.hi
 	}
@@ -149,7 +150,7 @@ func (a *axis) settle() {
 // setTicks asks for about n labels, unless the ticker is not this package's.
 func (a *axis) setTicks(n int) {
 	if t, ok := a.Tick.Marker.(ticker); ok {
-		t.n, t.log, t.whole, t.octaves = n, a.log(), a.data.used && !a.data.fractions, a.data.used && !a.data.irregular
+		t.n, t.log, t.whole, t.octaves = n, a.log(), a.data.used && !a.data.fractions, a.data.used && !a.data.notPowersOfTwo
 		a.Tick.Marker = t
 	}
 }

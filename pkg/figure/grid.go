@@ -45,7 +45,8 @@ func inches(width, height float64) size {
 	return size{Point: vg.Point{X: vg.Length(math.Round(72 * width)), Y: vg.Length(math.Round(72 * height))}}
 }
 
-func (p *Plot) alone() *Grid { return &Grid{columns: 1, plots: []*Plot{p}, size: p.size} }
+// asGrid returns a grid whose only panel is p.
+func (p *Plot) asGrid() *Grid { return &Grid{columns: 1, plots: []*Plot{p}, size: p.size} }
 
 func (g *Grid) check() error {
 	if g.columns < 1 || len(g.plots) == 0 {

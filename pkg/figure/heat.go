@@ -78,7 +78,7 @@ func (p *Plot) ColorRange(lo, hi float64) *Plot {
 		p.fail("ColorRange needs a heat map")
 		return p
 	}
-	return p.fix(&p.heat.bar, lo, hi)
+	return p.fixRange(&p.heat.bar, lo, hi)
 }
 
 // fit makes the axes span the cells exactly.
@@ -90,7 +90,7 @@ func (h *heat) fit(x, y *axis) {
 		}
 		a.Min, a.Max = first-step/2, last+step/2
 		a.fixed = interval{a.Min, a.Max, true}
-		a.data = sample{interval: a.fixed, fractions: step != math.Round(step) || first != math.Round(first)}
+		a.data = axisData{interval: a.fixed, fractions: step != math.Round(step) || first != math.Round(first)}
 		if t, ok := a.Tick.Marker.(ticker); ok {
 			t.centre = n == 1
 			a.Tick.Marker = t
@@ -102,16 +102,16 @@ func (h *heat) fit(x, y *axis) {
 
 // colorAxis returns the axis of the colours, fitted to the values.
 func (h *heat) colorAxis() *axis {
-	a := h.bar.on(new(*h.bar.Axis))
+	a := h.bar.copyOnto(new(*h.bar.Axis))
 	for _, v := range h.values {
 		a.include(v)
 		if h.signed {
 			a.include(-v)
 		}
 	}
-	a.data.fractions, a.data.irregular = true, true
+	a.data.fractions, a.data.notPowersOfTwo = true, true
 	a.refit(interval{}, 0)
-	a.settle()
+	a.finishRange()
 	return a
 }
 

@@ -12,16 +12,26 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	vgdraw "gonum.org/v1/plot/vg/draw"
+
+	"github.com/convspectra/convspectra/internal/finite"
 )
 
-// Images returns a plot of the rows of x as pictures of height×width pixels, so many to a line. A row has
-// its channels last. Three channels are red, green and blue, and any other number are averaged into a grey that is
-// darker for larger values. All the pictures share one scale.
+// Images returns a plot that shows each row of x as a picture of height×width pixels,
+// with perLine pictures in a line. A row has its channels last. Three channels are red,
+// green and blue; any other number are averaged into a grey that is darker for larger
+// values. All the pictures share one scale, so every value must be finite.
 func Images(title string, x mat.Matrix, height, width, perLine int) *Plot {
 	p := Linear(title, "", "")
-	count, values := x.Dims()
-	if height < 1 || width < 1 || perLine < 1 || values%(height*width) != 0 {
+	var count, values int
+	if x != nil {
+		count, values = x.Dims()
+	}
+	if min(count, height, width, perLine) < 1 || values/height < width || values%(height*width) != 0 {
 		p.fail("Images needs rows of height×width pixels, and at least one to a line")
+		return p
+	}
+	if err := finite.Check("the images", x); err != nil {
+		p.fail("%v", err)
 		return p
 	}
 	channels, least, most := values/(height*width), mat.Min(x), mat.Max(x)
@@ -44,7 +54,6 @@ func Images(title string, x mat.Matrix, height, width, perLine int) *Plot {
 	}
 	g := plot.New()
 	g.BackgroundColor, g.TextHandler, g.Title = nil, typesetter{}, p.Gonum().Title
-	g.Title.Text = title
 	g.Add(fittedImage{sheet})
 	g.HideAxes()
 	return From(g)

@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 )
 
-// An inkMap is a coarse picture of a plot's frame, from which legends and labels
-// learn where they would cover something, whichever plotter drew it.
+// An inkMap is a low-resolution rendering of a plot's frame. Legends and labels use it
+// to find empty space, which works for any plotter.
 type inkMap struct {
 	draw.Canvas
 	image *image.RGBA

@@ -20,7 +20,7 @@ func (e entry) Thumbnail(c *draw.Canvas) {
 		case s.kind == bars:
 			(&plotter.Polygon{Color: s.color()}).Thumbnail(c)
 		case s.kind == region:
-			(&plotter.Polygon{Color: s.wash()}).Thumbnail(c)
+			(&plotter.Polygon{Color: s.bandColor()}).Thumbnail(c)
 		case !marked || s.joined:
 			(&plotter.Line{LineStyle: s.lineStyle()}).Thumbnail(c)
 		}
@@ -81,8 +81,8 @@ func (l *legend) setRows(rows int) {
 	add(l.base, 0, max(l.box.Max.Y-gap+l.base.Padding, 0))
 }
 
-// moveTo puts the box in r, the fractions at of the spare room from r's top left
-// corner, and reports whether it fits.
+// moveTo puts the box in r, and reports whether it fits. The position at runs from
+// (0, 0) for r's top left corner to (1, 1) for its bottom right.
 func (l *legend) moveTo(r vg.Rectangle, at vg.Point) bool {
 	size := l.box.Size()
 	room := r.Size().Sub(size)
@@ -91,7 +91,7 @@ func (l *legend) moveTo(r vg.Rectangle, at vg.Point) bool {
 	return room.X >= 0 && room.Y >= 0
 }
 
-// pinned reports whether the gonum legend asks for a place.
+// pinned reports whether the user has set the position of the gonum legend.
 func (l *legend) pinned() bool {
 	return l.base.Top || l.base.Left || l.base.XOffs != 0 || l.base.YOffs != 0
 }
@@ -108,7 +108,8 @@ func (l *legend) pin(frame vg.Rectangle) {
 	l.moveTo(grow(frame, -gap).Add(vg.Point{X: l.base.XOffs, Y: l.base.YOffs}), at)
 }
 
-// fit looks for a place in the frame that holds no ink, in up to three columns.
+// fit moves the legend, in up to three columns, to an empty part of the frame.
+// It reports whether there is one.
 func (l *legend) fit(m *inkMap) bool {
 	for columns := 1; columns <= 3; columns++ {
 		l.setRows((len(l.entries) + columns - 1) / columns)

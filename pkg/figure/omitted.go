@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// omitted says what the axes cannot show.
+// omitted returns the note that counts the values which the axes cannot show, or "".
 func (p *Plot) omitted() string {
 	var nonPositive, nonFinite, bands int
 	count := func(values ...float64) {

@@ -9,15 +9,15 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// A page is a grid laid out.
+// A page is a [Grid] whose panels have been positioned.
 type page struct {
 	size           vg.Point
 	panels         []*panel
 	title, caption string
 }
 
-// room returns the height of a text with margins, in whole points, or 0 if it is empty.
-func room(s string, style text.Style, margins vg.Length) vg.Length {
+// textHeight returns the height of a text with margins, in whole points, or 0 if it is empty.
+func textHeight(s string, style text.Style, margins vg.Length) vg.Length {
 	if s == "" {
 		return 0
 	}
@@ -33,8 +33,8 @@ func (g *Grid) layOut() (*page, error) {
 	tiles.Rows = (len(g.plots) + tiles.Cols - 1) / tiles.Cols
 	size := vg.Point{X: vg.Length(tiles.Cols) * g.panelSize().X, Y: vg.Length(tiles.Rows) * g.panelSize().Y}
 	pg := &page{title: wrap(g.title, headingStyle, size.X-6*gap), caption: wrap(g.caption, captionStyle, size.X-6*gap)}
-	body := draw.Canvas{Rectangle: vg.Rectangle{Max: size}.Add(vg.Point{Y: room(pg.caption, captionStyle, 2*gap)})}
-	pg.size = body.Max.Add(vg.Point{Y: room(pg.title, headingStyle, 2*gap)})
+	body := draw.Canvas{Rectangle: vg.Rectangle{Max: size}.Add(vg.Point{Y: textHeight(pg.caption, captionStyle, 2*gap)})}
+	pg.size = body.Max.Add(vg.Point{Y: textHeight(pg.title, headingStyle, 2*gap)})
 
 	plots, notes := make([][]*plot.Plot, tiles.Rows), make([]vg.Length, tiles.Rows)
 	for row := range plots {
@@ -51,7 +51,7 @@ func (g *Grid) layOut() (*page, error) {
 		}
 		p.row, p.col = row, col
 		pg.panels, plots[row][col] = append(pg.panels, p), &p.plot
-		notes[row] = max(notes[row], room(p.note, noteStyle, 0))
+		notes[row] = max(notes[row], textHeight(p.note, noteStyle, 0))
 	}
 	// Room for a legend can change a panel's tick labels, and so move the others.
 	for pass := range min(len(pg.panels), 2) {
@@ -62,7 +62,7 @@ func (g *Grid) layOut() (*page, error) {
 				continue
 			}
 			p.outer = outer
-			if err := p.try(p.arrange); err != nil {
+			if err := p.catchPanic(p.arrange); err != nil {
 				return nil, err
 			}
 		}
@@ -77,7 +77,7 @@ func (pg *page) draw(dst vg.Canvas) error {
 		c.Fill(c.Path())
 	}
 	for _, p := range pg.panels {
-		if err := p.try(func() { p.draw(c) }); err != nil {
+		if err := p.catchPanic(func() { p.draw(c) }); err != nil {
 			return err
 		}
 	}

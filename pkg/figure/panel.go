@@ -23,14 +23,14 @@ type panel struct {
 	labels    []*plotter.Labels
 
 	row, col int
-	tile     vg.Rectangle // its even share of the page
+	tile     vg.Rectangle // the panel's equal share of the page
 	outer    vg.Rectangle // the tile, aligned with the other panels
 	area     vg.Rectangle // what a colour bar or legend leaves of outer
 	frame    vg.Rectangle // between the axes
 }
 
-// try calls f, and turns a panic into an error that names the plot.
-func (p *panel) try(f func()) (err error) {
+// catchPanic calls f, and turns a panic into an error that names the plot.
+func (p *panel) catchPanic(f func()) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("figure: plot %q cannot be drawn: %v", p.source.base.Title.Text, r)
@@ -42,19 +42,19 @@ func (p *panel) try(f func()) (err error) {
 
 func newPanel(source *Plot, tile vg.Rectangle) (*panel, error) {
 	p := &panel{source: source, plot: *source.Gonum(), tile: tile, outer: tile}
-	p.x, p.y = source.x.on(&p.plot.X), source.y.on(&p.plot.Y)
+	p.x, p.y = source.x.copyOnto(&p.plot.X), source.y.copyOnto(&p.plot.Y)
 	p.fitAxes()
 	if err := cmp.Or(p.x.check("x"), p.y.check("y")); err != nil {
 		return nil, fmt.Errorf("figure: plot %q: %w", p.plot.Title.Text, err)
 	}
-	return p, p.try(func() {
+	return p, p.catchPanic(func() {
 		g, width := &p.plot, tile.Size().X-2*gap
 		p.note = wrap(source.omitted(), noteStyle, width)
 		for _, a := range []*axis{p.x, p.y} {
 			// Gonum makes room for a label at the mean of Min and Max, which is far from
 			// the middle of a logarithmic axis.
 			if style := &a.Label.TextStyle; a.Label.Position == draw.PosCenter {
-				style.Handler = floating{Handler: style.Handler}
+				style.Handler = zeroWidthText{Handler: style.Handler}
 			}
 		}
 		if !source.foreign {
@@ -88,16 +88,16 @@ func (p *panel) fitAxes() {
 	}
 	for _, a := range []*axis{p.x, p.y} {
 		if !source.foreign || a.data.used || a.fixed.used {
-			a.settle()
+			a.finishRange()
 		}
 	}
 }
 
-// listYRanges lists the range of the y axis, then ever longer ones. Only an end
-// that follows the series may move.
+// listYRanges lists the ranges of the y axis to try for the legend: the fitted one, and
+// then longer and longer ones. An end that the user set is not moved.
 func (p *panel) listYRanges() {
 	y, tenths := p.y, 6
-	if p.legend.box.Size().X > p.tile.Size().X/3 { // beside the frame, it would squeeze it
+	if p.legend.box.Size().X > p.tile.Size().X/3 { // try harder, since a legend this wide would leave little room for the frame beside it
 		tenths = 15
 	}
 	p.yRanges = []interval{{y.Min, y.Max, true}}
@@ -168,7 +168,7 @@ func (p *panel) place(right vg.Length) {
 	crop(0, -max(least-size.X, 0))
 }
 
-// placeLabels places the labels of guides and annotations. It makes m if need be.
+// placeLabels places the labels of guides and annotations. If m is nil, it renders one.
 func (p *panel) placeLabels(m *inkMap) {
 	style := p.plot.Legend.TextStyle
 	style.Font.Size++
@@ -189,7 +189,7 @@ func (p *panel) draw(c vg.Canvas) {
 	if !p.source.foreign { // centre the title on the frame, within the tile
 		half := g.Title.TextStyle.Width(g.Title.Text) / 2
 		middle := max(p.tile.Min.X+half, min((p.frame.Min.X+p.frame.Max.X)/2, p.tile.Max.X-half))
-		g.Title.TextStyle.Handler = floating{g.Title.TextStyle.Handler, middle - (p.area.Min.X+p.area.Max.X)/2}
+		g.Title.TextStyle.Handler = zeroWidthText{g.Title.TextStyle.Handler, middle - (p.area.Min.X+p.area.Max.X)/2}
 	}
 	g.Draw(on(p.area))
 	if p.bar != nil {

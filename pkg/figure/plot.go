@@ -121,10 +121,10 @@ func (p *Plot) Text(label string, x, y float64) *Series {
 }
 
 // XRange fixes the ends of the x axis. What lies outside is clipped.
-func (p *Plot) XRange(lo, hi float64) *Plot { return p.fix(&p.x, lo, hi) }
+func (p *Plot) XRange(lo, hi float64) *Plot { return p.fixRange(&p.x, lo, hi) }
 
 // YRange fixes the ends of the y axis. What lies outside is clipped.
-func (p *Plot) YRange(lo, hi float64) *Plot { return p.fix(&p.y, lo, hi) }
+func (p *Plot) YRange(lo, hi float64) *Plot { return p.fixRange(&p.y, lo, hi) }
 
 // XTicks puts the ticks of the x axis at the given values, or at 0, 1, 2, … if
 // at is nil. Without labels they show their values.
@@ -139,7 +139,7 @@ func (p *Plot) Size(width, height float64) *Plot {
 	return p
 }
 
-func (p *Plot) fix(a *axis, lo, hi float64) *Plot {
+func (p *Plot) fixRange(a *axis, lo, hi float64) *Plot {
 	p.Gonum()
 	if !a.shows(lo) || !a.shows(hi) || a.scale(lo) >= a.scale(hi) {
 		p.fail("axis %q cannot run from %g to %g", a.Label.Text, lo, hi)

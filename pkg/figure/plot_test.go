@@ -30,7 +30,7 @@ func layOut(t *testing.T, g *Grid) *page {
 
 func laidOut(t *testing.T, p *Plot) *panel {
 	t.Helper()
-	return layOut(t, p.alone()).panels[0]
+	return layOut(t, p.asGrid()).panels[0]
 }
 
 // at returns the position of a data point on the page.
@@ -68,7 +68,7 @@ func pixels(t *testing.T, g *Grid) func(vg.Point) color.NRGBA {
 // picture returns the colour of p's PNG at each data point.
 func picture(t *testing.T, p *Plot) func(x, y float64) color.NRGBA {
 	t.Helper()
-	pixel, l := pixels(t, p.alone()), laidOut(t, p)
+	pixel, l := pixels(t, p.asGrid()), laidOut(t, p)
 	return func(x, y float64) color.NRGBA { return pixel(l.at(x, y)) }
 }
 
@@ -184,7 +184,7 @@ func TestBarsAndBands(t *testing.T) {
 		want color.NRGBA
 	}{
 		{0.8, 2.5, rgb(palette[0])}, {1.2, 2.5, white}, {2.2, -1.5, rgb(palette[1])},
-		{3.5, 1.5, mix(white, band.color(), float64(band.wash().A)/255)}, {3.5, 0.5, white},
+		{3.5, 1.5, mix(white, band.color(), float64(band.bandColor().A)/255)}, {3.5, 0.5, white},
 	} {
 		if got := at(test.x, test.y); !alike(got, test.want) {
 			t.Errorf("(%g, %g) has colour %v, want %v", test.x, test.y, got, test.want)
@@ -229,6 +229,9 @@ func TestMisuseIsReported(t *testing.T) {
 		"1.5 to 40 inches": func(p *Plot) { p.Size(800, 600) },
 		"needs a heat map": func(p *Plot) { p.Extent(0, 1, 0, 1) },
 		"matrix is empty":  func(p *Plot) { *p = *Heat("", "", "", &mat.Dense{}) },
+		"Images needs":     func(p *Plot) { *p = *Images("", &mat.Dense{}, 2, 2, 1) },
+		"rows of height":   func(p *Plot) { *p = *Images("", nil, 2, 2, 1) },
+		"NaN":              func(p *Plot) { *p = *Images("", mat.NewDense(1, 2, []float64{1, math.NaN()}), 1, 2, 1) },
 	} {
 		p := LogLog("", "", "")
 		misuse(p)
@@ -316,7 +319,7 @@ func BenchmarkWritePNG(b *testing.B) {
 
 // No values make gonum panic, whatever the kind of series.
 func TestAnyValuesCanBeDrawn(t *testing.T) {
-	value := rapid.OneOf(rapid.Float64(), rapid.Float64Range(-3, 3), rapid.SampledFrom([]float64{math.NaN(), math.Inf(1), largest, 5e-324}))
+	value := rapid.OneOf(rapid.Float64(), rapid.Float64Range(-3, 3), rapid.SampledFrom([]float64{math.NaN(), math.Inf(1), maxMagnitude, 5e-324}))
 	rapid.Check(t, func(t *rapid.T) {
 		column := func() []float64 { return rapid.SliceOfN(value, 2, 2).Draw(t, "values") }
 		matrix := func(f func(_, _, _ string, m mat.Matrix) *Plot) *Plot {
@@ -341,7 +344,7 @@ func TestTicksMeetTheFrame(t *testing.T) {
 	for _, size := range []vg.Length{labelSize, 20} {
 		p := Linear("", "x", "y").XRange(0, 2).YRange(0, 2).XTicks([]int{1}).YTicks([]int{1})
 		p.Gonum().Y.Label.TextStyle.Font.Size = size
-		pixel, l := pixels(t, p.alone()), laidOut(t, p)
+		pixel, l := pixels(t, p.asGrid()), laidOut(t, p)
 		for _, out := range []vg.Length{0.6, tickLength - 0.6} {
 			x, y := pixel(snap(l.at(1, 0).Sub(vg.Point{Y: out}))), pixel(snap(l.at(0, 1).Sub(vg.Point{X: out})))
 			if !alike(x, gray) || !alike(y, gray) {

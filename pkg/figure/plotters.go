@@ -72,8 +72,8 @@ func point(g *plot.Plot, x, y float64) plotter.XY {
 	return plotter.XY{X: bound(axis{Axis: &g.X}, x), Y: bound(axis{Axis: &g.Y}, y)}
 }
 
-// stretches calls visit with each longest range [i, j) of n points that are all ok.
-func stretches(n int, ok func(int) bool, visit func(i, j int)) {
+// eachRange calls visit with each maximal range [i, j), out of n points, in which all are ok.
+func eachRange(n int, ok func(int) bool, visit func(i, j int)) {
 	for i := 0; i < n; i++ {
 		j := i
 		for j < n && ok(j) {
@@ -87,13 +87,13 @@ func stretches(n int, ok func(int) bool, visit func(i, j int)) {
 }
 
 func (s *Series) bands(g *plot.Plot) (all []plot.Plotter) {
-	stretches(len(s.y), func(i int) bool { return s.shaded() && s.banded(i) }, func(i, j int) {
+	eachRange(len(s.y), func(i int) bool { return s.shaded() && s.banded(i) }, func(i, j int) {
 		var lower, upper plotter.XYs
 		for ; i < j; i++ {
 			lower, upper = append(lower, point(g, s.x[i], s.lo[i])), append(upper, point(g, s.x[i], s.hi[i]))
 		}
 		slices.Reverse(upper)
-		all = append(all, &plotter.Polygon{XYs: []plotter.XYs{append(lower, upper...)}, Color: s.wash()})
+		all = append(all, &plotter.Polygon{XYs: []plotter.XYs{append(lower, upper...)}, Color: s.bandColor()})
 	})
 	return all
 }
@@ -106,7 +106,7 @@ func (s *Series) plotters(g *plot.Plot) (all []plot.Plotter) {
 		all = append(all, &plotter.Line{XYs: points, LineStyle: style})
 	}
 	thin, bar := draw.LineStyle{Color: s.color(), Width: 0.7}, s.barPositions()
-	stretches(len(s.y), s.shows, func(from, to int) {
+	eachRange(len(s.y), s.shows, func(from, to int) {
 		var points plotter.XYs
 		for i := from; i < to; i++ {
 			x, y := s.x[i], s.y[i]
@@ -164,7 +164,7 @@ func (s *Series) barPositions() func(x, t float64) float64 {
 // The margins around the data, as fractions of its range.
 const xMargin, yMargin = 0.04, 0.06
 
-// refit makes the plot's axes hold the series.
+// refit extends the plot's axes to cover the series.
 func (s *Series) refit() *Series {
 	x, y := &s.plot.x, &s.plot.y
 	oldX, oldY := x.data.interval, y.data.interval
@@ -186,19 +186,19 @@ func (s *Series) addTo(x, y *axis) {
 		if !s.shows(i) {
 			continue
 		}
-		irregular := x.data.irregular
+		notPowersOfTwo := x.data.notPowersOfTwo
 		x.include(s.x[i])
 		y.include(s.y[i])
 		switch {
 		case s.kind == slopeGuide || s.kind == annotation || s.kind == line && i > 0 && i < len(s.y)-1:
-			x.data.irregular = irregular // these do not affect the choice of ticks
+			x.data.notPowersOfTwo = notPowersOfTwo // these do not affect the choice of ticks
 		case s.kind == bars:
 			x.data.add(bar(s.x[i], 0))
 			x.data.add(bar(s.x[i], 1))
 			fallthrough
 		case s.kind == stems:
 			y.include(0)
-			y.data.grounded = true
+			y.data.fromZero = true
 		}
 	}
 }

@@ -29,7 +29,7 @@ type Series struct {
 	x, y         []float64
 	lo, hi       []float64 // the band, if any
 	chosen       int       // a style, or autoStyle
-	model        *Series   // if not nil, the series of this plot whose style it shares
+	model        *Series   // set by Like: the series of the same plot whose style this one takes
 	dashes       []vg.Length
 	joined, open bool
 	pale         bool
@@ -55,7 +55,7 @@ func (s *Series) Joined() *Series { s.joined = true; return s }
 // Open draws the marks hollow and larger, so that filled marks show inside them.
 func (s *Series) Open() *Series { s.open = true; return s }
 
-// Dashed draws the line dashed, as befits a prediction.
+// Dashed draws the line dashed, which is the convention for a prediction.
 func (s *Series) Dashed() *Series { s.dashes = dashed; return s }
 
 // Dotted draws the line dotted.
@@ -96,7 +96,7 @@ func (s *Series) Slope(label string, slope float64) *Series {
 			y.add(p.y.scale(s.y[i]))
 		}
 	}
-	if x.lo == x.hi { // no run to measure a slope over
+	if x.lo == x.hi { // the series has no extent along x
 		return &Series{plot: p}
 	}
 	rise := slope // per unit of the scaled axes, whose logarithms are decimal

@@ -89,8 +89,8 @@ func (s *Series) color() color.NRGBA {
 	return c
 }
 
-// wash is the translucent colour of the series' band.
-func (s *Series) wash() color.NRGBA {
+// bandColor returns the translucent colour of the series' band.
+func (s *Series) bandColor() color.NRGBA {
 	c := s.color()
 	c.A = 48
 	return c

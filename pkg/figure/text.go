@@ -84,19 +84,19 @@ func (t typesetter) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
 	}
 }
 
-// floating is a text.Handler whose text claims no width, and is drawn further to
-// the right by shift.
-type floating struct {
+// zeroWidthText is a text.Handler that reports a width of 0, so that gonum reserves no room
+// for the text, and that draws it further to the right by shift.
+type zeroWidthText struct {
 	text.Handler
 	shift vg.Length
 }
 
-func (f floating) Box(line string, fnt font.Font) (width, height, depth vg.Length) {
+func (f zeroWidthText) Box(line string, fnt font.Font) (width, height, depth vg.Length) {
 	_, height, depth = f.Handler.Box(line, fnt)
 	return 0, height, depth
 }
 
-func (f floating) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
+func (f zeroWidthText) Draw(c vg.Canvas, s string, style text.Style, at vg.Point) {
 	style.Handler = f.Handler
 	f.Handler.Draw(c, s, style, at.Add(vg.Point{X: f.shift}))
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // A ticker is a plot.Ticker that labels round values, at least two in any range.
-// Gonum's labels none on a logarithmic axis that holds no power of ten.
+// Gonum's own ticker labels none on a logarithmic axis that holds no power of ten.
 type ticker struct {
 	n       int // about how many labels
 	log     bool

@@ -28,7 +28,7 @@ func fitted(log bool, n int, values ...float64) *axis {
 		a.include(v)
 	}
 	a.refit(interval{}, 0.05)
-	a.settle()
+	a.finishRange()
 	a.setTicks(n)
 	return a
 }

@@ -12,16 +12,16 @@ import (
 )
 
 // WritePNG writes the plot as a PNG image of 144 dots an inch.
-func (p *Plot) WritePNG(w io.Writer) error { return p.alone().WritePNG(w) }
+func (p *Plot) WritePNG(w io.Writer) error { return p.asGrid().WritePNG(w) }
 
 // WriteSVG writes the plot as an SVG image.
-func (p *Plot) WriteSVG(w io.Writer) error { return p.alone().WriteSVG(w) }
+func (p *Plot) WriteSVG(w io.Writer) error { return p.asGrid().WriteSVG(w) }
 
 // WritePDF writes the plot as a PDF document of one page.
-func (p *Plot) WritePDF(w io.Writer) error { return p.alone().WritePDF(w) }
+func (p *Plot) WritePDF(w io.Writer) error { return p.asGrid().WritePDF(w) }
 
 // Save writes the plot to a file whose name ends in .png, .svg or .pdf.
-func (p *Plot) Save(path string) error { return p.alone().Save(path) }
+func (p *Plot) Save(path string) error { return p.asGrid().Save(path) }
 
 // WritePNG writes the figure as a PNG image of 144 dots an inch.
 func (g *Grid) WritePNG(w io.Writer) error { return g.write(w, newPNGCanvas) }
