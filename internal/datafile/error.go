@@ -40,7 +40,7 @@ func (e *Error) Error() string {
 	return text
 }
 
-// Errorf returns an error that has no place yet.
+// Errorf returns an error that has no path, row or column yet.
 func Errorf(format string, args ...any) *Error { return &Error{Err: fmt.Errorf(format, args...)} }
 
 // At sets the row and the column, and returns e.
@@ -49,7 +49,7 @@ func (e *Error) At(row, column int) *Error {
 	return e
 }
 
-// See adds the fields of dataset.Options that may settle the matter, and returns e.
+// See adds the fields of dataset.Options that may resolve the error, and returns e.
 func (e *Error) See(fields ...string) *Error {
 	for _, field := range fields {
 		e.Options = append(e.Options, "Options."+field)
@@ -73,7 +73,7 @@ func In(path string, err error) *Error {
 // Damaged wraps an error from reading or unpacking a file.
 func Damaged(err error) error { return Errorf("the file is damaged or cut short: %w", err) }
 
-// Column names column j, counted from 0, for a person.
+// Column describes column j, counted from 0, for a message: column 3 ("age").
 func Column(j int, name string) string {
 	if name == "" {
 		return fmt.Sprintf("column %d", j+1)

@@ -82,9 +82,9 @@ func Parse(data []byte) (*Array, error) {
 	return a, a.checkExtended()
 }
 
-// checkSize holds the shape against the bytes that there are.
+// checkSize compares the shape with the number of bytes of data.
 func (a *Array) checkSize() error {
-	claimed := float64(a.size) // a float cannot wrap round
+	claimed := float64(a.size) // a float, unlike an int, does not wrap on overflow
 	for _, n := range a.Shape {
 		claimed *= float64(n)
 	}

@@ -142,9 +142,9 @@ func (a *Array) extended(b []byte) (sign float64, exponent int, mantissa uint64)
 	return 1 - 2*float64(top>>15), int(top & 0x7fff), a.order.Uint64(low)
 }
 
-// checkExtended refuses the long floats of other processors, which have the
-// same type in the header. Read as x86's, they lack its explicit leading bit,
-// or are all zero.
+// checkExtended refuses the long doubles of processors other than x86, which have
+// the same type in the header. Read in x86's format, they lack its explicit leading
+// bit, or are all zero.
 func (a *Array) checkExtended() error {
 	if a.kind != 'f' || a.size <= 8 {
 		return nil

@@ -32,8 +32,8 @@ func Write(w io.Writer, m mat.Matrix) error {
 	return nil
 }
 
-// copyRows copies the rows of m from top up to end. A symmetric matrix holds the start of
-// a row as a column, so it is read across all these rows at once.
+// copyRows copies the rows of m from top up to end. A SymDense stores only its upper
+// triangle, so the start of each row lies in a column. Those columns are read together, for the cache.
 func copyRows(dst []float64, m mat.Matrix, top, end int) {
 	_, n := m.Dims()
 	sym, ok := m.(*mat.SymDense)

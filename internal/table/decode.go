@@ -20,7 +20,7 @@ func decode(data []byte) (string, error) {
 	if err != nil {
 		return "", datafile.Damaged(err)
 	}
-	// Tools that convert a file leave its old mark behind the new one, and DOS ends it with Ctrl-Z.
+	// Tools that convert a file leave its old byte-order mark after the new one, and DOS ends it with Ctrl-Z.
 	text = strings.TrimRight(strings.TrimPrefix(text, "\ufeff"), "\x1a")
 	if isBinary(text) {
 		return "", datafile.Errorf("it is not UTF-8 text, an .npy or .npz file, or a CIFAR-10 batch named .bin; unpack it if it is compressed, and %s or the arrays with numpy.savez", saveAsUTF8)
@@ -39,7 +39,7 @@ func isBinary(text string) bool {
 	return strings.ContainsAny(start, "\x01\x02\x03\x04\x05\x06\x07\x08") || 5*strings.Count(start, "\x00") > len(start)
 }
 
-// CheckText returns an error if one of some names or labels is not UTF-8. Call it only where
+// CheckText returns an error if any of the names or labels is not UTF-8. Call it only where
 // their spelling matters.
 func CheckText(texts ...string) *datafile.Error {
 	if i := slices.IndexFunc(texts, func(text string) bool { return !utf8.ValidString(text) }); i >= 0 {
@@ -48,8 +48,8 @@ func CheckText(texts ...string) *datafile.Error {
 	return nil
 }
 
-// CheckUnmatched is for names that were not found among others. It returns an error if their
-// encoding may be the cause: both sides have more than ASCII, and one is not UTF-8.
+// CheckUnmatched explains why names were not found among others, if the encoding may be
+// the cause: both lists have non-ASCII characters, and some name is not UTF-8. Otherwise it returns nil.
 func CheckUnmatched(names, among []string) error {
 	isASCII := func(name string) bool {
 		return !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf })

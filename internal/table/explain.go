@@ -19,8 +19,8 @@ var (
 	countsRow = regexp.MustCompile(`^\d+[,;\t](\d+)[,;\t]"?\pL`)
 )
 
-// explain replaces the cause of a refusal if the text is in a known format that
-// is not read. It never sees a table that can be read, so it changes no value.
+// explain replaces err with a more helpful error if the text is in a known format
+// that is not supported. It returns any other error, and nil, unchanged.
 func (t *Table) explain(err error) error {
 	e, ok := errors.AsType[*datafile.Error](err)
 	if !ok {

@@ -11,7 +11,7 @@ import (
 
 // findHeader sets the names. Given the first row that may be data, it returns
 // the number of rows above the table, and the first row that is data.
-func (t *Table) findHeader(rows []sampled, start int, o Options) (titles, data int, err error) {
+func (t *Table) findHeader(rows []sampleRow, start int, o Options) (titles, data int, err error) {
 	if o.NoHeader {
 		return start, start, nil
 	}
@@ -19,7 +19,7 @@ func (t *Table) findHeader(rows []sampled, start int, o Options) (titles, data i
 	// A header has a word above most numeric columns. If two rows do, as with a
 	// row of units, the upper one has the names unless it has fewer of them.
 	isHeader := func(i int) bool {
-		_, words := t.tally(rows[i])
+		_, words := t.countCells(rows[i])
 		n := len(rows[i].cells)
 		return words > 0 && (n == t.Width || n > t.Width && !rows[i].comment && rows[i].from.delimiter != ' ')
 	}
@@ -38,14 +38,14 @@ func (t *Table) findHeader(rows []sampled, start int, o Options) (titles, data i
 		}
 	}
 
-	// What is left is a header with numbers in it. pandas writes 0,1,2,… for
+	// The remaining case is a header with numbers in it. pandas writes 0,1,2,… for
 	// columns that have no names.
 	cells := first.cells
 	if cells[0] == "" {
 		cells = cells[1:]
 	}
 	counting := countFrom(cells, 0)
-	numbers, words := t.tally(first)
+	numbers, words := t.countCells(first)
 	indexed := first.cells[0] == "" && len(rows) > start+1 && rows[start+1].cells[0] != ""
 	counted := (counting >= 2 || counting == 1 && indexed) && counting == countFunc(cells, IsNumber) && len(first.cells) == t.Width
 	const ambiguousRun = 5 // a shorter run of 0, 1, 2, … is taken for data
@@ -53,7 +53,7 @@ func (t *Table) findHeader(rows []sampled, start int, o Options) (titles, data i
 	case o.WithHeader, counted && (words > 0 || indexed):
 		t.setNames(first.cells)
 		return start, start + 1, nil
-	// A header has a row below it, which does not go on counting.
+	// It can be a header only if there is a row below it that does not continue the count.
 	case counted && counting >= ambiguousRun && len(rows) > start+1 && countFrom(rows[start+1].cells, counting) < len(rows[start+1].cells):
 		return 0, 0, datafile.Errorf("the row counts 0, 1, 2, …, so it may be data or the header that pandas writes").At(first.line, 0).See("Header")
 	case counted:
@@ -70,7 +70,7 @@ func (t *Table) findHeader(rows []sampled, start int, o Options) (titles, data i
 
 // namesAll reports whether upper names every column, and has no fewer names than
 // lower. A row index has neither a name nor a unit.
-func (t *Table) namesAll(upper, lower sampled) bool {
+func (t *Table) namesAll(upper, lower sampleRow) bool {
 	columns := t.Width
 	if upper.cell(0) == "" && isMissing(lower.cell(0)) {
 		columns--
@@ -91,32 +91,33 @@ func countFrom(cells []string, from int) (n int) {
 	return n
 }
 
-// shortHeader classifies a row of words that lies right above the data and is
-// narrower. It is a title, unless it is R's header, which has no cell above the
-// row names, or the header of numbers that were split at their decimal commas.
-func (t *Table) shortHeader(r sampled, data []sampled, o Options) (ok bool, err error) {
+// shortHeader reports whether a row of words, right above the data and narrower than
+// they are, is the header, and sets the names if so. Such a row is a title, unless it is
+// R's header, which has no cell above the row names, or the header of numbers that
+// were split at their decimal commas.
+func (t *Table) shortHeader(r sampleRow, data []sampleRow, o Options) (ok bool, err error) {
 	n, delimiter := len(r.cells), r.from.delimiter
 	whole := !slices.ContainsFunc(data[0].cells, func(cell string) bool { return strings.Contains(cell, ".") })
-	maySplit := delimiter == ',' && whole
-	doubt := datafile.Errorf("the row has %s and the data have %d: it may be a title, or a header that does not fit", datafile.Count(n, "cell"), t.Width).At(r.line, 0)
+	maybeDecimalCommas := delimiter == ',' && whole
+	ambiguous := datafile.Errorf("the row has %s and the data have %d: it may be a title, or a header that does not fit", datafile.Count(n, "cell"), t.Width).At(r.line, 0)
 	quoted := strings.HasPrefix(data[0].from.rest, `"`)
-	if possible, likely := hasRowNames(data, quoted); possible && n == t.Width-1 && (quoted || !maySplit) {
+	if possible, likely := hasRowNames(data, quoted); possible && n == t.Width-1 && (quoted || !maybeDecimalCommas) {
 		// A single word is more often a title, unless the rows are as write.table quotes them.
 		if o.WithHeader || likely && (n > 1 || quoted && delimiter != ',') {
 			t.setNames(append([]string{""}, r.cells...))
 			return true, nil
 		}
 		if n > 1 {
-			doubt.Err = fmt.Errorf("%w, as R writes above a first column of row names", doubt.Err)
-			return false, doubt.See("Header", "Skip")
+			ambiguous.Err = fmt.Errorf("%w, as R writes above a first column of row names", ambiguous.Err)
+			return false, ambiguous.See("Header", "Skip")
 		}
 	}
-	split := t.Width == 2*n && maySplit && !strings.Contains(r.cells[0], " ")
+	split := t.Width == 2*n && maybeDecimalCommas && !strings.Contains(r.cells[0], " ")
 	if split {
-		doubt = doubt.See("Decimal")
+		ambiguous = ambiguous.See("Decimal")
 	}
 	if n < t.Width && (split || n > 1 && delimiter != ' ' && 2*n >= t.Width) {
-		return false, doubt.See("Skip", "Delimiter")
+		return false, ambiguous.See("Skip", "Delimiter")
 	}
 	return false, nil
 }

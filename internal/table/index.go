@@ -17,7 +17,7 @@ var (
 )
 
 // findIndexes returns the columns that hold row names, given the first rows of data.
-func (t *Table) findIndexes(rows []sampled) (columns []int) {
+func (t *Table) findIndexes(rows []sampleRow) (columns []int) {
 	if t.Names == nil || t.Width == 1 {
 		return nil
 	}
@@ -28,8 +28,8 @@ func (t *Table) findIndexes(rows []sampled) (columns []int) {
 	leading := true
 	for j, name := range t.Names {
 		ofR := leading && j < t.Width-2 && (readrIndex.MatchString(name) && !headless ||
-			baseRIndex.MatchString(name) && !coordinates && j > 0 && numbersRows(rows, 0))
-		if j == 0 && name == "" || pandasIndex.MatchString(name) || ofR && numbersRows(rows, j) {
+			baseRIndex.MatchString(name) && !coordinates && j > 0 && holdsRowNumbers(rows, 0))
+		if j == 0 && name == "" || pandasIndex.MatchString(name) || ofR && holdsRowNumbers(rows, j) {
 			columns = append(columns, j)
 		} else {
 			leading = false
@@ -38,15 +38,15 @@ func (t *Table) findIndexes(rows []sampled) (columns []int) {
 	return columns
 }
 
-// numbersRows reports whether column j holds different whole numbers from 1 up.
+// holdsRowNumbers reports whether column j holds different whole numbers from 1 up.
 // Only the rows with a number there count, so that a repeated header does not.
-func numbersRows(rows []sampled, j int) bool {
+func holdsRowNumbers(rows []sampleRow, j int) bool {
 	seen := map[string]bool{}
 	for _, r := range rows {
 		if !IsNumber(r.cell(j)) {
 			continue
 		}
-		cell := shortest(r.cell(j), '.')
+		cell := canonical(r.cell(j), '.')
 		if digitRun(cell) < len(cell) || cell[0] == '0' || seen[cell] {
 			return false
 		}
@@ -58,7 +58,7 @@ func numbersRows(rows []sampled, j int) bool {
 // hasRowNames reports whether the first column may hold R's row names, which are different
 // whole numbers or words, and whether that is likely: they are quoted, count up, or are too
 // many to differ by chance.
-func hasRowNames(rows []sampled, quoted bool) (possible, likely bool) {
+func hasRowNames(rows []sampleRow, quoted bool) (possible, likely bool) {
 	const tooManyForChance = 6
 	var names []string
 	for _, r := range rows {
@@ -80,7 +80,7 @@ func hasRowNames(rows []sampled, quoted bool) (possible, likely bool) {
 	return true, quoted || counts || len(names) >= tooManyForChance
 }
 
-// indexNotes tells of the columns of row names that are not among those read.
+// indexNotes returns a note for each column of row names that is not among those read.
 func (t *Table) indexNotes(read []int) (notes []string) {
 	used := make([]bool, t.Width)
 	for _, j := range read {
@@ -88,7 +88,7 @@ func (t *Table) indexNotes(read []int) (notes []string) {
 	}
 	for _, j := range t.indexes {
 		switch {
-		case used[j], t.unused[j]:
+		case used[j], t.empty[j]:
 		case t.Names[j] == "":
 			notes = append(notes, "left out column 1, which has no name, as the row index")
 		default:

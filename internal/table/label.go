@@ -30,7 +30,7 @@ func (c LabelColumn) Labels(cells []string) []string {
 		if numeric {
 			cell = numericLabel(cell, c.Mark)
 		}
-		labels[i] = strings.Clone(norm.NFC.String(cell)) // a cell would hold on to its whole file
+		labels[i] = strings.Clone(norm.NFC.String(cell)) // a substring would keep the whole file in memory
 	}
 	if c.Known == nil {
 		return labels
@@ -59,7 +59,7 @@ func NewClasses(labels []string) Classes {
 	c := Classes{map[string]bool{}, map[string][]string{}, allNumbers(labels)}
 	for _, label := range labels {
 		if !c.has[label] {
-			value := shortest(label, '.')
+			value := canonical(label, '.')
 			c.has[label], c.byValue[value] = true, append(c.byValue[value], label)
 		}
 	}
@@ -72,7 +72,7 @@ func (c Classes) Find(label string) (class string, ok bool) {
 	if label = norm.NFC.String(label); c.has[label] {
 		return label, true
 	}
-	if same := c.byValue[shortest(label, '.')]; len(same) == 1 && (c.numeric || !isFraction(label)) {
+	if same := c.byValue[canonical(label, '.')]; len(same) == 1 && (c.numeric || !isFraction(label)) {
 		return same[0], true
 	}
 	return "", false
@@ -91,12 +91,12 @@ func numericLabel(cell string, mark byte) string {
 	if plain := plainNumber(cell, mark); isFraction(plain) {
 		return plain
 	}
-	return shortest(cell, mark)
+	return canonical(cell, mark)
 }
 
-// shortest returns the one spelling of a number's value. It keeps words and truth values,
+// canonical returns the canonical spelling of a number. It leaves alone words and truth values,
 // strings of digits such as 007, and numbers that a float64 would round to their neighbours.
-func shortest(cell string, mark byte) string {
+func canonical(cell string, mark byte) string {
 	const exactBelow = 1 << 53
 	v, ok := parseNumber(cell, mark)
 	switch _, boolean := parseBool(cell); {

@@ -10,26 +10,26 @@ import (
 // Delimiters are in order of preference. The space stands for any run of blanks.
 const Delimiters = "\t;|, "
 
-// sampleRows is the number of rows from which the layout is inferred.
-const sampleRows = 200
+// maxSampleRows is the number of rows from which the layout is inferred.
+const maxSampleRows = 200
 
-// A sampled row is a record, with a scanner at its start.
-type sampled struct {
+// A sampleRow is one of the rows from which the layout is inferred, with a scanner at its start.
+type sampleRow struct {
 	record
 	from scanner
 }
 
 // sample returns the first rows that are not blank.
-func sample(s scanner) ([]sampled, error) {
-	var rows []sampled
-	for data := 0; !s.done() && data < sampleRows; {
+func sample(s scanner) ([]sampleRow, error) {
+	var rows []sampleRow
+	for data := 0; !s.done() && data < maxSampleRows; {
 		from := s
 		r, err := s.next(nil)
 		if err != nil {
 			return rows, err
 		}
 		if len(r.cells) > 0 {
-			rows = append(rows, sampled{r, from})
+			rows = append(rows, sampleRow{r, from})
 			if !r.comment {
 				data++
 			}
@@ -39,12 +39,12 @@ func sample(s scanner) ([]sampled, error) {
 }
 
 // inferDelimiter returns the delimiter under which the most digits lie in cells
-// that are numbers. Of equals, it prefers one that splits the rows.
+// that are numbers. In a tie, it prefers one that splits the rows.
 func inferDelimiter(s scanner) byte {
 	best, bestScore := byte(','), 0
 	for _, s.delimiter = range []byte(Delimiters) {
 		rows, _ := sample(s)
-		rows = slices.DeleteFunc(rows, func(r sampled) bool { return r.comment })
+		rows = slices.DeleteFunc(rows, func(r sampleRow) bool { return r.comment })
 		digits, splits, spurious := 0, 0, false
 		for _, r := range rows[len(rows)/2:] { // the first half may be titles
 			if len(r.cells) > 1 {
@@ -92,19 +92,19 @@ func (t *Table) inferLayout(o Options) error {
 		s.delimiter = inferDelimiter(s)
 	}
 	// A single column of decimal commas looks like two columns.
-	maySplit := inferred && s.delimiter == ',' && isOneColumn(s)
-	if maySplit && o.Decimal == ',' {
+	maybeDecimalCommas := inferred && s.delimiter == ',' && isOneColumn(s)
+	if maybeDecimalCommas && o.Decimal == ',' {
 		s.delimiter = ';'
 	}
 	rows, err := sample(s)
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(rows, func(r sampled) bool { return !r.comment }) {
+	if !slices.ContainsFunc(rows, func(r sampleRow) bool { return !r.comment }) {
 		return datafile.Errorf("it holds no data")
 	}
 
-	t.measure(rows)
+	t.inferWidth(rows)
 	start := t.firstDataRow(rows)
 	titles, start, err := t.findHeader(rows, start, o)
 	if err != nil {
@@ -120,28 +120,28 @@ func (t *Table) inferLayout(o Options) error {
 		t.notef("skipped %s above the table", datafile.Count(titles-3, "more row"))
 	}
 	t.body = rows[start].from
-	t.unused = make([]bool, t.Width)
-	for j := range t.unused {
-		t.unused[j] = t.Name(j) == ""
+	t.empty = make([]bool, t.Width)
+	for j := range t.empty {
+		t.empty[j] = t.Name(j) == ""
 	}
-	rows = slices.DeleteFunc(rows[start:], func(r sampled) bool { return r.comment })
+	rows = slices.DeleteFunc(rows[start:], func(r sampleRow) bool { return r.comment })
 	for _, r := range rows {
 		for j, cell := range r.cells[:min(len(r.cells), t.Width)] {
-			t.unused[j] = t.unused[j] && cell == ""
+			t.empty[j] = t.empty[j] && cell == ""
 		}
 	}
 	t.indexes = t.findIndexes(rows)
-	if maySplit && o.Decimal == 0 && t.Names == nil && t.Width == 2 {
-		return t.checkSplit(rows)
+	if maybeDecimalCommas && o.Decimal == 0 && t.Names == nil && t.Width == 2 {
+		return t.checkDecimalCommas(rows)
 	}
 	return nil
 }
 
-// measure sets the width to that of the rows that hold the most numbers, and
+// inferWidth sets the width to that of the rows that hold the most numbers, and
 // finds the numeric columns among those rows.
-func (t *Table) measure(rows []sampled) {
+func (t *Table) inferWidth(rows []sampleRow) {
 	numbers := map[int]int{}
-	var data []sampled
+	var data []sampleRow
 	for _, r := range rows {
 		if n := countFunc(r.cells, IsNumber); n > 0 && !r.comment {
 			data = append(data, r)
@@ -156,15 +156,15 @@ func (t *Table) measure(rows []sampled) {
 			t.Width = len(r.cells)
 		}
 	}
-	data = slices.DeleteFunc(data, func(r sampled) bool { return len(r.cells) != t.Width })
+	data = slices.DeleteFunc(data, func(r sampleRow) bool { return len(r.cells) != t.Width })
 	t.numeric = make([]bool, t.Width)
 	for j := range t.numeric {
-		t.numeric[j] = len(data) > 0 && 2*countFunc(data, func(r sampled) bool { return IsNumber(r.cells[j]) }) >= len(data)
+		t.numeric[j] = len(data) > 0 && 2*countFunc(data, func(r sampleRow) bool { return IsNumber(r.cells[j]) }) >= len(data)
 	}
 }
 
-// tally counts the numbers and the words that r has in the numeric columns.
-func (t *Table) tally(r sampled) (numbers, words int) {
+// countCells counts the numbers and the words that r has in the numeric columns.
+func (t *Table) countCells(r sampleRow) (numbers, words int) {
 	for j, numeric := range t.numeric[:min(len(r.cells), len(t.numeric))] {
 		switch {
 		case numeric && IsNumber(r.cell(j)):
@@ -178,21 +178,21 @@ func (t *Table) tally(r sampled) (numbers, words int) {
 
 // firstDataRow returns the first row that is, or may be, data. A broken row
 // counts, so that it is reported and not taken for a title.
-func (t *Table) firstDataRow(rows []sampled) int {
+func (t *Table) firstDataRow(rows []sampleRow) int {
 	columns := countFunc(t.numeric, func(b bool) bool { return b })
-	start := slices.IndexFunc(rows, func(r sampled) bool {
-		numbers, _ := t.tally(r)
+	start := slices.IndexFunc(rows, func(r sampleRow) bool {
+		numbers, _ := t.countCells(r)
 		return !r.comment && len(r.cells) == t.Width && numbers == columns
 	})
 	if start < 0 {
-		start = slices.IndexFunc(rows, func(r sampled) bool { return !r.comment && slices.ContainsFunc(r.cells, IsNumber) })
+		start = slices.IndexFunc(rows, func(r sampleRow) bool { return !r.comment && slices.ContainsFunc(r.cells, IsNumber) })
 	}
 	for i := start - 1; i >= 0; i-- {
 		r := rows[i]
 		if r.comment {
 			continue
 		}
-		_, words := t.tally(r)
+		_, words := t.countCells(r)
 		onlyMissing := words == 0 && (len(r.cells) >= t.Width || !slices.ContainsFunc(r.cells, isWord))
 		// Dashes right under the header are a rule, or say that there are no units.
 		rule := i > 0 && t.Width > 1 && strings.Trim(strings.Join(r.cells, ""), "-") == "" && !slices.ContainsFunc(rows[i-1].cells, IsNumber) && len(rows[i-1].cells) == t.Width

@@ -13,14 +13,14 @@ type place struct {
 	cell         string
 }
 
-// markEvidence holds the cells of a table that bear on its decimal mark.
+// markEvidence holds the cells of a table that give evidence of its decimal mark.
 // Each place is the first of its kind.
 type markEvidence struct {
-	point, comma             *place // numbers under that mark alone
+	point, comma             *place // cells that are numbers only with that decimal mark
 	eitherPoint, eitherComma *place // such as 1.234 and 1,234
 
-	pointGroups bool // a cell such as 1.234,5 shows that points set off thousands
-	ungrouped   bool // a cell such as 1234 shows that nothing does
+	pointGroups bool // a cell such as 1.234,5 shows that points separate thousands
+	ungrouped   bool // a cell such as 1234 shows that thousands are not separated
 
 	// The columns, from 1, with a cell such as 12, and with one such as 1.234.
 	// A column of whole numbers with points between its thousands has both.
@@ -55,7 +55,7 @@ func (e *markEvidence) add(line, column int, cell string) {
 	}
 }
 
-// mark decides on the decimal mark, or says which cell leaves it in doubt.
+// mark decides on the decimal mark, or returns an error that names an ambiguous cell.
 func (e *markEvidence) mark(delimiter byte) (byte, error) {
 	ambiguous := func(p *place) error {
 		return datafile.Errorf("%s may have a decimal mark or a separator of thousands", datafile.Quote(p.cell)).At(p.line, p.column).See("Decimal")
@@ -100,8 +100,8 @@ func (e *markEvidence) mayGroupByPoints(delimiter byte) bool {
 func isOneColumn(s scanner) bool {
 	s.delimiter = ';'
 	rows, _ := sample(s)
-	rows = slices.DeleteFunc(rows, func(r sampled) bool { return r.comment })
-	isNumber := func(r sampled) bool { return len(r.cells) == 1 && plainNumber(r.cells[0], ',') != "" }
+	rows = slices.DeleteFunc(rows, func(r sampleRow) bool { return r.comment })
+	isNumber := func(r sampleRow) bool { return len(r.cells) == 1 && plainNumber(r.cells[0], ',') != "" }
 	first := slices.IndexFunc(rows, isNumber)
 	if first > 0 && strings.Contains(rows[first-1].cell(0), ",") { // the header of two columns
 		return false
@@ -109,9 +109,9 @@ func isOneColumn(s scanner) bool {
 	return first >= 0 && countFunc(rows, isNumber) == len(rows)-first
 }
 
-// checkSplit is for two columns with no header that may be one column of decimal commas. It refuses
-// them if a row, such as 1,05 or -0,5, is not how two whole numbers are written.
-func (t *Table) checkSplit(rows []sampled) error {
+// checkDecimalCommas examines two columns with no header, which may be one column of decimal commas.
+// It returns an error if a row, such as 1,05 or -0,5, is not how two whole numbers are written.
+func (t *Table) checkDecimalCommas(rows []sampleRow) error {
 	for _, r := range rows {
 		if second := r.cell(1); r.cell(0) == "-0" || digitRun(second) > 1 && second[0] == '0' {
 			return datafile.Errorf("%s may be one number with a decimal comma, or a row of two columns", datafile.Quote(strings.Join(r.cells, ","))).At(r.line, 0).See("Decimal")

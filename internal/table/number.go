@@ -37,7 +37,7 @@ func unsigned(text string) string {
 }
 
 // scanNumber reports whether an ASCII cell is a decimal number with the given
-// decimal mark. If its thousands are set off, group is what sets them off: a
+// decimal mark. If it has a separator of thousands, group is that separator: a
 // space, an apostrophe, or the other mark.
 func scanNumber(cell string, mark byte) (group byte, ok bool) {
 	rest := unsigned(cell)

@@ -11,7 +11,7 @@ import (
 // firstRow returns the first row of data, and whether any text follows it.
 func (t *Table) firstRow() (r record, more bool) {
 	s := t.body
-	r, _ = s.next(nil) // inferLayout has met any error already
+	r, _ = s.next(nil) // inferLayout has already reported any error
 	return r, Trim(s.rest) != ""
 }
 
@@ -62,7 +62,7 @@ func moreData(s scanner) bool {
 	return false
 }
 
-// checkRows counts the rows of data, and settles the decimal mark from the numeric columns.
+// checkRows counts the rows of data, and infers the decimal mark from the numeric columns.
 func (t *Table) checkRows(numeric []bool) (rows int, notes []string, err error) {
 	evidence := markEvidence{whole: make([]bool, t.Width+1), dotted: make([]bool, t.Width+1)}
 	totals, lastIsTotal := 0, (*place)(nil)
@@ -73,7 +73,7 @@ func (t *Table) checkRows(numeric []bool) (rows int, notes []string, err error) 
 			if numeric[j] {
 				evidence.add(r.line, j+1, cell)
 			}
-			if t.unused[j] && cell != "" {
+			if t.empty[j] && cell != "" {
 				return t.errorAt(r, j, datafile.Errorf("%s lies in a column that is empty above it", datafile.Quote(cell)))
 			}
 			if cell != "" && cell[0] > '9' && slices.Contains([]string{"total", "totals", "grand total", "sum", "mean", "average"}, strings.ToLower(cell)) {

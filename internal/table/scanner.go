@@ -130,8 +130,8 @@ func closingQuote(text string) int {
 	return -1
 }
 
-// trimCell is [Trim], but ASCII that is padded with the byte A0, the no-break space of a Windows
-// spreadsheet, loses that too.
+// trimCell is like [Trim], but also removes the byte A0 around ASCII text. That byte is the
+// no-break space of a Windows spreadsheet.
 func trimCell(cell string) string {
 	cell = Trim(cell)
 	if cell != "" && (cell[0] == 0xa0 || cell[len(cell)-1] == 0xa0) && !utf8.ValidString(cell) {

@@ -4,8 +4,8 @@
 // caller then picks from the [Columns], and [Table.Read] converts them. What is
 // skipped or assumed is noted, and what could be read in two ways is refused.
 //
-// The set of dialects is closed. Every file that it reads must keep its values;
-// for any other, add a message that names the cause, not another guess.
+// No more dialects should be added. A file that can be read today must keep its values.
+// For a file that cannot, add an error that names the cause, and not another heuristic.
 package table
 
 import (
@@ -15,12 +15,12 @@ import (
 	"github.com/convspectra/convspectra/internal/datafile"
 )
 
-// Options settles what a table leaves ambiguous. The zero value infers everything.
+// Options resolves what a table leaves ambiguous. The zero value infers everything.
 type Options struct {
 	WithHeader, NoHeader bool // whether the first row names the columns
 	Delimiter            byte // one of [Delimiters]
 	Decimal              byte // '.' or ','
-	Skip                 int  // the lines to pass over at the top
+	Skip                 int  // the lines to skip at the top
 	// Classes are the labels of the training set, if the table holds test data.
 	Classes []string
 }
@@ -34,10 +34,10 @@ type Table struct {
 	text    string   // the whole file
 	body    scanner  // at the first row of data
 	numeric []bool   // the columns that mostly hold numbers
-	unused  []bool   // the columns with no name, and no value in the sample
+	empty   []bool   // the columns with no name, and no value in the sample
 	indexes []int    // the columns of row names, in order
 	mark    byte     // the decimal mark, or 0 until it is known
-	classes []string // those of the options
+	classes []string // from Options.Classes
 }
 
 // Open infers the layout of a table from its first rows.
@@ -50,8 +50,8 @@ func Open(data []byte, o Options) (*Table, error) {
 	if err := t.inferLayout(o); err != nil {
 		return nil, t.explain(err)
 	}
-	for j, unused := range t.unused {
-		if unused {
+	for j, empty := range t.empty {
+		if empty {
 			t.notef("left out column %d, which is empty", j+1)
 		} else if _, index := slices.BinarySearch(t.indexes, j); !index {
 			t.Usable = append(t.Usable, j)

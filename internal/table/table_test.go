@@ -194,7 +194,7 @@ func TestBrokenTablesAreRefused(t *testing.T) {
 	}
 	_, err := read("x\n1,5\n2,5\n", Options{}, 0, false)
 	wantError(t, err, "Options.Delimiter")
-	_, err = read(strings.Repeat("1,,2\n", sampleRows)+"1,3,2\n", Options{}, 1, false)
+	_, err = read(strings.Repeat("1,,2\n", maxSampleRows)+"1,3,2\n", Options{}, 1, false)
 	wantError(t, err, `column 2: "3" lies in a column that is empty`)
 }
 

@@ -15,7 +15,7 @@ type Values struct {
 	X, Y   *mat.Dense // nil without such columns; Y also if a label is a word
 	Labels []string   // the target, spelt by [LabelColumn.Labels], if there is exactly one
 	Notes  []string   // what was skipped or assumed in the rows
-	// BadText is about the first label that is not UTF-8, for a caller that uses the labels.
+	// BadText reports the first label that is not UTF-8. A caller that ignores the labels may ignore it.
 	BadText error
 }
 

@@ -53,7 +53,7 @@ func readArrays(x, y *npy.Array, o Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Y, s.Labels = gather(s.Y, rows), elements(s.Labels, rows)
+	s.Y, s.Labels = selectRows(s.Y, rows), elements(s.Labels, rows)
 	if s.X, err = x.Matrix(rows, inputs); err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ func (s *Set) setShape(axes []int) error {
 	return nil
 }
 
-// CheckAxes returns an error if the last axis of s.Shape may not be the channels: the examples
+// CheckAxes returns an error if the last axis of s.Shape might not be the channels: the examples
 // look like grey images, or like arrays of PyTorch, whose channels come first. Call it before giving
 // a file's shape to a kernel with filters or to a [Scaler]. Other kernels ignore the shape.
 func (s *Set) CheckAxes() error {

@@ -106,7 +106,7 @@ func readCIFARArchive(data []byte, o Options) (*Set, error) {
 	return readCIFARSplit(batches, o)
 }
 
-// readCIFARSplit reads the batches that were found of a split, and notes if some were not.
+// readCIFARSplit reads the batches of a split, and adds a note if some are missing.
 func readCIFARSplit(batches []batch, o Options) (*Set, error) {
 	s, err := readCIFAR(batches, o)
 	if all := len(cifarFiles(o.Split)); err == nil && len(batches) < all {
@@ -174,7 +174,7 @@ func readCIFAR(batches []batch, o Options) (*Set, error) {
 	return s, nil
 }
 
-// checkImages refuses the options that a collection of labelled images cannot obey.
+// checkImages refuses the options that do not apply to a collection of labelled images.
 func (o Options) checkImages() error {
 	if len(o.Target) > 0 || len(o.Ignore) > 0 || o.TargetFile != "" {
 		return datafile.Errorf("these images come with their labels, so no target or column can be chosen")

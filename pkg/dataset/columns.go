@@ -109,6 +109,7 @@ func (o Options) keptColumns(c table.Columns) ([]int, error) {
 
 func (o Options) keepsAll() bool { return slices.Equal(o.Keep, []string{AllColumns}) }
 
+// without returns the elements of all that are not in some.
 func without(all, some []int) []int {
 	drop := make(map[int]bool, len(some))
 	for _, j := range some {

@@ -15,13 +15,14 @@
 // # Files
 //
 // [Read] takes text tables (CSV, TSV and their dialects), NumPy's .npy and .npz
-// files, and CIFAR-10's binary files, and returns a [Set]. [Digits] is a small
-// set of images that needs no file, and "convspectra download" fetches a large one.
+// files, IDX files such as MNIST's, and CIFAR-10's binary files, and returns a [Set].
+// [Digits] is a small set of images that needs no file, and "convspectra download"
+// fetches a large one.
 //
-// Nothing is guessed in silence. What Read skips or assumes is listed in
+// Whatever Read skips or assumes is reported in
 // [Set.Notes]. A file that is broken, or that could be read in two ways, gives a
 // [ReadError] with the line, the column, the cause and, where there is one, the
-// field of [Options] that settles it. NaN, infinities and missing values are
+// field of [Options] that resolves it. NaN, infinities and missing values are
 // errors.
 //
 // # Preparing a set

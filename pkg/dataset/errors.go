@@ -11,7 +11,7 @@ type ReadError struct {
 	// Name is the column's name in the header, if it has one.
 	Name string
 	Err  error
-	// Options lists the fields of [Options] that may settle the matter.
+	// Options lists the fields of [Options] that may resolve the error.
 	Options []string
 }
 

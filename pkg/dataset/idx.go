@@ -15,8 +15,8 @@ import (
 // before "images" or "labels". Some unpackers put a dot before "idx".
 var idxName = regexp.MustCompile(`^([^.].*|)(images|labels)[-.]idx\d-(?:ubyte|int)(?:\.gz)?$`)
 
-// idxFiles returns a folder's files of images or of labels, by what their names start with.
-// Of a file and its gzipped copy, or of two kinds of labels, it takes the first.
+// idxFiles returns a folder's files of images or of labels, keyed by the prefix of their names,
+// such as "train-". Of several with one prefix, such as a file and its gzipped copy, it takes the first.
 func idxFiles(dir, kind string) map[string]string {
 	entries, _ := os.ReadDir(dir) // A folder that cannot be listed has none.
 	files := map[string]string{}
@@ -68,7 +68,8 @@ func qmnistClasses(file string, a *npy.Array) *npy.Array {
 	return a
 }
 
-// readIDX reads the array of a file, with the other of its pair if that lies beside it.
+// readIDX makes a set of x, the array in an IDX file. Given images it looks for their labels
+// in the same folder, and given labels for their images.
 func readIDX(file string, x *npy.Array, o Options) (_ *Set, err error) {
 	var y *npy.Array
 	if m := idxName.FindStringSubmatch(filepath.Base(file)); m != nil && m[2] == "labels" {

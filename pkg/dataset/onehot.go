@@ -9,8 +9,8 @@ import (
 	"github.com/convspectra/convspectra/internal/table"
 )
 
-// labelOneHot gives s the labels that its targets stand for, if they are to be
-// classified and fill several columns.
+// labelOneHot sets the labels of s from one-hot targets. It does nothing unless the targets
+// are to be classified and fill several columns.
 func (s *Set) labelOneHot(o Options) error {
 	if !o.Classify || s.Y == nil {
 		return nil

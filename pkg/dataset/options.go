@@ -42,7 +42,7 @@ type Options struct {
 	// CIFAR-10 a class may also be named: "cat" is "3". Test data may lack some of
 	// the classes, and are kept whole if they have no labels.
 	Classes []string
-	// Of the examples in those classes, the first Offset are passed over and
+	// Of the examples in those classes, the first Offset are skipped and
 	// the next Rows are kept. If Rows is 0, all the rest are.
 	Offset, Rows int
 
@@ -55,12 +55,12 @@ type Options struct {
 	Delimiter byte
 	// Decimal is the decimal mark, '.' or ','. If it is 0, it is inferred.
 	Decimal byte
-	// Skip is the number of lines to pass over at the top of the file.
+	// Skip is the number of lines to skip at the top of the file.
 	Skip int
 }
 
-// AllColumns is the value of [Options.Keep] under which no column is left out for its values.
-// A row index that pandas or R saved still is.
+// AllColumns is the value of [Options.Keep] that keeps every column whose values look like
+// row numbers. A row index that pandas or R saved is still left out.
 const AllColumns = "all"
 
 // A Split is the training or the test part of a collection that has both.
@@ -127,7 +127,7 @@ func (o Options) findClasses(labels []string) (map[string]bool, error) {
 	if labels == nil {
 		return nil, datafile.Errorf("classes cannot be chosen without one column of labels").See("Target")
 	}
-	// Test labels are spelt as the training set's, whose classes say what a name stands for.
+	// Test labels have the training set's spelling, so a name is looked up among its classes too.
 	classes := table.NewClasses(slices.Concat(labels, o.knownClasses()))
 	wanted, absent := map[string]bool{}, ""
 	for _, name := range o.Classes {

@@ -15,20 +15,21 @@ import (
 
 // Read reads examples from path, which is one of these:
 //
-//   - a text table: CSV, TSV, or columns set off by semicolons, bars or spaces;
+//   - a text table: CSV, TSV, or columns separated by semicolons, bars or spaces;
 //   - an .npy array, whose first axis runs over the examples;
 //   - an .npz file, or one array in it, written "file.npz:name";
 //   - a batch of CIFAR-10 (.bin), a folder of batches, or the official archive;
-//   - a folder of IDX files with MNIST's names, or one of them, which brings the other of its pair;
+//   - a folder of IDX files with MNIST's names, or one of them, whose images or labels are read from the file beside it;
 //   - the word "digits", for [Digits], unless a file has that name.
 //
-// Any file may be compressed with gzip. The format is told by the content,
+// Any file may be compressed with gzip. The format is detected from the content,
 // except that a CIFAR-10 batch needs its extension. The error is a [*ReadError].
 func Read(path string, o Options) (*Set, error) {
 	return checked(path, o, func() (*Set, error) { return read(path, o) })
 }
 
-// Decode is [Read] for the content of one file. The name stands for it in messages.
+// Decode is like [Read], but takes the content of one file from r. The name is treated as
+// that file's path: it appears in messages, gives the extension, and locates the other file of an IDX pair.
 func Decode(name string, r io.Reader, o Options) (*Set, error) {
 	return checked(name, o, func() (*Set, error) {
 		data, err := datafile.Inflate(r, 0)
@@ -39,7 +40,7 @@ func Decode(name string, r io.Reader, o Options) (*Set, error) {
 	})
 }
 
-// checked checks the options before reading, and the set after.
+// checked validates the options, calls read, and validates the set that it returns.
 func checked(path string, o Options, read func() (*Set, error)) (*Set, error) {
 	if err := o.check(); err != nil {
 		return nil, readError(path, err)
@@ -99,7 +100,7 @@ func decode(file, member string, data []byte, o Options) (*Set, error) {
 	return readTable(data, o)
 }
 
-// splitMember takes "file.npz:name" apart.
+// splitMember splits "file.npz:name" into the file and the name of an array in it.
 func splitMember(path string) (file, member string) {
 	i := strings.LastIndexByte(path, ':')
 	if _, err := os.Stat(path); err != nil && i >= 4 && strings.EqualFold(path[i-4:i], ".npz") {
@@ -120,10 +121,10 @@ func (s *Set) check(o Options) error {
 	if o.Like == nil {
 		return nil
 	}
-	if have, want := s.X.RawMatrix().Cols, o.Like.X.RawMatrix().Cols; have != want {
+	if have, want := s.width(), o.Like.width(); have != want {
 		return datafile.Errorf("it has %s, and the training set has %d", datafile.Count(have, "input"), want)
 	}
-	if known := (kernel.Shape{}); s.Shape != known && o.Like.Shape != known && s.Shape != o.Like.Shape {
+	if none := (kernel.Shape{}); s.Shape != none && o.Like.Shape != none && s.Shape != o.Like.Shape {
 		return datafile.Errorf("its examples have the shape %v, and those of the training set %v", s.Shape, o.Like.Shape)
 	}
 	if s.Y != nil && o.Like.Y != nil && !o.Classify {

@@ -11,7 +11,7 @@ import (
 	"github.com/convspectra/convspectra/internal/table"
 )
 
-// Row numbers are no input: in a file that is sorted by its target, they give the target away.
+// Row numbers must not be used as inputs: in a file that is sorted by its target, they leak the target.
 
 // identifierName matches the usual names of a column that identifies the rows.
 var identifierName = regexp.MustCompile(`(?i:^(id|index|idx|row|no|#|level_0|.*[ _.]id)$)|[a-z]I[dD]$`)
@@ -23,13 +23,13 @@ const (
 	notNumbering numbering = iota
 	identifier             // it has a name such as id
 	rowCount               // its numbers are consecutive from 0 or 1, in any order
-	otherCount             // they are consecutive from elsewhere, as years are too
+	otherCount             // its numbers are consecutive from another start, so they may be years
 )
 
 // rowNumbering classifies a column of n values.
 func rowNumbering(name string, n int, at func(i int) float64) numbering {
 	const fewestInOrder, fewestShuffled = 6, 20 // fewer may be consecutive by chance
-	if identifierName.MatchString(name) && differentWholeNumbers(n, at) {
+	if identifierName.MatchString(name) && distinctIntegers(n, at) {
 		return identifier
 	}
 	low, high, inOrder := at(0), at(0), true
@@ -37,7 +37,7 @@ func rowNumbering(name string, n int, at func(i int) float64) numbering {
 		low, high, inOrder = min(low, at(i)), max(high, at(i)), inOrder && at(i) == at(0)+float64(i)
 	}
 	switch {
-	case high-low != float64(n-1), n < fewestInOrder, !inOrder && n < fewestShuffled, !differentWholeNumbers(n, at):
+	case high-low != float64(n-1), n < fewestInOrder, !inOrder && n < fewestShuffled, !distinctIntegers(n, at):
 		return notNumbering
 	case low == 0 || low == 1:
 		return rowCount
@@ -45,7 +45,7 @@ func rowNumbering(name string, n int, at func(i int) float64) numbering {
 	return otherCount
 }
 
-func differentWholeNumbers(n int, at func(i int) float64) bool {
+func distinctIntegers(n int, at func(i int) float64) bool {
 	seen := map[float64]bool{}
 	for i := range n {
 		x := at(i)
@@ -64,7 +64,7 @@ func (s *Set) dropRowNumbers(c table.Columns, inputs []int, n int, at func(i, k 
 	column := func(k int) func(int) float64 { return func(i int) float64 { return at(i, k) } }
 	find := findRowNumbers
 	if o.Like != nil {
-		find = findTrainingRowNumbers
+		find = findTestRowNumbers
 	}
 	dropped, err := find(c, inputs, n, column, o)
 	if err != nil {
@@ -79,12 +79,13 @@ func (s *Set) dropRowNumbers(c table.Columns, inputs []int, n int, at func(i, k 
 	return kept, nil
 }
 
-// findRowNumbers returns the indexes in inputs of the row numbers. A sole input is meant as one.
+// findRowNumbers returns the indexes in inputs of the columns of row numbers.
+// A table's only input is always kept.
 func findRowNumbers(c table.Columns, inputs []int, n int, column func(k int) func(int) float64, o Options) ([]int, error) {
 	if len(inputs) == 1 || o.keepsAll() {
 		return nil, nil
 	}
-	kept, _ := o.keptColumns(c) // chooseColumns has met any error
+	kept, _ := o.keptColumns(c) // chooseColumns has already reported any error
 	found := map[numbering][]int{}
 	for k, j := range inputs {
 		if !slices.Contains(kept, j) {
@@ -92,30 +93,30 @@ func findRowNumbers(c table.Columns, inputs []int, n int, column func(k int) fun
 			found[kind] = append(found[kind], k)
 		}
 	}
-	var doubtful []int
+	var ambiguous []int
 	dropped := found[identifier]
 	switch others := len(inputs) - len(dropped); {
 	case others == 0:
-		doubtful = dropped
+		ambiguous = dropped
 	case others == 1:
 	case found[otherCount] != nil:
-		doubtful = found[otherCount]
+		ambiguous = found[otherCount]
 	case len(found[rowCount]) > 1: // they may be ranks, or a Latin hypercube
-		doubtful = found[rowCount]
+		ambiguous = found[rowCount]
 	default:
 		dropped = append(dropped, found[rowCount]...)
 	}
-	if doubtful != nil {
-		j := inputs[doubtful[0]]
+	if ambiguous != nil {
+		j := inputs[ambiguous[0]]
 		return nil, datafile.Errorf("%s may be an input or may only number the rows: keep it or ignore it", datafile.Column(j, c.Name(j))).See("Keep", "Ignore")
 	}
 	slices.Sort(dropped)
 	return dropped, nil
 }
 
-// findTrainingRowNumbers is findRowNumbers for test data, which lose the columns that the training set
-// lost unless they lack them. Their numbers may start anywhere, and be few.
-func findTrainingRowNumbers(c table.Columns, inputs []int, n int, column func(k int) func(int) float64, o Options) (dropped []int, err error) {
+// findTestRowNumbers is findRowNumbers for test data. It returns the columns that were dropped
+// from the training set, if the test file has them. Any distinct whole numbers will do there.
+func findTestRowNumbers(c table.Columns, inputs []int, n int, column func(k int) func(int) float64, o Options) (dropped []int, err error) {
 	if len(inputs) == o.Like.width() {
 		return nil, nil
 	}
@@ -124,7 +125,7 @@ func findTrainingRowNumbers(c table.Columns, inputs []int, n int, column func(k 
 		if k < 0 {
 			continue
 		}
-		if !differentWholeNumbers(n, column(k)) {
+		if !distinctIntegers(n, column(k)) {
 			return nil, datafile.Errorf("%s numbers the rows of the training set, and here it does not: give both files the same columns, or keep it as an input of the fit", datafile.Column(j, c.Name(j))).See("Keep")
 		}
 		dropped = append(dropped, k)

@@ -65,8 +65,8 @@ func (Cube) Draw(rng *rand.Rand, x []float64) {
 func (c Cube) String() string { return fmt.Sprintf("cube:dim=%d", c.Dim) }
 
 // Torus is the uniform distribution on the torus of period 1 in Dim dimensions.
-// Its points are those of the [Cube]: it is a periodic kernel that joins the
-// opposite faces, and the type records that intent.
+// Its points are those of the [Cube]: opposite faces are joined only by
+// using a periodic kernel, and the type records that intent.
 type Torus struct{ Dim int }
 
 // Dims returns Dim.

@@ -35,12 +35,13 @@ func KernelOn(k kernel.Kernel, domain Sampler) (_ kernel.Kernel, err error) {
 	return k, nil
 }
 
-// cubeMoment returns the mean of a product of increasing coordinates, each of which comes once or twice.
+// cubeMoment returns the mean, on the unit cube, of the product of some coordinates.
+// They are sorted, and each occurs once or twice.
 func cubeMoment(coordinates []int) float64 {
 	mean := 1.0
 	for i, c := range coordinates {
 		if i > 0 && c == coordinates[i-1] {
-			mean *= 2.0 / 3 // from 1/2 to 1/3
+			mean *= 2.0 / 3 // E[x²] = 1/3 replaces the factor E[x] = 1/2
 		} else {
 			mean /= 2
 		}

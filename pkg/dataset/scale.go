@@ -20,10 +20,11 @@ type Scaler struct {
 // kernel stays invariant to shifts. If channels is 0, each column is a channel
 // of its own, as suits a table. A constant channel is only centred.
 //
-// So is one that varies only by rounding, as 0.1+0.2 differs from 0.3: its n
-// values have a standard deviation of at most min(n, 64)·2⁻⁵² of their mean. Up
-// to 64 values that is scikit-learn's test. It is relative, so a channel of tiny
-// values is scaled as any other. Whole numbers below 2⁵² are taken to be exact.
+// A channel that varies only by rounding (0.3 and 0.1+0.2, say) is treated as
+// constant too. That is so if its n values have a standard deviation of at most
+// min(n, 64)·2⁻⁵² of their mean, which up to 64 values is scikit-learn's test. The test
+// is relative, so a channel of tiny values is scaled as any other.
+// Whole numbers below 2⁵² are taken to be exact.
 func NewScaler(x mat.Matrix, channels int) (*Scaler, error) {
 	rows, columns := x.Dims()
 	if channels == 0 {

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/internal/datafile"
+	"github.com/convspectra/convspectra/internal/subsample"
 	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
@@ -61,7 +62,7 @@ func (s *Set) Subset(rows []int) *Set {
 		panic(fmt.Sprintf("dataset: Subset of rows from %d to %d, and the set has the rows 0 to %d", low, high, s.Len()-1))
 	}
 	t := *s
-	t.X, t.Y, t.Labels = gather(s.X, rows), gather(s.Y, rows), elements(s.Labels, rows)
+	t.X, t.Y, t.Labels = selectRows(s.X, rows), selectRows(s.Y, rows), elements(s.Labels, rows)
 	return &t
 }
 
@@ -104,8 +105,8 @@ func (s *Set) OneHot(classes []string) *mat.Dense {
 	return y
 }
 
-// pick is [Options.pick] on the labels of s. An absent class may mean that they came
-// from the wrong column, so its error names that column.
+// pick is [Options.pick] on the labels of s. If a class is absent, the labels may have
+// come from the wrong column, so the error names that column.
 func (s *Set) pick(n int, o Options) ([]int, error) {
 	rows, err := o.pick(n, s.Labels)
 	if e, ok := errors.AsType[*datafile.Error](err); ok && errors.Is(e.Err, errNoSuchClass) && len(s.TargetColumns) == 1 {
@@ -118,16 +119,12 @@ func (s *Set) notef(format string, args ...any) {
 	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
 }
 
-func gather(m *mat.Dense, rows []int) *mat.Dense {
+// selectRows returns a copy of some rows of m, or nil if m is nil.
+func selectRows(m *mat.Dense, rows []int) *mat.Dense {
 	if m == nil {
 		return nil
 	}
-	_, columns := m.Dims()
-	out := mat.NewDense(len(rows), columns, nil)
-	for i, row := range rows {
-		out.SetRow(i, m.RawRowView(row))
-	}
-	return out
+	return subsample.Pick(m, rows)
 }
 
 // elements returns the items at some indexes, or nil if items is nil.
@@ -142,6 +139,7 @@ func elements[T any](items []T, indexes []int) []T {
 	return out
 }
 
+// span returns the integers in [from, to).
 func span(from, to int) []int {
 	rows := make([]int, 0, max(to-from, 0))
 	for i := from; i < to; i++ {
@@ -150,6 +148,7 @@ func span(from, to int) []int {
 	return rows
 }
 
+// distinct returns each label once: numbers by value, and then words in order.
 func distinct(labels []string) []string {
 	// rank is 0 for a number and 1 for a word.
 	type key struct{ rank, value float64 }
@@ -165,7 +164,8 @@ func distinct(labels []string) []string {
 	})
 }
 
-// DescribeTargets says which columns of its file hold the targets of s, if any do.
+// DescribeTargets returns a phrase that says which columns of the file held the targets,
+// or "" if they did not come from its columns.
 func (s *Set) DescribeTargets() string {
 	const most = 5
 	var columns []string

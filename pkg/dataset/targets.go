@@ -42,7 +42,7 @@ func readTargetFile(n int, o Options) (*Set, error) {
 }
 
 // readTargetText reads a table of targets. A header of numbers, or one above a column of words,
-// shows only by being one row too many.
+// looks like data. So if reading fails, it tries again with the first row as the header.
 func readTargetText(data []byte, n int, o Options) (*Set, error) {
 	options := table.Options{Decimal: o.Decimal, Classes: o.knownClasses()}
 	t, err := table.Open(data, options)
@@ -114,16 +114,16 @@ func (s *Set) chooseTargets(t *table.Table, o Options) (columns []int, err error
 			return columns, err
 		}
 	}
-	if columns = t.Usable; len(columns) > 1 && !o.keepsAll() && numbersTargets(*t, columns[0]) {
+	if columns = t.Usable; len(columns) > 1 && !o.keepsAll() && holdsRowNumbers(*t, columns[0]) {
 		s.notef("left out %s, which numbers the rows", datafile.Column(columns[0], t.Name(columns[0])))
 		return columns[1:], nil
 	}
 	return columns, nil
 }
 
-// numbersTargets reports whether column j of a table of targets holds row numbers. It takes
-// a copy of the table, since reading one column must not settle the decimal mark of the others.
-func numbersTargets(t table.Table, j int) bool {
+// holdsRowNumbers reports whether column j of a table of targets holds row numbers. It takes
+// a copy of the table, since reading one column must not fix the decimal mark of the others.
+func holdsRowNumbers(t table.Table, j int) bool {
 	v, err := t.Read([]int{j}, nil, false)
 	if err != nil {
 		return false
