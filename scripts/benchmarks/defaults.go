@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -21,7 +20,7 @@ import (
 //go:embed gridsearch.py
 var gridSearchSource string
 
-// defaultsTable sets a fit with no flags beside scikit-learn's grid search, on the tables in a folder.
+// defaultsTable compares a fit with no flags to scikit-learn's grid search, on the tables in a folder.
 func defaultsTable(python string) {
 	tables, _ := filepath.Glob(filepath.Join(os.Getenv("CONVSPECTRA_TABLES"), "*-train.csv"))
 	if python == "" || tables == nil {
@@ -33,9 +32,7 @@ func defaultsTable(python string) {
 	for _, train := range tables {
 		stem := strings.TrimSuffix(train, "-train.csv")
 		j := job{Kind: "fit", Train: train, Test: stem + "-test.csv", Threads: 1}
-		cmd := exec.Command(python, "-c", gridSearchSource, j.Train, j.Test)
-		cmd.Env = j.environment()
-		ours, peer := measure(j), output(cmd)
+		ours, peer := measure(j), j.run(python, "-c", gridSearchSource, j.Train, j.Test)
 		row(filepath.Base(stem), ours.Error, peer.Error, ours.Error/peer.Error, ours.Covered, ours.Seconds, peer.Seconds/ours.Seconds)
 	}
 }

@@ -30,7 +30,7 @@ type job struct {
 	Shape   kernel.Shape
 	N       int // points
 	Rows    int // of a cross matrix, if not N
-	Repeats int // the fastest counts
+	Repeats int // the fastest repeat is reported
 
 	Train, Test string // the tables of a fit
 
@@ -63,7 +63,7 @@ type result struct {
 	Bytes   float64 // peak memory
 	StdErr  float64 // a curve's largest relative standard error
 
-	Error, Covered float64 // of a fit: over the variance, and the share in its intervals
+	Error, Covered float64 // of a fit: the test error over the variance, and the intervals' coverage
 }
 
 // measure runs j in a new process.
@@ -76,13 +76,11 @@ func measure(j job) result {
 	if err != nil {
 		log.Fatal(err)
 	}
-	cmd := exec.Command(self, "-job", string(text))
-	cmd.Env = j.environment()
-	return output(cmd)
+	return j.run(self, "-job", string(text))
 }
 
-// inTurns measures the jobs in turn, several times, and returns the fastest run of each.
-// A machine whose speed drifts then favours none.
+// inTurns measures the jobs several times, and returns the fastest run of each. The runs
+// are interleaved, so that a drift in the machine's speed favours none of the jobs.
 func inTurns(jobs ...job) []result {
 	const rounds = 5
 	best := make([]result, len(jobs))
@@ -96,9 +94,10 @@ func inTurns(jobs ...job) []result {
 	return best
 }
 
-// output runs a command that prints a result.
-func output(cmd *exec.Cmd) (r result) {
-	cmd.Stderr = os.Stderr
+// run starts a program in the job's environment, and decodes the result that it prints.
+func (j job) run(program string, args ...string) (r result) {
+	cmd := exec.Command(program, args...)
+	cmd.Env, cmd.Stderr = j.environment(), os.Stderr
 	text, err := cmd.Output()
 	if err == nil {
 		err = json.Unmarshal(text, &r)
@@ -186,7 +185,7 @@ func learningCurve(ctx context.Context, j job, k kernel.Kernel, dim int) (float6
 // peakMemory returns the peak resident size on Linux, and elsewhere what Go has
 // taken from the system.
 func peakMemory() float64 {
-	status, _ := os.ReadFile("/proc/self/status") // Without it, fall back.
+	status, _ := os.ReadFile("/proc/self/status") // If it is missing, so is VmHWM.
 	var kB float64
 	if _, rest, ok := strings.Cut(string(status), "VmHWM:"); ok {
 		if _, err := fmt.Sscan(rest, &kB); err == nil {

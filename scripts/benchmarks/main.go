@@ -10,10 +10,8 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"maps"
 	"os"
 	"runtime"
-	"slices"
 
 	"github.com/convspectra/convspectra/pkg/backend"
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -50,7 +48,7 @@ func main() {
 	}
 	for _, name := range chosen {
 		if parts[name] == nil {
-			log.Fatalf("unknown part %q; the parts are %v", name, slices.Sorted(maps.Keys(parts)))
+			log.Fatalf("unknown part %q; the parts are %v", name, order)
 		}
 	}
 	fmt.Printf("%s/%s, %d cores, %s, %s, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), kernel.VectorPath(), backend.Name())

@@ -38,7 +38,7 @@ func pathTable() {
 			jobs = append(jobs, j)
 		}
 		results := inTurns(jobs...)
-		if len(paths) > 1 { // Plain Go is too slow to take turns.
+		if len(paths) > 1 { // Plain Go is too slow to be measured more than once.
 			j.Path, j.Repeats = plain, 1
 			results = append(results, measure(j))
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	_ "embed"
 	"fmt"
-	"os/exec"
 	"strconv"
 	"strings"
 
@@ -62,7 +61,7 @@ func gramTable(python string) {
 		ours := measure(j).Seconds
 		row(kernel.VectorPath(), threads, ours, 1)
 		if python != "" {
-			torch := output(exec.Command(python, "-c", cdistSource, strconv.Itoa(n), strconv.Itoa(threads))).Seconds
+			torch := j.run(python, "-c", cdistSource, strconv.Itoa(n), strconv.Itoa(threads)).Seconds
 			row("PyTorch cdist", threads, torch, torch/ours)
 		}
 	}
@@ -83,8 +82,8 @@ func choleskyTable() {
 	}
 }
 
-// curveTable separates the estimator's gain from the code's. A standard error
-// falls as the root of the number of trials, so a run's time scales to any other.
+// curveTable separates the speed-up of the averaged estimator from that of the vector code.
+// A standard error falls as the root of the number of trials, which gives the time to reach the target.
 func curveTable() {
 	const target = 0.005
 	table(fmt.Sprintf("Learning curve of %s against itself, P = 128 to 1024, %d threads", conv, cores),

@@ -3,7 +3,6 @@ package main
 import (
 	_ "embed"
 	"fmt"
-	"os/exec"
 	"strconv"
 
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -12,7 +11,7 @@ import (
 //go:embed wide.py
 var wideSource string
 
-// wideTable sets our Gram matrices beside those of scikit-learn and NumPy, and of our own products in place of the BLAS's.
+// wideTable times Gram matrices of wide inputs: with a BLAS library, without one, and in scikit-learn or NumPy.
 func wideTable(python string) {
 	const n = 4000
 	table(fmt.Sprintf("Gram matrices of wide inputs, P = %d, on one thread and on %d", n, cores),
@@ -24,9 +23,8 @@ func wideTable(python string) {
 				j := job{Kind: "gram", Spec: c.spec, Shape: kernel.Shape{Width: inputs, Channels: 1}, N: n, Repeats: 3, Threads: threads}
 				ours := measure(j).Seconds
 				if python != "" {
-					cmd := exec.Command(python, "-c", wideSource, c.peer, strconv.Itoa(n), strconv.Itoa(inputs))
-					cmd.Env = j.environment()
-					peer = append(peer, output(cmd).Seconds/ours)
+					theirs := j.run(python, "-c", wideSource, c.peer, strconv.Itoa(n), strconv.Itoa(inputs)).Seconds
+					peer = append(peer, theirs/ours)
 				}
 				j.Gonum = true
 				seconds, own = append(seconds, ours), append(own, measure(j).Seconds/ours)
