@@ -6,6 +6,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -63,7 +64,7 @@ func (e *entry) rewrite(site string) error {
 	if err != nil {
 		return err
 	}
-	page, err := html.Parse(strings.NewReader(string(source)))
+	page, err := html.Parse(bytes.NewReader(source))
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// unaffected reports, for each cell, whether its statements need not run after
-// the cell numbered edited, from 0, has been changed from the source before.
+// unaffected reports, for each cell, whether a try can skip its statements. The try has
+// changed the cell with the index edited, whose original source is before.
 //
 // A later cell runs if it uses a changed declaration, directly or through others. Names
 // are matched without regard to scope, so the answer errs towards running.
@@ -41,11 +41,12 @@ func unaffected(sources []string, edited int, before string) []bool {
 		}
 		reached := names{}
 		reached.reach("main", uses)
-		// Imports must open a cell, so no declarations can be carried into one that sets the kernel up.
+		// A skipped cell's declarations are put in front of the next cell that runs. That fails
+		// if a later cell has imports or magics, so then no cell is skipped.
 		if i > 0 && (cell.Imports != nil || special.MatchString(declarationsOf(sources[i]))) {
 			return make([]bool, len(sources))
 		}
-		skip[i] = 0 < i && i < edited || i > edited && !reached.meet(changed)
+		skip[i] = 0 < i && i < edited || i > edited && !reached.intersects(changed)
 	}
 	return skip
 }
@@ -65,7 +66,8 @@ func (s names) reach(name string, uses map[string][]string) {
 	}
 }
 
-func (s names) meet(other names) bool {
+// intersects reports whether two sets have a name in common.
+func (s names) intersects(other names) bool {
 	for name := range s {
 		if other[name] {
 			return true

@@ -48,7 +48,7 @@ func check(root string, jobs []*job, list claims.List) []error {
 		if i < 0 {
 			continue
 		}
-		s.failures = committable(s.notebook, root)
+		s.failures = checkStored(s.notebook, root)
 		if s.failures == nil && !slices.EqualFunc(s.tally.Claims, jobs[i].tally.Claims, sameVerdict) {
 			s.failures = []error{errors.New("its stored verdicts are out of date; --update stores the new ones")}
 		}

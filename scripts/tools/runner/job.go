@@ -13,8 +13,8 @@ import (
 // A job is a notebook and the result of running it.
 type job struct {
 	path     string // Absolute.
-	name     string // From the root of the checkout, if the notebook is in it.
-	copy     string // Of the executed copy, from the output folder.
+	name     string // Relative to the root of the checkout, if the notebook is in it.
+	copy     string // The path of the executed copy, relative to the output folder.
 	notebook *ipynb.Notebook
 
 	// For a try:

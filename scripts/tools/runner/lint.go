@@ -70,9 +70,9 @@ func pathIn(cell *ipynb.Cell, root string) string {
 
 var cellID = regexp.MustCompile(`^[\w-]{1,64}$`)
 
-// committable returns what keeps a stored notebook from being valid, and from
-// holding the outputs of a clean run, and no execution counts.
-func committable(n *ipynb.Notebook, root string) []error {
+// checkStored returns the faults of a stored notebook. It must be valid, and hold
+// the outputs of a clean run and no execution counts.
+func checkStored(n *ipynb.Notebook, root string) []error {
 	var faults []error
 	if spec, _ := n.Metadata["kernelspec"].(map[string]any); spec["name"] != "gonb" || spec["display_name"] == nil {
 		faults = append(faults, errors.New("its kernelspec is not GoNB's"))

@@ -56,7 +56,7 @@ func TestCommittable(t *testing.T) {
 		n := newNotebook("!true")
 		n.Metadata["language_info"] = map[string]any{"name": "go"} // as Jupyter saves it, with no lexer
 		spoil(n)
-		contains(t, fmt.Sprint(errors.Join(committable(n, "/srv")...)), want)
+		contains(t, fmt.Sprint(errors.Join(checkStored(n, "/srv")...)), want)
 	}
 }
 

@@ -41,7 +41,7 @@ func run(ctx context.Context, o options, stdout, stderr io.Writer) (err error) {
 		return formatAll(jobs, stderr)
 	}
 	if o.Tries {
-		if jobs, err = tried(o.Root, jobs); err != nil {
+		if jobs, err = jobsForTries(o.Root, jobs); err != nil {
 			return err
 		}
 		o.Out = filepath.Join(o.Out, "tries")
@@ -104,7 +104,7 @@ func executeAll(ctx context.Context, o options, jobs []*job, list claims.List, s
 				return err
 			}
 			if o.Stored {
-				j.failures = committable(j.notebook, o.Root)
+				j.failures = checkStored(j.notebook, o.Root)
 			} else {
 				j.execute(ctx, o, env, func(cell, cells int) { s.running(j, cell, cells) })
 			}

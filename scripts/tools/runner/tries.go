@@ -37,8 +37,8 @@ func triesOf(cell *ipynb.Cell) (tries []try, err error) {
 	return tries, nil
 }
 
-// tried returns a job for each try of each notebook, with that one edit made.
-func tried(root string, jobs []*job) (edited []*job, err error) {
+// jobsForTries returns a job for each try of each notebook, with that one edit made.
+func jobsForTries(root string, jobs []*job) (edited []*job, err error) {
 	for _, j := range jobs {
 		number := 0
 		for i, cell := range j.notebook.Code() {

@@ -30,7 +30,7 @@ func TestEachTryMakesOneEdit(t *testing.T) {
 	}
 	jobs, err := find(root, []string{path})
 	if err == nil {
-		jobs, err = tried(root, jobs)
+		jobs, err = jobsForTries(root, jobs)
 	}
 	if err != nil || len(jobs) != 2 || jobs[0].copy == jobs[1].copy {
 		t.Fatalf("got %v, %v", jobs, err)

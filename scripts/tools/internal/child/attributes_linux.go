@@ -2,7 +2,7 @@ package child
 
 import "syscall"
 
-// attributes also has the program told if its parent is killed outright.
+// attributes gives the program its own process group, and SIGTERM if its parent is killed.
 func attributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
 }

@@ -1,4 +1,4 @@
-// Package child starts programs that must leave nothing behind.
+// Package child starts programs so that they can be ended together with their descendants.
 package child
 
 import (

@@ -51,7 +51,7 @@ func (l List) Sort(claims []*Claim) {
 	slices.SortStableFunc(claims, func(a, b *Claim) int { return l.index(a.ID) - l.index(b.ID) })
 }
 
-// Covered returns no faults if each statement is claimed in just one notebook.
+// Covered returns a fault for the statements that no notebook claims, and for each that several do.
 func (l List) Covered(claims []*Claim) (faults []error) {
 	notebooks := map[string][]string{}
 	for _, c := range claims {

@@ -33,8 +33,8 @@ type Claim struct {
 	Basis    string
 }
 
-// Unproved reports whether the claim is called false on floating point alone, which
-// only a figure may be.
+// Unproved reports whether the claim is corrected or refuted on numerical evidence alone.
+// That is allowed only for a claim about a figure.
 func (c *Claim) Unproved() bool {
 	return (c.Verdict == "corrected" || c.Verdict == "refuted") && c.Basis == Numerical && !strings.Contains(c.ID, "/fig-")
 }

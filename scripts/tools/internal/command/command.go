@@ -1,4 +1,4 @@
-// Package command is the frame that the tools' main functions share.
+// Package command parses flags, handles signals and sets the exit status for the tools' main functions.
 package command
 
 import (

@@ -24,7 +24,7 @@ type header struct {
 	Version string `json:"version"`
 }
 
-// A message is what matters of a message from the kernel.
+// A message holds the parts of a message from the kernel that the client uses.
 type message struct {
 	kind    string
 	parent  string // The id of the request that it answers.
