@@ -14,36 +14,19 @@ import (
 // stacked, so that they meet a band of y in one matrix of the kernel that is averaged.
 func cyclicMatrix(ctx context.Context, c *lowered.Cyclic, x, y *mat.Dense, part Part, s Settings) (*mat.Dense, error) {
 	const stacked, band = 512, 1024
-	if c.Moved == 0 {
-		return Compute(ctx, c.Of, x, y, part, s)
-	}
-	rows, cols := x.RawMatrix().Rows, y.RawMatrix().Rows
-	g := grid{part: part, rows: rows, cols: cols, band: band, height: max(1, stacked/c.Shifts())}
-	blocks, total := g.blocks, rows*cols
-	switch part {
-	case UpperTriangle:
-		total = triangular(rows)
-	case DiagonalOnly:
-		const side = 8 // one vector of columns costs no more than one column
-		rows, total, blocks = 1, cols, func(yield func(block) bool) {
-			for i := 0; i < cols && yield(block{i, min(i+side, cols), i, min(i+side, cols)}); i += side {
-			}
+	g := grid{part: part, rows: x.RawMatrix().Rows, cols: y.RawMatrix().Rows, band: band, height: max(1, stacked/c.Shifts())}
+	dst, done, total := mat.NewDense(g.rows, g.cols, nil), 0, g.whole().entries()
+	for n := range g.count() {
+		b, wanted := g.block(n)
+		if !wanted {
+			continue
 		}
-	}
-	dst, done := mat.NewDense(rows, cols, nil), 0
-	for b := range blocks {
 		m, err := cyclicBlock(ctx, c, x, y, b, s.Workers)
 		if err != nil {
 			return nil, fmt.Errorf("%w (among the shifts of rows %d to %d, against rows %d to %d)", err, s.Top+b.top+1, s.Top+b.bottom, s.Left+b.left+1, s.Left+b.right)
 		}
 		for i := b.top; i < b.bottom; i++ {
-			if row := m.RawRowView(i - b.top); part == DiagonalOnly {
-				dst.Set(0, i, row[i-b.left])
-				done++
-			} else {
-				start := g.start(b, i)
-				done += copy(dst.RawRowView(i)[start:], row[start-b.left:])
-			}
+			done += copy(dst.RawRowView(i)[b.start(i):], m.RawRowView(i - b.top)[b.start(i)-b.left:])
 		}
 		s.Progress(done, total)
 	}
@@ -62,7 +45,7 @@ func cyclicBlock(ctx context.Context, c *lowered.Cyclic, x, y *mat.Dense, b bloc
 		for j := range b.right - b.left {
 			c.Apply(h, right.RawRowView(j), y.RawRowView(b.left+j))
 		}
-		m, err := Compute(ctx, c.Of, left, right, AllEntries, Settings{Workers: workers, Progress: func(int, int) {}})
+		m, err := Compute(ctx, c.Of, left, right, AllEntries, Settings{}.within(0, 0, workers))
 		if err != nil {
 			return nil, err
 		}

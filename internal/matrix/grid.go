@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/mat"
@@ -17,17 +18,24 @@ import (
 
 // A grid cuts a matrix into blocks, and shares them among workers.
 //
-// The columns go in bands. A worker packs a band's inputs once, and keeps them while it
-// takes that band's blocks of rows. So its memory does not depend on the number of inputs.
+// The columns are divided into bands. A worker packs a band's inputs once, and reuses them for
+// every block that it takes from that band. So its memory does not depend on the number of inputs.
 type grid struct {
 	part         Part
 	rows, cols   int
-	top, left    int // its place in a larger matrix, for messages
+	top, left    int // the offset in a larger matrix, for messages
 	band, height int // the columns and rows of a block
 	workers      int
-	blas         bool // the workers call the BLAS
+	callsBLAS    bool
 	workerBytes  float64
-	newWorker    func(*work) worker
+	newWorker    func() worker
+
+	x, y, dst *mat.Dense // set by compute
+}
+
+// A worker computes blocks on one goroutine.
+type worker interface {
+	fill(ctx context.Context, b block) error
 }
 
 // newGrid plans a matrix of a kernel.
@@ -44,16 +52,16 @@ func newGrid(k *lowered.Kernel, rows, cols int, part Part, workers int) (*grid, 
 		return nil, err
 	case wide != nil:
 		g.band, g.height, g.workerBytes = wide.blockSize(rows, cols, part)
-		g.newWorker, g.blas = func(w *work) worker { return wide.newWorker(w) }, wide.blas
+		g.newWorker, g.callsBLAS = func() worker { return wide.newWorker(g) }, wide.blas
 	default:
 		p, err := newPlan(k)
 		if err != nil {
 			return nil, err
 		}
 		g.band, g.height, g.workerBytes = p.layout().blockSize(rows, cols, part, workers)
-		g.newWorker = func(w *work) worker { return newPlanWorker(p, w) }
+		g.newWorker = func() worker { return newPlanWorker(p, g) }
 	}
-	g.workers = min(workers, ceilDiv(rows, g.height)*ceilDiv(cols, g.band))
+	g.workers = min(workers, g.count())
 	return g, nil
 }
 
@@ -64,114 +72,97 @@ func (g *grid) bytes() float64 {
 	return 8*float64(g.rows)*float64(g.cols) + float64(g.workers)*g.workerBytes
 }
 
-// A block is the rows from top to bottom and the columns from left to right,
-// each without its end.
-type block struct{ top, bottom, left, right int }
-
-// blocks yields the blocks that hold wanted entries, band by band.
-func (g *grid) blocks(yield func(block) bool) {
-	for left := 0; left < g.cols; left += g.band {
-		right, rows := min(left+g.band, g.cols), g.rows
-		if g.part == UpperTriangle {
-			rows = right
-		}
-		for top := 0; top < rows; top += g.height {
-			if !yield(block{top, min(top+g.height, rows), left, right}) {
-				return
-			}
-		}
-	}
+// A block is the rows in [top, bottom) and the columns in [left, right). Only its entries
+// that lie in that part of the whole matrix are wanted.
+type block struct {
+	top, bottom, left, right int
+	part                     Part
 }
 
-// start returns the first wanted column of row i in b.
-func (g *grid) start(b block, i int) int {
-	if g.part == UpperTriangle {
+// start returns the first wanted column of row i.
+func (b block) start(i int) int {
+	if b.part == UpperTriangle {
 		return max(b.left, i)
 	}
 	return b.left
 }
 
-// entries returns the number of wanted entries in b.
-func (g *grid) entries(b block) (n int) {
+// entries returns the number of wanted entries.
+func (b block) entries() (n int) {
 	for i := b.top; i < b.bottom; i++ {
-		n += b.right - g.start(b, i)
+		n += b.right - b.start(i)
 	}
 	return n
 }
 
-// fill computes the matrix between the rows of x and those of y.
-func (g *grid) fill(ctx context.Context, x, y *mat.Dense, progress func(done, total int)) (*mat.Dense, error) {
-	total := g.rows * g.cols
+// whole returns the matrix as one block.
+func (g *grid) whole() block { return block{0, g.rows, 0, g.cols, g.part} }
+
+// count returns the number of blocks, including any below the diagonal.
+func (g *grid) count() int { return ceilDiv(g.rows, g.height) * ceilDiv(g.cols, g.band) }
+
+// block returns block number n, counting down one band after another, and whether it has wanted entries.
+func (g *grid) block(n int) (b block, wanted bool) {
+	perBand := ceilDiv(g.rows, g.height)
+	top, left := n%perBand*g.height, n/perBand*g.band
+	b = block{top, min(top+g.height, g.rows), left, min(left+g.band, g.cols), g.part}
 	if g.part == UpperTriangle {
-		total = g.rows * (g.rows + 1) / 2
+		b.bottom = min(b.bottom, b.right)
 	}
-	if g.blas {
+	return b, b.top < b.bottom
+}
+
+// compute returns the matrix between the rows of x and those of y.
+func (g *grid) compute(ctx context.Context, x, y *mat.Dense, progress func(done, total int)) (*mat.Dense, error) {
+	if g.callsBLAS {
 		defer linalg.LimitThreads(1)()
 	}
-	w := &work{g, mat.NewDense(g.rows, g.cols, nil), x, y}
-	group, ctx := errgroup.WithContext(ctx)
-	queue := make(chan block, 1024) // Deep enough that workers seldom wait for this goroutine.
+	g.x, g.y, g.dst = x, y, mat.NewDense(g.rows, g.cols, nil)
 	var (
-		mu   sync.Mutex
-		done int
+		taken       atomic.Int64 // blocks
+		mu          sync.Mutex
+		done, total = 0, g.whole().entries()
 	)
+	group, ctx := errgroup.WithContext(ctx)
 	for range g.workers {
 		group.Go(func() error {
-			own := g.newWorker(w)
-			for b := range queue {
-				if err := w.fillBlock(ctx, own, b); err != nil {
+			w := g.newWorker()
+			for n := taken.Add(1); n <= int64(g.count()); n = taken.Add(1) {
+				b, wanted := g.block(int(n - 1))
+				if !wanted {
+					continue
+				}
+				if err := g.fillBlock(ctx, w, b); err != nil {
 					return err
 				}
 				mu.Lock()
-				done += g.entries(b)
+				done += b.entries()
 				progress(done, total)
 				mu.Unlock()
 			}
 			return nil
 		})
 	}
-	group.Go(func() error {
-		defer close(queue)
-		for b := range g.blocks {
-			select {
-			case queue <- b:
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		}
-		return nil
-	})
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return w.dst, nil
+	return g.dst, nil
 }
 
-// work is a grid with its matrices.
-type work struct {
-	*grid
-	dst, x, y *mat.Dense
-}
-
-// A worker is one goroutine's share of the work.
-type worker interface {
-	fill(ctx context.Context, b block) error
-}
-
-// fillBlock has a worker fill b, and checks its entries.
-func (w *work) fillBlock(ctx context.Context, by worker, b block) (err error) {
+// fillBlock has a worker fill b, and checks that its entries are finite.
+func (g *grid) fillBlock(ctx context.Context, w worker, b block) (err error) {
 	defer parallel.Recover(&err, "kernel: Eval")
-	if err := by.fill(ctx, b); err != nil {
+	if err := w.fill(ctx, b); err != nil {
 		return err
 	}
 	for i := b.top; i < b.bottom; i++ {
-		row, start := w.dst.RawRowView(i), w.start(b, i)
+		row, start := g.dst.RawRowView(i), b.start(i)
 		if bad := finite.Index(row[start:b.right]); bad >= 0 {
 			j := start + bad
-			if w.part == DiagonalOnly {
+			if g.part == DiagonalOnly {
 				i = j
 			}
-			return fmt.Errorf("kernel: its value on rows %d and %d is %v; if the inputs are very large, rescale them", w.top+i+1, w.left+j+1, row[j])
+			return fmt.Errorf("kernel: its value on rows %d and %d is %v; if the inputs are very large, rescale them", g.top+i+1, g.left+j+1, row[j])
 		}
 	}
 	return nil

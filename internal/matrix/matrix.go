@@ -45,6 +45,11 @@ func Apply[Option ~func(*Settings)](options ...Option) Settings {
 	return s
 }
 
+// within returns the settings for a submatrix that starts at that row and column. It has no store and reports no progress.
+func (s Settings) within(top, left, workers int) Settings {
+	return Settings{Workers: workers, Progress: func(int, int) {}, Top: s.Top + top, Left: s.Left + left}
+}
+
 // A Part is the entries of a matrix that are wanted.
 type Part int
 
@@ -90,12 +95,14 @@ func Compute(ctx context.Context, k *lowered.Kernel, x, y mat.Matrix, part Part,
 	switch {
 	case s.Stored():
 		return tiledMatrix(ctx, k, dx, dy, part, s)
+	case k.Cyclic == nil && k.Cross == nil:
+		return g.compute(ctx, dx, dy, s.Progress)
+	case k.Cyclic != nil && k.Cyclic.Moved == 0:
+		return Compute(ctx, k.Cyclic.Of, dx, dy, part, s)
+	case part == DiagonalOnly:
+		return diagonalOfBlocks(ctx, k, dx, s)
 	case k.Cyclic != nil:
 		return cyclicMatrix(ctx, k.Cyclic, dx, dy, part, s)
-	case k.Cross == nil:
-		return g.fill(ctx, dx, dy, s.Progress)
-	case part == DiagonalOnly:
-		return batchDiagonal(parallel.WithWorkers(ctx, s.Workers), k, dx, s.Progress)
 	}
 	m, err := batchMatrix(parallel.WithWorkers(ctx, s.Workers), k, dx, dy)
 	if err == nil {
@@ -180,22 +187,24 @@ func batchMatrix(ctx context.Context, k *lowered.Kernel, x, y *mat.Dense) (m *ma
 	return m, nil
 }
 
-// batchDiagonal takes the diagonals of small Gram matrices, so that a network
-// draws its weights once for many inputs.
-func batchDiagonal(ctx context.Context, k *lowered.Kernel, x *mat.Dense, progress func(done, total int)) (*mat.Dense, error) {
-	const blockRows = 32
+// diagonalOfBlocks returns the diagonal of a kernel that forms only whole matrices, from small square ones.
+func diagonalOfBlocks(ctx context.Context, k *lowered.Kernel, x *mat.Dense, s Settings) (*mat.Dense, error) {
+	blockRows := 32 // A finite network draws its weights again for each block.
+	if k.Cyclic != nil {
+		blockRows = 8 // One vector of columns costs no more than one column.
+	}
 	n, dim := x.Dims()
 	diagonal := make([]float64, 0, n)
 	for top := 0; top < n; top += blockRows {
-		block := x.Slice(top, min(top+blockRows, n), 0, dim).(*mat.Dense)
-		m, err := batchMatrix(ctx, k, block, block)
+		block := x.Slice(top, min(top+blockRows, n), 0, dim)
+		m, err := Compute(ctx, k, block, block, AllEntries, s.within(top, top, s.Workers))
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		for i := range m.RawMatrix().Rows {
 			diagonal = append(diagonal, m.At(i, i))
 		}
-		progress(len(diagonal), n)
+		s.Progress(len(diagonal), n)
 	}
 	return mat.NewDense(1, n, diagonal), nil
 }

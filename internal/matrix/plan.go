@@ -36,11 +36,11 @@ type spreader interface {
 }
 
 type evaluator interface {
-	// pack fills panel from at most one input a lane.
-	pack(panel []float64, inputs [][]float64) error
-	// eval sets dst[l] to the kernel between lane l of x and lane l of y. It
+	// Pack fills panel from at most one input a lane.
+	Pack(panel []float64, inputs [][]float64) error
+	// Eval sets dst[l] to the kernel between lane l of x and lane l of y. It
 	// may leave dst unfinished once ctx is done.
-	eval(ctx context.Context, dst, x, y []float64)
+	Eval(ctx context.Context, dst, x, y []float64)
 }
 
 func newPlan(k *lowered.Kernel) (plan, error) {
@@ -86,10 +86,10 @@ func evalPair(p plan, x, y []float64) float64 {
 	e, n := p.evaluator(lanes), lanes*l.panel
 	buf := make([]float64, 2*n+lanes)
 	px, py, dst := buf[:n], buf[n:2*n], buf[2*n:]
-	if err := cmp.Or(e.pack(px, [][]float64{x}), e.pack(py, [][]float64{y})); err != nil {
+	if err := cmp.Or(e.Pack(px, [][]float64{x}), e.Pack(py, [][]float64{y})); err != nil {
 		panic(err)
 	}
-	e.eval(context.Background(), dst, px, py)
+	e.Eval(context.Background(), dst, px, py)
 	return dst[0]
 }
 

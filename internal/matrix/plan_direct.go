@@ -54,7 +54,7 @@ func newDirectEvaluator(e *sumEvaluator) *directEvaluator {
 	return &directEvaluator{e, table, make([]float64, e.lanes)}
 }
 
-func (e *directEvaluator) eval(ctx context.Context, dst, x, y []float64) {
+func (e *directEvaluator) Eval(ctx context.Context, dst, x, y []float64) {
 	switch sigma := e.decay.Sigma; {
 	case e.ntk:
 		e.table.MeanTangent(dst, x, y, 0.5) // The ReLU of Eq. S14 has no factor √2.
@@ -73,7 +73,7 @@ func (e *directEvaluator) mendAligned(ctx context.Context, dst, x, y []float64) 
 	e.windows(c, x, y, 1, 1)
 	vector.Dot(flat(s), flat(e.deviations(x)), flat(e.deviations(y)), vector.Size{Rows: 1, Width: e.lanes}, 1, 0)
 	if lanes := angle.AppendAligned(nil, c, s, e.lanes, true); lanes != nil {
-		e.sumEvaluator.eval(ctx, e.shared, x, y)
+		e.sumEvaluator.Eval(ctx, e.shared, x, y)
 		for _, lane := range lanes {
 			dst[lane] = e.shared[lane]
 		}

@@ -1,9 +1,6 @@
 package matrix
 
 import (
-	"context"
-	"fmt"
-
 	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/planes"
 )
@@ -13,10 +10,7 @@ type networkPlan struct{ *planes.Program }
 
 func newNetworkPlan(net *lowered.Network) (plan, error) {
 	p, err := planes.Compile(net.Graph, net.Tangent)
-	if err != nil {
-		return nil, fmt.Errorf("kernel: %w", err)
-	}
-	return networkPlan{p}, nil
+	return networkPlan{p}, err
 }
 
 func (p networkPlan) layout() layout {
@@ -26,19 +20,4 @@ func (p networkPlan) layout() layout {
 	}
 }
 
-func (p networkPlan) evaluator(lanes int) evaluator { return networkEvaluator{p.NewMachine(lanes)} }
-
-type networkEvaluator struct{ *planes.Machine }
-
-func (e networkEvaluator) pack(panel []float64, inputs [][]float64) error {
-	return packError(e.Pack(panel, inputs))
-}
-
-func packError(err error) error {
-	if err != nil {
-		return fmt.Errorf("kernel: %w", err)
-	}
-	return nil
-}
-
-func (e networkEvaluator) eval(ctx context.Context, dst, x, y []float64) { e.Eval(ctx, dst, x, y) }
+func (p networkPlan) evaluator(lanes int) evaluator { return p.NewMachine(lanes) }

@@ -13,14 +13,14 @@ func (p *scalarPlan) layout() layout { return layout{panel: p.patches() * p.patc
 
 func (p *scalarPlan) evaluator(int) evaluator { return p }
 
-func (p *scalarPlan) pack(panel []float64, inputs [][]float64) error {
+func (p *scalarPlan) Pack(panel []float64, inputs [][]float64) error {
 	for patch := range p.patches() {
 		p.appendPatch(panel[:patch*p.patchLen()], inputs[0], patch)
 	}
 	return nil
 }
 
-func (p *scalarPlan) eval(ctx context.Context, dst, x, y []float64) {
+func (p *scalarPlan) Eval(ctx context.Context, dst, x, y []float64) {
 	n := p.patchLen()
 	var sum float64
 	for i := 0; i < len(x); i += n {

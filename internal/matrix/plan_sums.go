@@ -76,7 +76,7 @@ func (p *sumPlan) evaluator(lanes int) evaluator {
 	return e
 }
 
-func (e *sumEvaluator) pack(panel []float64, inputs [][]float64) error {
+func (e *sumEvaluator) Pack(panel []float64, inputs [][]float64) error {
 	step := e.plane() * e.lanes
 	for l, x := range inputs {
 		at := l
@@ -94,7 +94,7 @@ func (e *sumEvaluator) pack(panel []float64, inputs [][]float64) error {
 		}
 	}
 	if e.ntk {
-		// The same arithmetic as in eval, so identical patches have c = a = b.
+		// The same arithmetic as in Eval, so identical patches have c = a = b.
 		deviations := e.deviations(panel)[:e.patches()*e.lanes]
 		e.windows(deviations, panel, panel, e.down.count, e.across.count)
 		for i, variance := range deviations {
@@ -108,7 +108,7 @@ func (e *sumEvaluator) deviations(panel []float64) []float64 {
 	return panel[e.planes*e.plane()*e.lanes:]
 }
 
-func (e *sumEvaluator) eval(ctx context.Context, dst, x, y []float64) {
+func (e *sumEvaluator) Eval(ctx context.Context, dst, x, y []float64) {
 	clear(dst)
 	var down, across int // the largest offsets, in patches
 	if e.allPairs {

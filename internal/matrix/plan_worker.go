@@ -36,7 +36,7 @@ func (l layout) blockSize(rows, cols int, part Part, workers int) (band, height 
 // A planWorker fills blocks with a plan. For each row it spreads one input over all the
 // lanes of a panel, and meets the band's panels in turn.
 type planWorker struct {
-	*work
+	*grid
 	evaluator
 	panel, width int
 
@@ -52,18 +52,18 @@ type planWorker struct {
 	gathered []float64
 }
 
-func newPlanWorker(p plan, w *work) *planWorker {
+func newPlanWorker(p plan, g *grid) *planWorker {
 	l := p.layout()
-	width := l.lanes(w.cols)
+	width := l.lanes(g.cols)
 	worker := &planWorker{
-		work: w, evaluator: p.evaluator(width), panel: l.panel, width: width,
+		grid: g, evaluator: p.evaluator(width), panel: l.panel, width: width,
 		left:     -1,
-		columns:  make([]float64, w.band*l.panel),
+		columns:  make([]float64, g.band*l.panel),
 		rowPanel: make([]float64, width*l.panel),
 		spread:   make([]float64, width*l.panel),
 		out:      make([]float64, width),
 	}
-	if l.slowEval && w.part != DiagonalOnly {
+	if l.slowEval && g.part != DiagonalOnly {
 		worker.gathered = make([]float64, width*l.panel)
 	}
 	return worker
@@ -75,7 +75,7 @@ func (w *planWorker) packRows(panel []float64, m *mat.Dense, first, end int) err
 	for i := first; i < min(first+w.width, end); i++ {
 		w.inputs = append(w.inputs, m.RawRowView(i))
 	}
-	return w.pack(panel, w.inputs)
+	return w.Pack(panel, w.inputs)
 }
 
 // column returns the panel that starts at column j of the band.
@@ -114,7 +114,7 @@ func (w *planWorker) fill(ctx context.Context, b block) error {
 		}
 	}
 	for i := b.top; i < b.bottom; i++ {
-		panel, dst, start := w.row(b, i), w.dst.RawRowView(i)[:b.right], w.start(b, i)
+		panel, dst, start := w.row(b, i), w.dst.RawRowView(i)[:b.right], b.start(i)
 		for j := start - start%w.width; j < b.right; j += w.width {
 			if w.gathered != nil && (j < start || j+w.width > b.right) {
 				for column := max(j, start); column < min(j+w.width, b.right); column++ {
@@ -122,7 +122,7 @@ func (w *planWorker) fill(ctx context.Context, b block) error {
 				}
 				continue
 			}
-			w.eval(ctx, w.out, panel, w.column(j))
+			w.Eval(ctx, w.out, panel, w.column(j))
 			if err := ctx.Err(); err != nil {
 				return err
 			}
@@ -143,7 +143,7 @@ func (w *planWorker) fillWaiting(ctx context.Context, b block) error {
 				w.spread[at+lane], w.gathered[at+lane] = row[at], column[at]
 			}
 		}
-		w.eval(ctx, w.out, w.spread, w.gathered)
+		w.Eval(ctx, w.out, w.spread, w.gathered)
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -137,29 +137,8 @@ func (t *tiles) count() int {
 	return len(t.rowDigests) * len(t.columnDigests)
 }
 
-// A tile is a block, and the part of it that is wanted.
-type tile struct {
-	block
-	part Part
-}
-
-// start returns the first wanted column of row i.
-func (b tile) start(i int) int {
-	if b.part == UpperTriangle {
-		return i
-	}
-	return b.left
-}
-
-func (b tile) entries() int {
-	if b.part == UpperTriangle {
-		return triangular(b.bottom - b.top)
-	}
-	return (b.bottom - b.top) * (b.right - b.left)
-}
-
 // block returns tile number n. They are counted down one column after another.
-func (t *tiles) block(n int) tile {
+func (t *tiles) block(n int) block {
 	i, j, part := n%len(t.rowDigests), n/len(t.rowDigests), AllEntries
 	if t.part == UpperTriangle {
 		j = sort.Search(len(t.rowDigests), func(j int) bool { return triangular(j+1) > n })
@@ -168,7 +147,7 @@ func (t *tiles) block(n int) tile {
 		}
 	}
 	top, left := i*t.side, j*t.side
-	return tile{block{top, min(top+t.side, t.x.RawMatrix().Rows), left, min(left+t.side, t.y.RawMatrix().Rows)}, part}
+	return block{top, min(top+t.side, t.x.RawMatrix().Rows), left, min(left+t.side, t.y.RawMatrix().Rows), part}
 }
 
 // key names a tile by what it holds, and not by where it lies.
@@ -203,9 +182,7 @@ func (t *tiles) compute(ctx context.Context, n, workers int, _ []int, emit func(
 	if b.part == AllEntries {
 		y = t.y.Slice(b.left, b.right, 0, dim)
 	}
-	m, err := Compute(ctx, t.kernel, x, y, b.part, Settings{
-		Workers: workers, Progress: func(int, int) {}, Top: t.Top + b.top, Left: t.Left + b.left,
-	})
+	m, err := Compute(ctx, t.kernel, x, y, b.part, t.within(b.top, b.left, workers))
 	if err != nil {
 		return err
 	}
@@ -217,7 +194,7 @@ func (t *tiles) compute(ctx context.Context, n, workers int, _ []int, emit func(
 }
 
 // place copies a tile into the matrix.
-func (*tiles) place(dst *mat.Dense, b tile, blob jobs.Blob) {
+func (*tiles) place(dst *mat.Dense, b block, blob jobs.Blob) {
 	for i := b.top; i < b.bottom; i++ {
 		row := dst.RawRowView(i)[b.start(i):b.right]
 		for j := range row {

@@ -27,7 +27,7 @@ func (w *wideWorker) sum(b block, p, q int) {
 		clear(w.sums[:ceilDiv(w.rows.count, vector.RowLanes)*vector.RowLanes*w.band])
 		for c := 0; c < w.length; c += wideTerms {
 			for j, lanes := 0, w.columns.lanes; j < w.columns.count; j += lanes {
-				for i := 0; i < w.rows.count && w.start(b, b.top+i) < b.left+j+lanes; i += vector.RowLanes {
+				for i := 0; i < w.rows.count && b.start(b.top+i) < b.left+j+lanes; i += vector.RowLanes {
 					vector.AllPairs(vector.View{Data: w.sums[i*w.band+j:], Pitch: w.band},
 						w.panel(&w.rows, p, i)[c*vector.RowLanes:], w.panel(&w.columns, q, j)[c*lanes:], min(wideTerms, w.length-c), w.differences())
 				}
@@ -39,7 +39,7 @@ func (w *wideWorker) sum(b block, p, q int) {
 // apply turns the sums into the constituent's values.
 func (w *wideWorker) apply(b block, p, q int) {
 	for i := range w.rows.count {
-		start := w.start(b, b.top+i) - b.left
+		start := b.start(b.top+i) - b.left
 		row := w.sums[i*w.band:][:ceilDiv(w.columns.count, w.lanes)*w.lanes]
 		if w.network != nil {
 			w.applyNetwork(row, start, i, p, q)

@@ -13,7 +13,7 @@ import (
 // A wideWorker fills blocks with a widePlan.
 type wideWorker struct {
 	*widePlan
-	*work
+	*grid
 	lanes int
 
 	left          int // the first column that is packed
@@ -39,17 +39,17 @@ type packed struct {
 	ready []float64
 }
 
-func (p *widePlan) newWorker(w *work) *wideWorker {
-	band, height := w.band, w.height
-	ww := &wideWorker{widePlan: p, work: w, lanes: p.panelLanes(), left: -1, sums: make([]float64, band*height)}
+func (p *widePlan) newWorker(g *grid) *wideWorker {
+	band, height := g.band, g.height
+	w := &wideWorker{widePlan: p, grid: g, lanes: p.panelLanes(), left: -1, sums: make([]float64, band*height)}
 	if p.patches() > 1 {
-		ww.total = make([]float64, band*height)
+		w.total = make([]float64, band*height)
 	}
-	ww.rows, ww.columns = ww.newPacked(vector.RowLanes, height), ww.newPacked(vector.ColumnLanes(), band)
+	w.rows, w.columns = w.newPacked(vector.RowLanes, height), w.newPacked(vector.ColumnLanes(), band)
 	if p.fromProducts != nil {
-		ww.network, ww.spread = p.fromProducts.NewMachine(ww.lanes), make([]float64, p.fromProducts.Panel*ww.lanes)
+		w.network, w.spread = p.fromProducts.NewMachine(w.lanes), make([]float64, p.fromProducts.Panel*w.lanes)
 	}
-	return ww
+	return w
 }
 
 func (w *wideWorker) newPacked(lanes, room int) packed {
@@ -97,7 +97,7 @@ func (w *wideWorker) pack(p *packed, m *mat.Dense, first, end int) error {
 		}
 		for i := 0; i < p.count && w.network != nil; i += w.lanes {
 			if err := w.network.PackSquares(w.prepared(p, patch, i), squares[i:min(i+w.lanes, p.count)]); err != nil {
-				return packError(err)
+				return err
 			}
 		}
 	}
@@ -166,7 +166,7 @@ func (w *wideWorker) fill(ctx context.Context, b block) error {
 		}
 	}
 	for i := b.top; i < b.bottom; i++ {
-		row, start, end := i, w.start(b, i), b.right
+		row, start, end := i, b.start(i), b.right
 		if w.part == DiagonalOnly {
 			row, start, end = 0, i, i+1
 		}

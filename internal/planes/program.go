@@ -41,7 +41,7 @@ type Program struct {
 
 // Compile plans the Gaussian process kernel of a graph, or its tangent kernel.
 func Compile(g *graph.Graph, tangent bool) (*Program, error) {
-	if err := memory.Check(fmt.Sprintf("the plan of a network on %d pixels", g.Nodes[0].Pixels()), scheduleBytes(g)); err != nil {
+	if err := memory.Check(fmt.Sprintf("kernel: the plan of a network on %d pixels", g.Nodes[0].Pixels()), scheduleBytes(g)); err != nil {
 		return nil, err
 	}
 	return compile(g, tangent, g.Nodes[0].Pixels()*g.Channels), nil
@@ -116,4 +116,23 @@ func scheduleBytes(g *graph.Graph) (bytes float64) {
 		}
 	}
 	return bytes
+}
+
+// Terms returns the number of pairs of pixels, over all layers, that one value of the kernel takes.
+func (p *Program) Terms() (terms float64) {
+	for _, seg := range p.kernel.segments {
+		for k := range seg.stages {
+			var pairs [2]float64
+			for axis, groups := range seg.groups {
+				for _, g := range groups {
+					pairs[axis] += float64(g.lists[k].len)
+				}
+			}
+			if k == 0 && seg.stages[k].node == 0 {
+				pairs[down] *= float64(p.graph.Channels)
+			}
+			terms += pairs[down] * pairs[across]
+		}
+	}
+	return terms
 }

@@ -90,7 +90,7 @@ func (s *step) size() int {
 func (m *Machine) step(s *step, p *plane, n int, tangent bool, w watch) {
 	if m.recording && s.size() > 0 && m.err == nil {
 		if err := m.record(s, p.g); err != nil {
-			m.err = fmt.Errorf("%s %w", s.Layer, err)
+			m.err = fmt.Errorf("kernel: %s %w", s.Layer, err)
 		}
 	}
 	g, work := p.g[:n], m.work[0][:n]
