@@ -19,7 +19,7 @@ type overflow struct{ error }
 var errOverflow error = overflow{errors.New("network: the inputs or the weights are too large, and a layer overflows")}
 
 // forward returns the output at each point, and what each node keeps.
-func (m *Instance) forward(ctx context.Context, points [][]float64) (f []float64, kept [][]float64, err error) {
+func (m *instance) forward(ctx context.Context, points [][]float64) (f []float64, kept [][]float64, err error) {
 	values, kept := make([][]float64, len(m.nodes)), make([][]float64, len(m.nodes))
 	values[0] = slices.Concat(points...)
 	for i := 1; i < len(m.nodes); i++ {
@@ -43,7 +43,7 @@ func (m *Instance) forward(ctx context.Context, points [][]float64) (f []float64
 }
 
 // backward returns the gradient of Σ cᵢ·f(xᵢ) in the output of each node that follows weights.
-func (m *Instance) backward(ctx context.Context, kept [][]float64, c []float64) ([][]float64, error) {
+func (m *instance) backward(ctx context.Context, kept [][]float64, c []float64) ([][]float64, error) {
 	deltas := make([][]float64, len(m.nodes))
 	deltas[len(deltas)-1] = c
 	for i, n := range slices.Backward(m.nodes) {

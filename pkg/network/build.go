@@ -155,9 +155,9 @@ func (b *builder) finish(at int, layers layer.Stack, seed uint64) layout {
 	return layout{b, seed, !dense}
 }
 
-// draw gives the layout its weights, with a stream for each layer of them.
-func (l layout) draw() *Instance {
-	m := &Instance{layout: l, theta: make([]float64, int(l.parameters))}
+// draw fills the layout with weights, from a random stream for each layer.
+func (l layout) draw() *instance {
+	m := &instance{layout: l, theta: make([]float64, int(l.parameters))}
 	rest := m.theta
 	for i, n := range l.nodes {
 		if a, ok := n.operation.(*affine); ok {

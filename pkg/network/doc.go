@@ -1,5 +1,5 @@
-// Package network provides networks of finite width, with their outputs, gradients
-// and empirical kernels at their random initialisation, and their training.
+// Package network provides networks of finite width, with their empirical
+// kernels at their random initialisation, and their training.
 //
 // The neural tangent kernel (NTK) of a network f with parameters θ is
 //
@@ -30,11 +30,6 @@
 // kernel for a Finite without Tangent. Ask for whole matrices: every call draws the
 // weights again, even a call to Eval.
 //
-// # Outputs and gradients
-//
-// [Finite.Build] draws the weights once. The [Instance] that it returns has one vector of
-// parameters, a forward pass, and the gradient of any weighted sum of its outputs.
-//
 // # Training
 //
 // [Finite.Train] runs gradient descent on the mean squared error. Its time, the sum of the
@@ -59,6 +54,6 @@
 //
 // Deep and Finite hold all their weights: H² for each pixel of a hidden layer's
 // window, and that at each position of a local layer. A kernel matrix also holds
-// every layer's windows for all its points, where an Instance takes a batch at a time.
+// every layer's windows for all its points, whereas training takes a batch at a time.
 // A job that would not fit in memory is refused before the weights are drawn.
 package network

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -62,25 +61,6 @@ func ExampleFinite() {
 	// width 64: 0.494
 	// width 512: 0.510
 	// limit: 0.504
-}
-
-// The NTK is the inner product of two gradients.
-func ExampleInstance_Gradient() {
-	net := network.Finite{Width: 32, Seed: 1, Layers: layer.Stack{layer.Dense{B: 1}, layer.Tanh{}, layer.Dense{}}, Tangent: true}
-	model, err := net.Build(2)
-	if err != nil {
-		log.Fatal(err)
-	}
-	x := mat.NewDense(1, 2, []float64{0.6, 0.8})
-	gradient, err := model.Gradient(context.Background(), x, []float64{1})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Printf("%d parameters\n", len(model.Parameters()))
-	fmt.Printf("%.6f = %.6f\n", floats.Dot(gradient, gradient), net.Eval(x.RawRowView(0), x.RawRowView(0)))
-	// Output:
-	// 128 parameters
-	// 1.223455 = 1.223455
 }
 
 // Gradient descent on a wide network follows the gradient flow of its NTK.

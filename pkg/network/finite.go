@@ -12,7 +12,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/layer"
 )
@@ -31,21 +30,6 @@ type Finite struct {
 	Layers  layer.Stack
 	Tangent bool
 	Shape   kernel.Shape
-}
-
-// Build draws the weights of the network for inputs of dim values.
-func (n Finite) Build(dim int) (*Instance, error) {
-	if err := checkWidth(n.Width); err != nil {
-		return nil, err
-	}
-	l, err := n.layout(dim)
-	if err != nil {
-		return nil, err
-	}
-	if err := memory.Check(fmt.Sprintf("network: a model of width %d", n.Width), 8*(l.parameters+l.held+l.peak)); err != nil {
-		return nil, err
-	}
-	return l.draw(), nil
 }
 
 // Kernels returns both empirical kernels of each row of x with each row of y.

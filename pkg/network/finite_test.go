@@ -23,22 +23,28 @@ func parse(t testing.TB, spec string) layer.Stack {
 	return layers
 }
 
-func build(t testing.TB, net Finite, dim int) *Instance {
+func build(t testing.TB, net Finite, dim int) *instance {
 	t.Helper()
-	m, err := net.Build(dim)
+	l, err := net.layout(dim)
 	if err != nil {
 		t.Fatalf("%v: %v", net, err)
 	}
-	return m
+	return l.draw()
 }
 
-func forward(t testing.TB, m *Instance, x *mat.Dense) []float64 {
+func forward(t testing.TB, m *instance, x *mat.Dense) []float64 {
 	t.Helper()
-	f, err := m.Forward(t.Context(), x)
+	f, err := m.outputs(t.Context(), x)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return f
+}
+
+// gradientOf returns the gradient of Σ cᵢ·f(xᵢ).
+func gradientOf(t testing.TB, m *instance, x *mat.Dense, c []float64) ([]float64, error) {
+	sum := make([]float64, len(m.theta))
+	return sum, m.addGradient(t.Context(), sum, x, func(i int, _ float64) float64 { return c[i] })
 }
 
 // With one channel, the parameters spell out a filter.
@@ -60,10 +66,10 @@ func TestForwardByHand(t *testing.T) {
 		{"dense res[relu dense] pixel dense", 0, []float64{2, 10, 1}, 22},
 	} {
 		m := build(t, Finite{Width: 1, Layers: parse(t, c.spec), Shape: kernel.Shape{Height: c.height}}, 4)
-		if len(m.Parameters()) != len(c.theta) {
-			t.Fatalf("%s has %d parameters, want %d", c.spec, len(m.Parameters()), len(c.theta))
+		if len(m.theta) != len(c.theta) {
+			t.Fatalf("%s has %d parameters, want %d", c.spec, len(m.theta), len(c.theta))
 		}
-		copy(m.Parameters(), c.theta)
+		copy(m.theta, c.theta)
 		if got := forward(t, m, x)[0]; !(math.Abs(got-c.want) < 1e-10) {
 			t.Errorf("%s gives %v, want %v", c.spec, got, c.want)
 		}
@@ -83,16 +89,16 @@ func TestBatchesAddUp(t *testing.T) {
 	m := build(t, Finite{Width: 1 << 16, Layers: parse(t, "dense(b=1) relu dense")}, 2)
 	rows := int(batchValues/(m.held+m.peak)) + 2
 	x, c := normal(1, rows, 2), normal(2, 1, rows).RawRowView(0)
-	f, want := forward(t, m, x), make([]float64, len(m.Parameters()))
+	f, want := forward(t, m, x), make([]float64, len(m.theta))
 	for i := range rows {
 		row := x.Slice(i, i+1, 0, 2).(*mat.Dense)
-		gradient, err := m.Gradient(t.Context(), row, []float64{1})
+		gradient, err := gradientOf(t, m, row, []float64{1})
 		if err != nil || !(math.Abs(forward(t, m, row)[0]-f[i]) < 1e-12) {
 			t.Fatalf("row %d has another output by itself, or fails with %v", i, err)
 		}
 		floats.AddScaled(want, c[i], gradient)
 	}
-	if got, err := m.Gradient(t.Context(), x, c); err != nil || !floats.EqualApprox(got, want, 1e-12) {
+	if got, err := gradientOf(t, m, x, c); err != nil || !floats.EqualApprox(got, want, 1e-12) {
 		t.Errorf("the gradient is not the sum of the rows', or fails with %v", err)
 	}
 }
@@ -102,14 +108,11 @@ func TestModelRefusals(t *testing.T) {
 	m, x := build(t, Finite{Width: 4, Layers: layers}, 3), cube(1, 2, 3)
 	failure := func(_ any, err error) error { return err }
 	for want, err := range map[string]error{
-		"width must be from 1":       failure(Finite{Layers: layers}.Build(3)),
-		"inputs are empty":           failure(Finite{Width: 4, Layers: layers}.Build(0)),
-		"of memory":                  failure(Finite{Width: maxWidth, Layers: layers}.Build(3)),
-		"no points":                  failure(m.Gradient(t.Context(), nil, nil)),
-		"rows of 3 values":           failure(m.Forward(t.Context(), cube(1, 2, 4))),
-		"2 rows, and c has 1 values": failure(m.Gradient(t.Context(), x, []float64{1})),
-		"value 2 of c is NaN":        failure(m.Gradient(t.Context(), x, []float64{1, math.NaN()})),
-		"filter size":                Finite{Width: 4, Layers: layer.Stack{layer.Conv{}}}.Validate(0),
+		"width must be from 1": failure(Finite{Layers: layers}.Train(t.Context(), x, []float64{1, 2}, Descent{})),
+		"of memory":            failure(Finite{Width: maxWidth, Layers: layers}.Train(t.Context(), x, []float64{1, 2}, Descent{})),
+		"no points":            failure(m.outputs(t.Context(), nil)),
+		"rows of 3 values":     failure(m.outputs(t.Context(), cube(1, 2, 4))),
+		"filter size":          Finite{Width: 4, Layers: layer.Stack{layer.Conv{}}}.Validate(0),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got the error %v, want one with %q", err, want)
@@ -117,7 +120,7 @@ func TestModelRefusals(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := m.Forward(ctx, x); !errors.Is(err, context.Canceled) {
+	if _, err := m.outputs(ctx, x); !errors.Is(err, context.Canceled) {
 		t.Errorf("got the error %v", err)
 	}
 }

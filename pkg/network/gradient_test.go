@@ -110,7 +110,7 @@ func checkGradients(t *testing.T, net design, width, dim int) {
 	}
 	m, x := l.draw(), normal(1, 3, dim)
 	// The parameters are followed by the readout, if there is one.
-	all, count := m.theta[:int(l.parameters)], len(m.Parameters())
+	all, count := m.theta[:int(l.parameters)], len(m.theta)
 	start := slices.Clone(all)
 	j := mat.NewDense(3, len(all), nil)
 	fd.Jacobian(j, func(f, theta []float64) {
@@ -121,7 +121,7 @@ func checkGradients(t *testing.T, net design, width, dim int) {
 
 	c, inParameters := []float64{0.7, -1.3, 2}, j.Slice(0, 3, 0, count)
 	want := products(mat.NewDense(1, 3, c), inParameters.T()).RawMatrix().Data
-	if got, err := m.Gradient(t.Context(), x, c); err != nil || !floats.EqualApprox(got, want, 1e-7) || floats.Norm(want, 2) < 1e-3 {
+	if got, err := gradientOf(t, m, x, c); err != nil || !floats.EqualApprox(got, want, 1e-7) || floats.Norm(want, 2) < 1e-3 {
 		t.Errorf("%v: the gradient disagrees with finite differences, or fails with %v", net, err)
 	}
 

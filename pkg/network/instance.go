@@ -11,10 +11,12 @@ import (
 	"github.com/convspectra/convspectra/internal/memory"
 )
 
-// An Instance is a network with its weights drawn, as [Finite.Build] returns it. It is safe for
-// concurrent use while its parameters do not change.
-type Instance struct {
+// An instance is a network with its weights drawn.
+type instance struct {
 	layout
+	// theta holds the parameters in the order of the layers. Within a layer they are ordered by position,
+	// if it is local, and then by output channel. A channel has a weight for each row, column and channel
+	// of its window, and then its bias unless B is 0.
 	theta   []float64
 	trained []trained // in the order of their weights in theta
 }
@@ -25,15 +27,8 @@ type trained struct {
 	node int
 }
 
-// Parameters returns the weights and biases, and not a copy: a change to them changes the model.
-//
-// They are in the order of the layers. Within a layer they go by position if it is local, and
-// then by output channel. A channel has a weight for each row, column and channel of its
-// window, and then its bias unless B is 0.
-func (m *Instance) Parameters() []float64 { return slices.Clip(m.theta) }
-
-// Forward returns the output f at each row of x.
-func (m *Instance) Forward(ctx context.Context, x *mat.Dense) ([]float64, error) {
+// outputs returns the output f at each row of x.
+func (m *instance) outputs(ctx context.Context, x *mat.Dense) ([]float64, error) {
 	var all []float64
 	err := m.inBatches(ctx, x, func(f []float64, _ [][]float64) error {
 		all = append(all, f...)
@@ -45,27 +40,9 @@ func (m *Instance) Forward(ctx context.Context, x *mat.Dense) ([]float64, error)
 	return all, nil
 }
 
-// Gradient returns the gradient of Σ cᵢ·f(xᵢ) in the parameters, over the rows xᵢ of x. If cᵢ
-// is the derivative of a loss in f(xᵢ), that is the gradient of the loss.
-func (m *Instance) Gradient(ctx context.Context, x *mat.Dense, c []float64) ([]float64, error) {
-	if x != nil && len(c) != x.RawMatrix().Rows {
-		return nil, fmt.Errorf("network: x has %d rows, and c has %d values", x.RawMatrix().Rows, len(c))
-	}
-	if i := finite.Index(c); i >= 0 {
-		return nil, fmt.Errorf("network: value %d of c is %v", i+1, c[i])
-	}
-	if err := memory.Check("network: the gradient", 8*m.parameters); err != nil {
-		return nil, err
-	}
-	gradient := make([]float64, len(m.theta))
-	if err := m.addGradient(ctx, gradient, x, func(i int, _ float64) float64 { return c[i] }); err != nil {
-		return nil, err
-	}
-	return gradient, nil
-}
-
-// addGradient adds that of Σ cᵢ·f(xᵢ), where cᵢ may depend on the output f(xᵢ).
-func (m *Instance) addGradient(ctx context.Context, gradient []float64, x *mat.Dense, coefficient func(i int, f float64) float64) error {
+// addGradient adds the gradient of Σ cᵢ·f(xᵢ) in the parameters, over the rows xᵢ of x. The
+// coefficient cᵢ may depend on the output f(xᵢ), as the derivative of a loss does.
+func (m *instance) addGradient(ctx context.Context, gradient []float64, x *mat.Dense, coefficient func(i int, f float64) float64) error {
 	top := 0
 	err := m.inBatches(ctx, x, func(f []float64, kept [][]float64) error {
 		c := make([]float64, len(f))
@@ -97,7 +74,7 @@ func (m *Instance) addGradient(ctx context.Context, gradient []float64, x *mat.D
 const batchValues = 4 << 20
 
 // inBatches runs the rows of x forward, a batch at a time and in order.
-func (m *Instance) inBatches(ctx context.Context, x *mat.Dense, visit func(f []float64, kept [][]float64) error) error {
+func (m *instance) inBatches(ctx context.Context, x *mat.Dense, visit func(f []float64, kept [][]float64) error) error {
 	in, err := newInputs(ctx, m.width, x, x)
 	if err != nil {
 		return err

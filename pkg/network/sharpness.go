@@ -30,7 +30,7 @@ func (t *Training) sharpness(ctx context.Context, outputs []float64) (float64, e
 		}
 		largest = max(largest, length*length)
 		floats.AddScaledTo(t.model.theta, t.initial.theta, nudge/length, u)
-		moved, err := t.model.Forward(ctx, t.x)
+		moved, err := t.model.outputs(ctx, t.x)
 		if err != nil {
 			return 0, err
 		}

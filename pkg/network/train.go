@@ -42,7 +42,7 @@ type Descent struct {
 // A Training is a network on its way down the loss. It is not safe for concurrent use.
 type Training struct {
 	descent        Descent
-	model, initial *Instance
+	model, initial *instance
 	x              *mat.Dense
 	targets        []float64 // for the model's own output
 
@@ -71,11 +71,10 @@ func (n Finite) Train(ctx context.Context, x *mat.Dense, y []float64, d Descent)
 	}
 	t := &Training{descent: d, model: l.draw(), x: mat.DenseCopyOf(x), targets: slices.Clone(y)}
 	count := len(t.model.theta)
-	if t.initial, err = n.Build(in.dim); err != nil {
-		return nil, err
-	}
+	l, _ = n.layout(in.dim) // A layout holds one set of weights, so the copy needs its own.
+	t.initial = l.draw()
 	t.gradient, t.previous, t.next = make([]float64, count), make([]float64, count), make([]float64, count)
-	outputs, err := t.initial.Forward(ctx, x)
+	outputs, err := t.initial.outputs(ctx, x)
 	if err != nil {
 		return nil, err
 	}
@@ -189,17 +188,13 @@ func (t *Training) Step() float64 { return t.descent.Step }
 // Loss returns the loss of [Descent] at the present time.
 func (t *Training) Loss() float64 { return t.loss }
 
-// Instance returns the network as it stands, with nothing taken off its output. Later steps
-// change it, and nothing else may.
-func (t *Training) Instance() *Instance { return t.model }
-
 // Predict returns the trained function at each row of x.
 func (t *Training) Predict(ctx context.Context, x *mat.Dense) ([]float64, error) {
-	f, err := t.model.Forward(ctx, x)
+	f, err := t.model.outputs(ctx, x)
 	if err != nil || !t.descent.FromZero {
 		return f, err
 	}
-	initial, err := t.initial.Forward(ctx, x)
+	initial, err := t.initial.outputs(ctx, x)
 	if err != nil {
 		return nil, err
 	}

@@ -150,7 +150,7 @@ func TestStepIsChosenFromTheKernel(t *testing.T) {
 		if ratio := training.Step() * (slices.Max(eigen.Values(nil))/20 + 1e-4); ratio < 1-1e-9 || ratio > 1.2 {
 			t.Errorf("%s: the step is %v times 1/(Λ + λ)", spec, ratio)
 		}
-		if !slices.Equal(training.Instance().Parameters(), build(t, net, 3).Parameters()) {
+		if !slices.Equal(training.model.theta, build(t, net, 3).theta) {
 			t.Errorf("%s: choosing the step moved the parameters", spec)
 		}
 	}
