@@ -1,10 +1,6 @@
 package graph
 
-import (
-	"reflect"
-
-	"github.com/convspectra/convspectra/pkg/layer"
-)
+import "github.com/convspectra/convspectra/pkg/layer"
 
 // An Activation is a layer's function, with what is known of its form.
 type Activation struct {
@@ -15,17 +11,6 @@ type Activation struct {
 	//	E σ(u)σ(v) = √(ab)·(Linear·ρ + Kink·κ1(ρ))    E σ′(u)σ′(v) = Linear + Kink·κ0(ρ).
 	Rectifier    bool
 	Linear, Kink float64
-}
-
-// BuiltIn reports whether f is the activation that its spec names.
-func BuiltIn(f layer.Activation) bool {
-	parsed, err := layer.Parse(f.String())
-	return err == nil && len(parsed) == 1 && reflect.DeepEqual(parsed[0], f)
-}
-
-// IsFunc reports whether f was made by [layer.Func].
-func IsFunc(f layer.Activation) bool {
-	return reflect.TypeOf(f) == reflect.TypeOf(layer.Func("", nil, nil))
 }
 
 func classify(f layer.Activation) Activation {

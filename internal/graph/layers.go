@@ -35,20 +35,32 @@ func New(layers layer.Stack, height, width, channels int) (*Graph, error) {
 	return b.finish(out.value), nil
 }
 
-// Spatial reports whether the layers tell one pixel of the input from another.
+// Unroll returns a new stack in which the nested stacks and repeats of the valid stack s are written out.
+// The branches of a sum or of a residual block are left as they are.
+func Unroll(s layer.Stack) (flat layer.Stack) {
+	for _, l := range s {
+		switch l := l.(type) {
+		case layer.Stack:
+			flat = append(flat, Unroll(l)...)
+		case layer.Repeat:
+			flat = append(flat, slices.Repeat(Unroll(l.Layers), l.N)...)
+		default:
+			flat = append(flat, l)
+		}
+	}
+	return flat
+}
+
+// Spatial reports whether a valid stack has a convolution, a pooling or a head, and so divides its input into pixels.
 func Spatial(layers layer.Stack) bool {
-	return slices.ContainsFunc(layers, func(l layer.Layer) bool {
+	return slices.ContainsFunc(Unroll(layers), func(l layer.Layer) bool {
 		switch l := l.(type) {
 		case layer.Conv, layer.Local, layer.Pool, layer.Flatten, layer.GAP, layer.Pixel:
 			return true
-		case layer.Stack:
-			return Spatial(l)
 		case layer.Res:
 			return Spatial(layer.Stack(l))
 		case layer.Sum:
 			return slices.ContainsFunc(l, Spatial)
-		case layer.Repeat:
-			return Spatial(l.Layers)
 		}
 		return false
 	})
@@ -80,14 +92,8 @@ const (
 )
 
 func (r *reader) stack(s signal, layers layer.Stack) (_ signal, err error) {
-	for i := 0; i < len(layers) && err == nil; i++ {
-		switch l := layers[i].(type) {
-		case layer.Stack:
-			s, err = r.stack(s, l)
-		case layer.Repeat:
-			for n := 0; n < l.N && err == nil; n++ {
-				s, err = r.stack(s, l.Layers)
-			}
+	for _, l := range Unroll(layers) {
+		switch l := l.(type) {
 		case layer.Res:
 			s, err = r.branches(s, layer.Sum{nil, layer.Stack(l)}, r.name(l))
 		case layer.Sum:
@@ -98,8 +104,11 @@ func (r *reader) stack(s signal, layers layer.Stack) (_ signal, err error) {
 				err = fmt.Errorf("%s %w", name, err)
 			}
 		}
+		if err != nil {
+			return s, err
+		}
 	}
-	return s, err
+	return s, nil
 }
 
 func (r *reader) name(l layer.Layer) string {

@@ -36,10 +36,11 @@ var shared struct {
 	pieces map[tableKey]*sync.Map
 }
 
-// For is [New], but shares the integrals with earlier tables of an activation that is == f.
+// For returns a table of the coefficients of f below an even degree, which is at most 2048.
+// It reuses the integrals of earlier tables whose activation is == f.
 func For(f layer.Activation, degree int) *Table {
 	const mostTables = 32
-	t := New(f, degree)
+	t := newTable(f, degree)
 	if !reflect.ValueOf(f).Comparable() {
 		return t
 	}

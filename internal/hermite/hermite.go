@@ -39,8 +39,8 @@ type Table struct {
 	pieces *sync.Map // from a half octave's number to a func() (*piece, error)
 }
 
-// New returns a table of the coefficients of f below an even degree.
-func New(f layer.Activation, degree int) *Table {
+// newTable returns a table that has computed no coefficient yet.
+func newTable(f layer.Activation, degree int) *Table {
 	t := &Table{f: f, Room: [2]int{1, 0}, pieces: new(sync.Map)}
 	// The probes reach 2e5, past the end of the integrals at the largest variance. They only
 	// suggest which terms can be left out: integrate makes sure of it.
@@ -137,12 +137,12 @@ func (t *Table) At(s *Series, variance float64) error {
 	return nil
 }
 
-// MaxDegree is the greatest degree of a table.
-const MaxDegree = 2048
+// maxDegree is the greatest degree of a table.
+const maxDegree = 2048
 
 // inverseRoots are 1/√(n+1), for even and for odd n.
 var inverseRoots = sync.OnceValue(func() (r [2][]float64) {
-	for n := range MaxDegree {
+	for n := range maxDegree {
 		r[n%2] = append(r[n%2], 1/math.Sqrt(float64(n+1)))
 	}
 	return r

@@ -166,15 +166,6 @@ func (k CGPK) fields() (_ window.Grid, field CGPK) {
 	return windows(input, k.Shape, stride, Circular, pooled), k
 }
 
-// seen returns the number of pixels that the EqNet head of a resolved k reads.
-func (k CGPK) seen() int {
-	side := k.reach()
-	if k.Pad == ZeroPad {
-		side = side/2 + 1
-	}
-	return min(side, k.Shape.rows()) * min(side, k.Shape.Width)
-}
-
 // symmetry is at least Reversible for a circular EqNet whose shape is its receptive field.
 func (k CGPK) symmetry() lowered.Symmetry {
 	k, _ = k.resolve(anyDim)

@@ -117,10 +117,7 @@ func (k Fourier) String() string {
 	if k.values == nil {
 		return "fourier()"
 	}
-	var bits []byte
-	for _, v := range k.values {
-		bits = binary.LittleEndian.AppendUint64(bits, math.Float64bits(v))
-	}
+	bits, _ := binary.Append(nil, binary.LittleEndian, k.values) // it takes any []float64
 	digest := sha256.Sum256(bits)
 	return fmt.Sprintf("fourier(dim=%d,cutoff=%d,digest=%x)", k.dim, k.cutoff, digest[:8])
 }

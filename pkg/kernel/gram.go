@@ -84,6 +84,22 @@ func lowerFor(k Kernel, x, y mat.Matrix) (*lowered.Kernel, error) {
 	return Lower(k, lowered.Values(dim))
 }
 
+// resolveFor is [Resolve] for the Cross method of a [Batch].
+func resolveFor[K Kernel](k K, x, y *mat.Dense) (K, error) {
+	if x == nil || y == nil {
+		return k, errNilInputs
+	}
+	dim, dimY := x.RawMatrix().Cols, y.RawMatrix().Cols
+	if dim != dimY {
+		return k, fmt.Errorf("kernel: the rows of x have %d values, and those of y have %d", dim, dimY)
+	}
+	r, err := Resolve(k, dim)
+	if err != nil {
+		return k, err
+	}
+	return r.(K), nil
+}
+
 // VectorPath names the code that the built-in kernels' matrices run on here:
 // "AVX-512", "AVX2+FMA", "NEON" or "plain Go". It is the widest that the processor has, unless
 // the environment variable CONVSPECTRA_VECTOR is avx512, avx2, neon or plain.

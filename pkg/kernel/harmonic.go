@@ -170,19 +170,3 @@ func directions(x *mat.Dense, pixel, channels int) [][]float64 {
 	}
 	return all
 }
-
-// resolveFor is [Resolve] for the Cross method of a [Batch].
-func resolveFor[K Kernel](k K, x, y *mat.Dense) (K, error) {
-	if x == nil || y == nil {
-		return k, errNilInputs
-	}
-	dim, dimY := x.RawMatrix().Cols, y.RawMatrix().Cols
-	if dim != dimY {
-		return k, fmt.Errorf("kernel: the rows of x have %d values, and those of y have %d", dim, dimY)
-	}
-	r, err := Resolve(k, dim)
-	if err != nil {
-		return k, err
-	}
-	return r.(K), nil
-}

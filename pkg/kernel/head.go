@@ -17,7 +17,7 @@ const maxPooledWindows = 4096
 // layers between them and the head. The fields are then those of the layers before, and the
 // poolings are returned as means of them. For any other network the head is nil.
 func (k Network) fieldsAndHead() (window.Grid, receptiveField, *window.Head, error) {
-	layers := unnested(k.Layers)
+	layers := graph.Unroll(k.Layers)
 	at := slices.IndexFunc(layers, isHead)
 	body, pools := k, []layer.Pool(nil)
 	if _, err := k.graph(); err == nil && at >= 0 {

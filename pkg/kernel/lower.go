@@ -88,16 +88,17 @@ func shapeOf(k Kernel) (_ Shape, ok bool) {
 	case Cyclic:
 		return k.Shape, true
 	case Network:
-		return k.Shape, k.Layers.Validate() == nil && graph.Spatial(k.Layers)
+		return k.Shape, graph.Spatial(k.Layers)
 	}
 	return Shape{}, false
 }
 
 func (k CGPK) lowerInto(l *lowered.Kernel, tangent bool) {
+	g := k.graph()
 	l.Grid, _ = k.fields()
-	l.Constituent, l.Network = &lowered.Constituent{}, &lowered.Network{Graph: k.graph(), Tangent: tangent}
+	l.Constituent, l.Network = &lowered.Constituent{}, &lowered.Network{Graph: g, Tangent: tangent}
 	if k.Head == EqNet {
-		l.Corner = &lowered.Corner{Seen: k.seen, Head: "head=eqnet, the default,", Others: "head=trace or head=gap"}
+		l.Corner = &lowered.Corner{Seen: func() int { return units.Seen(g) }, Head: "head=eqnet, the default,", Others: "head=trace or head=gap"}
 	}
 }
 
@@ -147,7 +148,7 @@ func describe(k Kernel, dim int) *lowered.Constituent {
 		c.Target = k.describe(1)
 	}
 	switch k.(type) {
-	case Laplace, BiasNTK, GPK, NTK, Step, PowerLaw, DotFunc:
+	case Laplace, BiasNTK, GPK, NTK, PowerLaw, DotFunc:
 		c.Symmetry = lowered.Isotropic
 	}
 	if dot, ok := declared[DotProduct](k); ok {

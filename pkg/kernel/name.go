@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/convspectra/convspectra/internal/graph"
 	"github.com/convspectra/convspectra/internal/hermite"
 	"github.com/convspectra/convspectra/pkg/layer"
 )
@@ -23,7 +22,7 @@ func Name(k Kernel) (string, error) {
 		return n.name()
 	}
 	if finite, ok := declared[finiteNetwork](k); ok {
-		if err := checkNamed(finite.Limit().Layers); err != nil {
+		if _, err := finite.Limit().name(); err != nil {
 			return "", err
 		}
 	}
@@ -52,42 +51,10 @@ func (k Local) name() (string, error) { return patchName(k, k) }
 func (k Conv) name() (string, error)  { return patchName(k, Local(k)) }
 func (k CGPK) name() (string, error)  { return fmt.Sprintf("%v on %v", k, k.Shape), nil }
 func (k CNTK) name() (string, error)  { return fmt.Sprintf("%v on %v", k, k.Shape), nil }
-func (Step) name() (string, error)    { return "step", nil }
-
-// checkNamed refuses layers with an activation that is a bare function.
-func checkNamed(layers layer.Stack) error {
-	for _, l := range layers {
-		var inner []layer.Stack
-		switch l := l.(type) {
-		case layer.Stack:
-			inner = []layer.Stack{l}
-		case layer.Res:
-			inner = []layer.Stack{layer.Stack(l)}
-		case layer.Repeat:
-			inner = []layer.Stack{l.Layers}
-		case layer.Sum:
-			inner = l
-		case layer.Activation:
-			if graph.IsFunc(l) {
-				return fmt.Errorf("kernel: a store cannot tell the layer.Func %q from another function of that name: "+
-					"use an activation type of your own, whose String method names all its parameters", l)
-			}
-		}
-		for _, stack := range inner {
-			if err := checkNamed(stack); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
 
 // name adds a fingerprint for each activation of the user's own type. That keeps it apart from
 // a built-in one of the same String, and guards against a String that was not changed with it.
 func (k Network) name() (string, error) {
-	if err := checkNamed(k.Layers); err != nil {
-		return "", err
-	}
 	g, err := k.graph()
 	if err != nil {
 		return "", fmt.Errorf("kernel: %w", err)
@@ -95,12 +62,22 @@ func (k Network) name() (string, error) {
 	name := fmt.Sprintf("%v on %v", k, k.Shape)
 	for _, node := range g.Nodes {
 		for _, s := range node.Steps {
-			if f := s.F.Func; f != nil && !graph.BuiltIn(f) {
+			switch f := s.F.Func; {
+			case reflect.TypeOf(f) == reflect.TypeOf(layer.Func("", nil, nil)):
+				return "", fmt.Errorf("kernel: a store cannot tell the layer.Func %q from another function of that name: "+
+					"use an activation type of your own, whose String method names all its parameters", f)
+			case f != nil && !hasSpec(f):
 				name += " " + hermite.Fingerprint(f)
 			}
 		}
 	}
 	return name, nil
+}
+
+// hasSpec reports whether f is the built-in activation that its String names.
+func hasSpec(f layer.Activation) bool {
+	parsed, err := layer.Parse(f.String())
+	return err == nil && len(parsed) == 1 && reflect.DeepEqual(parsed[0], f)
 }
 
 func patchName(k Kernel, patches Local) (string, error) {

@@ -10,9 +10,9 @@ import (
 )
 
 // reach returns the side of the receptive field of one pixel that the head reads, before it
-// wraps or is cut off. It is 0 if no layer is spatial, or if the layers are invalid.
+// wraps or is cut off. It is 0 if no layer is spatial.
 func (k Network) reach() int {
-	if k.Layers.Validate() != nil || !graph.Spatial(k.Layers) {
+	if !graph.Spatial(k.Layers) {
 		return 0
 	}
 	s := newSpan(maxValues).through(k.Layers)
@@ -21,7 +21,7 @@ func (k Network) reach() int {
 
 // readsOnePixel reports whether k has the pixel head.
 func (k Network) readsOnePixel() bool {
-	layers := unnested(k.Layers)
+	layers := graph.Unroll(k.Layers)
 	at := slices.IndexFunc(layers, isHead)
 	return at >= 0 && layers[at] == layer.Pixel{}
 }
@@ -31,7 +31,7 @@ func (k Network) readsOnePixel() bool {
 // alike: no window meets zero padding, and circular strides divide their sides. Otherwise
 // the whole input is the one window. The shape of k must have every size.
 func (k Network) fields() (window.Grid, receptiveField) {
-	input, layers := k.Shape, unnested(k.Layers)
+	input, layers := k.Shape, graph.Unroll(k.Layers)
 	at := slices.IndexFunc(layers, isHead)
 	one, whole := windows(input, input, max(input.Height, input.Width), Circular, false), receptiveField{network: k, patch: input}
 	if _, err := k.graph(); err != nil || at < 0 || k.readsOnePixel() ||
@@ -67,21 +67,6 @@ func isHead(l layer.Layer) bool {
 	return false
 }
 
-// unnested returns a new stack, with the stacks and repeats in s written out.
-func unnested(s layer.Stack) (flat layer.Stack) {
-	for _, l := range s {
-		switch l := l.(type) {
-		case layer.Stack:
-			flat = append(flat, unnested(l)...)
-		case layer.Repeat:
-			flat = append(flat, slices.Repeat(unnested(l.Layers), l.N)...)
-		default:
-			flat = append(flat, l)
-		}
-	}
-	return flat
-}
-
 // A span says that pixel i of the count along an axis reads the input, of that side,
 // from i·stride + first to i·stride + last.
 type span struct {
@@ -94,7 +79,7 @@ type span struct {
 func newSpan(side int) span { return span{side: side, count: max(side, 1), stride: 1} }
 
 func (s span) through(layers layer.Stack) span {
-	for _, l := range unnested(layers) {
+	for _, l := range graph.Unroll(layers) {
 		switch l := l.(type) {
 		case layer.Conv:
 			l = l.WithDefaults()
