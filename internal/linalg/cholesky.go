@@ -31,7 +31,7 @@ func (e *SingularError) Error() string {
 // A Factor is the upper triangular U of A = UᵀU.
 type Factor struct{ u *Triangle }
 
-// Cholesky is [Triangle.Factorize] for a square.
+// Cholesky overwrites a with its Cholesky factor, as [Triangle.Factorize] does.
 func Cholesky(a *mat.SymDense) (*Factor, error) {
 	return Whole(a).Factorize(context.Background(), func(int, int) {})
 }
@@ -79,7 +79,7 @@ func (t *Triangle) Factorize(ctx context.Context, progress func(done, total int)
 	return &Factor{t}, nil
 }
 
-// solve overwrites b with its solution by the strip's diagonal block, as a triangle.
+// solve overwrites b with U⁻¹·b or U⁻ᵀ·b, where U is the upper triangle of the strip's diagonal block.
 func (s strip) solve(op blas.Transpose, b *mat.Dense) {
 	d, g := s.diagonal.RawSymmetric(), b.RawMatrix()
 	current().Dtrsm(blas.Left, blas.Upper, op, blas.NonUnit, g.Rows, g.Cols, 1, d.Data, d.Stride, g.Data, g.Stride)
@@ -165,20 +165,12 @@ func (f *Factor) sweep(b *mat.Dense, upward bool, visit func(s strip, own, later
 	}
 }
 
-// Square returns U in one piece, which is f's own storage if that is one strip.
+// Square returns U as one dense matrix. If f has a single strip, the result shares its storage.
 func (f *Factor) Square() *mat.TriDense {
 	s := f.u.Square().RawSymmetric()
 	var u mat.TriDense
 	u.SetRawTriangular(blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: s.N, Data: s.Data, Stride: s.Stride})
 	return &u
-}
-
-// Inverse returns U⁻¹. It may overwrite f.
-func (f *Factor) Inverse() *mat.TriDense {
-	u := f.Square()
-	t := u.RawTriangular()
-	current().trtri(t.N, t.Data, t.Stride)
-	return u
 }
 
 // checkFinite reads only the upper triangle: the rest may be memory that was

@@ -131,8 +131,6 @@ func TestCholeskyAndItsLeadingBlocks(t *testing.T) {
 					t.Errorf("the least eigenvalue %v is put at %v", values[n-1], f.LeastEigenvalue())
 				}
 			}
-			u := mat.DenseCopyOf(factor.Square())
-			same(t, "Inverse", product(u, factor.Inverse(), u), u)
 		}
 	})
 }

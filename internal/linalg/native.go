@@ -20,7 +20,7 @@ import (
 type native struct {
 	title                  string
 	gemm, syrk, trmm, trsm uintptr
-	dpotrf, dtrtri, dsyevd uintptr
+	dpotrf, dsyevd         uintptr
 	setCount               uintptr // 0 outside OpenBLAS
 	setOpenMP              uintptr // 0 outside its OpenMP builds
 
@@ -44,7 +44,7 @@ func open(file string, plan threadPlan) (routines, error) {
 		address *uintptr
 	}{
 		{"dgemm", &lib.gemm}, {"dsyrk", &lib.syrk}, {"dtrmm", &lib.trmm}, {"dtrsm", &lib.trsm},
-		{"dpotrf", &lib.dpotrf}, {"dtrtri", &lib.dtrtri}, {"dsyevd", &lib.dsyevd},
+		{"dpotrf", &lib.dpotrf}, {"dsyevd", &lib.dsyevd},
 	} {
 		if *r.address = symbol(handle, r.name+"_"); *r.address == 0 {
 			return nil, fmt.Errorf("it lacks the routine %s; both BLAS and LAPACK are needed", r.name)
@@ -156,10 +156,6 @@ func (l *native) potrf(n int, a []float64, lda int) int {
 		return max(int(int32(info[0]))-1, 0)
 	}
 	return n
-}
-
-func (l *native) trtri(n int, a []float64, lda int) {
-	l.call(l.dtrtri, 'L', 'N', n, a, lda, []int{0})
 }
 
 func (l *native) syev(vectors bool, n int, a, w []float64) bool {

@@ -3,6 +3,7 @@ package linalg
 // This file is for Gram matrices that another program has computed, and may have saved with few digits.
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -38,17 +39,12 @@ func CheckCovariance(a mat.Symmetric) error {
 // eigenvalue shows how large the errors are, and only eigenvalues above twice that size are kept.
 func RoundedRange(a mat.Symmetric) (Range, error) {
 	r, err := NewRange(a)
-	if err == nil {
-		return r, nil
+	indefinite, ok := errors.AsType[*IndefiniteError](err)
+	if !ok {
+		return r, err
 	}
 	if err := CheckCovariance(a); err != nil {
 		return Range{}, err
 	}
-	values, vectors, err := Eigen(a)
-	if err != nil {
-		return Range{}, err
-	}
-	n := len(values)
-	rank := slices.IndexFunc(values, func(v float64) bool { return v <= 2*math.Abs(values[n-1]) })
-	return Range{Values: values[:rank], Vectors: vectors.Slice(0, n, 0, rank).(*mat.Dense)}, nil
+	return rangeAbove(-2*indefinite.Least(), indefinite.Values, indefinite.Vectors), nil
 }

@@ -18,7 +18,6 @@ type routines interface {
 
 	// potrf returns the number of pivots that were positive, n on success.
 	potrf(n int, a []float64, lda int) int
-	trtri(n int, a []float64, lda int)
 	// syev puts the eigenvalues of the unstrided a in w, smallest first, and
 	// if asked the eigenvectors in the columns of a.
 	syev(vectors bool, n int, a, w []float64) (ok bool)
@@ -49,10 +48,6 @@ func (pure) potrf(n int, a []float64, lda int) int {
 		valid++
 	}
 	return valid
-}
-
-func (pure) trtri(n int, a []float64, lda int) {
-	gonumlapack.Implementation{}.Dtrtri(blas.Upper, blas.NonUnit, n, a, lda)
 }
 
 func (pure) syev(vectors bool, n int, a, w []float64) bool {

@@ -9,7 +9,7 @@ import (
 )
 
 // selfTest runs every routine on the matrix min(i,j), counted from 1. Its
-// Cholesky factor is a triangle of ones, whose inverse takes differences, and
+// Cholesky factor is a triangle of ones, and
 // its eigenvalues are known, so no second implementation is needed. The order
 // is odd, to reach the edge cases of vector kernels, and small, because each
 // notebook cell is a new process and pays for the test again.
@@ -35,7 +35,6 @@ func selfTest(r routines) error {
 	ones := fill(func(i, j int) float64 { return indicator(i <= j) })
 	upper := fill(func(i, j int) float64 { return full[i*n+j] * ones[i*n+j] })
 	identity := fill(func(i, j int) float64 { return indicator(i == j) })
-	differences := fill(func(i, j int) float64 { return indicator(i == j) - indicator(i+1 == j) })
 	eigenvalues := make([]float64, n)
 	for k := range eigenvalues {
 		s := 2 * math.Sin(float64(2*(n-k)-1)*math.Pi/(4*n+2))
@@ -52,7 +51,6 @@ func selfTest(r routines) error {
 		{"dtrmm", ones, full, func(c []float64) { r.Dtrmm(blas.Left, blas.Upper, blas.Trans, blas.NonUnit, n, n, 1, ones, n, c, n) }},
 		{"dtrsm", full, ones, func(c []float64) { r.Dtrsm(blas.Left, blas.Upper, blas.Trans, blas.NonUnit, n, n, 1, ones, n, c, n) }},
 		{"dpotrf", upper, ones, func(c []float64) { r.potrf(n, c, n) }},
-		{"dtrtri", ones, differences, func(c []float64) { r.trtri(n, c, n) }},
 		{"dsyevd", make([]float64, n), eigenvalues, func(w []float64) { r.syev(true, n, slices.Clone(upper), w) }},
 	} {
 		got := slices.Clone(test.start)

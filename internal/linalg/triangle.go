@@ -54,7 +54,7 @@ func (t *Triangle) At(i, j int) float64 {
 	return far[j-i-len(near)]
 }
 
-// row returns the two parts of row i, from the diagonal on.
+// row returns row i from the diagonal on: near is the part in the diagonal block, and far the rest.
 func (t *Triangle) row(i int) (near, far []float64) {
 	s := &t.strips[sort.Search(len(t.strips), func(k int) bool { return t.strips[k].top > i })-1]
 	d := s.diagonal.RawSymmetric()
@@ -72,7 +72,7 @@ func (t *Triangle) Shift(by float64) {
 	}
 }
 
-// Square returns t in one piece, which is its own storage if it has one strip.
+// Square returns t as one dense matrix. If t has a single strip, the result shares its storage.
 func (t *Triangle) Square() *mat.SymDense {
 	if len(t.strips) == 1 {
 		return t.strips[0].diagonal

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/convspectra/convspectra/internal/subsample"
 )
 
 // Groups divide the examples 0, 1, … into sets with the same inputs. An example that repeats
@@ -22,20 +24,11 @@ func (g Groups) Examples() (n int) {
 }
 
 // None returns n examples, each in a group of its own.
-func None(n int) Groups {
-	groups := make(Groups, n)
-	for i := range groups {
-		groups[i] = []int{i}
-	}
-	return groups
-}
+func None(n int) Groups { return slices.Collect(slices.Chunk(subsample.All(n), 1)) }
 
 // InRows groups the equal rows of x.
 func InRows(x *mat.Dense) Groups {
-	order := make([]int, x.RawMatrix().Rows)
-	for i := range order {
-		order[i] = i
-	}
+	order := subsample.All(x.RawMatrix().Rows)
 	compare := func(i, j int) int { return slices.Compare(x.RawRowView(i), x.RawRowView(j)) }
 	slices.SortStableFunc(order, compare)
 	var groups Groups

@@ -1,4 +1,4 @@
-// Package subsample draws the rows on which a choice is made when all of them would cost too much.
+// Package subsample selects rows of a matrix, for computations that would cost too much on all of them.
 package subsample
 
 import (
@@ -8,7 +8,16 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Rows returns at most so many of the numbers below n, in increasing order. They are drawn at
+// All returns 0, 1, …, n−1.
+func All(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// Rows returns min(n, most) of the numbers below n, in increasing order. They are drawn at
 // random, and are the same in every run.
 func Rows(n, most int) []int {
 	return slices.Sorted(slices.Values(rand.New(rand.NewPCG(1, 0)).Perm(n)[:min(n, most)]))

@@ -12,6 +12,7 @@ import (
 	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/pkg/kernel"
+	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 // The averaged estimator. The prediction at a test point z is w·y, with
@@ -171,7 +172,7 @@ func (w *averagedTrial) measureStudent(ctx context.Context, pairs []int, emit fu
 
 // fitStudent prepares the fits of the student that the pairs share, whose targets are
 // its values at the test points. It also returns its diagonal there, if it is a teacher.
-func (w *averagedTrial) fitStudent(ctx context.Context, pairs []int) (f *fits, diagonal []float64, warnings []warning, err error) {
+func (w *averagedTrial) fitStudent(ctx context.Context, pairs []int) (f *fits, diagonal []float64, warnings []regress.Warning, err error) {
 	student := w.student[pairs[0]]
 	w.uses[student]--
 	m, kept, err := w.get(ctx, student)

@@ -156,9 +156,7 @@ func summarise(sizes []int, trials []finished, i int) *Curve {
 		c.Error[j], c.StdErr[j] = mean, math.Sqrt(between*squares+within/points)
 	}
 	largest := slices.IndexFunc(trials, func(t finished) bool { return len(t.results[i].Error) == n })
-	for _, w := range trials[largest].results[i].Warnings {
-		c.Warnings = append(c.Warnings, regress.Warning{Cause: w.Cause, Text: w.Text})
-	}
+	c.Warnings = slices.Clone(trials[largest].results[i].Warnings)
 	if len(trials) == 1 {
 		c.StdErr = nil
 	}

@@ -303,7 +303,7 @@ func (s *subsets) measure(ctx context.Context, t trial, wanted []int, emit func(
 		return err
 	}
 	for _, curve := range wanted {
-		r := result{Warnings: toStore(warnings)}
+		r := result{Warnings: warnings}
 		err := f.predictEach(ctx, cross, s.times[curve], func(predicted *mat.Dense, noise float64) {
 			if s.ErrorRate {
 				noise = 0

@@ -61,38 +61,14 @@ func (c choices) centered(y *mat.Dense) (_ *mat.Dense, means []float64) {
 	return y, means
 }
 
-// chooseRidges returns the ridges of least leave-one-out error: one for each column of y, or one for
-// them all. A single point gets no ridge.
-func (c choices) chooseRidges(gram mat.Symmetric, y *mat.Dense) ([]float64, error) {
+// solveLeaveOneOut fits y under the ridges of least leave-one-out error. A single point gets no ridge.
+func (c choices) solveLeaveOneOut(gram mat.Symmetric, y *mat.Dense) (*regress.Solution, error) {
 	if rowsOf(y) == 1 {
-		return []float64{0}, nil
+		return regress.Solve(gram, y, 0)
 	}
 	a, err := regress.Assess(gram, y, regress.Settings{LeaveOneOut: true, SharedRidge: c.sharedRidge})
 	if err != nil {
 		return nil, err
 	}
-	if c.sharedRidge {
-		return a.Ridges[:1], nil
-	}
-	return a.Ridges, nil
-}
-
-// fitLeaveOneOut returns the weights for y under the chosen ridges, and whether any needed the pseudo-inverse.
-func (c choices) fitLeaveOneOut(gram mat.Symmetric, y *mat.Dense) (weights *mat.Dense, singular bool, err error) {
-	ridges, err := c.chooseRidges(gram, y)
-	if err != nil {
-		return nil, false, err
-	}
-	rows, outputs := y.Dims()
-	weights = mat.NewDense(rows, outputs, nil)
-	for i, ridge := range ridges {
-		from, to := i*outputs/len(ridges), (i+1)*outputs/len(ridges)
-		solution, err := regress.Solve(gram, y.Slice(0, rows, from, to), ridge)
-		if err != nil {
-			return nil, false, err
-		}
-		weights.Slice(0, rows, from, to).(*mat.Dense).Copy(solution.Weights)
-		singular = singular || solution.Rank < rows
-	}
-	return weights, singular, nil
+	return regress.SolveEach(gram, y, a.Ridges)
 }

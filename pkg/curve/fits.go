@@ -87,9 +87,12 @@ func (f *fits) weights(ctx context.Context, j int, time float64) (w *mat.Dense, 
 	}
 	y, _ := f.centered(linalg.FirstRows(f.y, p))
 	if f.leaveOneOut {
-		w, singular, err := f.fitLeaveOneOut(f.gram.SliceSym(0, p), y)
-		f.singular = f.singular || singular
-		return w, studentError(p, err)
+		solution, err := f.solveLeaveOneOut(f.gram.SliceSym(0, p), y)
+		if err != nil {
+			return nil, studentError(p, err)
+		}
+		f.singular = f.singular || solution.Singular()
+		return solution.Weights, nil
 	}
 	block, err := f.block(j)
 	if err != nil {

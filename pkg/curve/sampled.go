@@ -102,7 +102,7 @@ func (e *experiment) fitTargets(ctx context.Context, pairs []int, train, test, t
 		return nil, err
 	}
 	results, errs := make([]result, len(pairs)), make([]float64, t.testPoints)
-	var warnings []warning
+	var warnings []regress.Warning
 	gram := func() (*mat.SymDense, error) {
 		k, err := kernel.Gram(ctx, student, train, kernel.Workers(t.workers))
 		if err == nil {

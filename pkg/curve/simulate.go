@@ -140,11 +140,11 @@ func (e *experiment) points(t trial) (train, test *mat.Dense, err error) {
 
 // studentWarnings diagnoses a student, if it is this trial's turn to look. A head
 // that reads one corner is what the papers study here, and draws none.
-func (e *experiment) studentWarnings(t trial, student kernel.Kernel, train *mat.Dense, gram *mat.SymDense) []warning {
+func (e *experiment) studentWarnings(t trial, student kernel.Kernel, train *mat.Dense, gram *mat.SymDense) []regress.Warning {
 	if !t.diagnoses() {
 		return nil
 	}
-	return toStore(slices.DeleteFunc(regress.Diagnose(student, train, gram, nil, 0), func(w regress.Warning) bool { return w.Cause == regress.Corner }))
+	return slices.DeleteFunc(regress.Diagnose(student, train, gram, nil, 0), func(w regress.Warning) bool { return w.Cause == regress.Corner })
 }
 
 // groupBy splits the pairs by their value in role, keeping their order.

@@ -67,23 +67,10 @@ func (t trial) work() int {
 
 // A result is what one trial measured of one curve, at each of its sizes.
 type result struct {
-	Error    []float64 `json:"error"`    // the mean over the test points
-	Variance []float64 `json:"variance"` // the variance between test points
-	Singular bool      `json:"singular"`
-	Warnings []warning `json:"warnings,omitempty"` // only if the trial diagnoses
-}
-
-// A warning is the stored form of a [regress.Warning].
-type warning struct {
-	Cause regress.Cause `json:"cause"`
-	Text  string        `json:"text"`
-}
-
-func toStore(found []regress.Warning) (warnings []warning) {
-	for _, w := range found {
-		warnings = append(warnings, warning{w.Cause, w.Text})
-	}
-	return warnings
+	Error    []float64         `json:"error"`    // the mean over the test points
+	Variance []float64         `json:"variance"` // the variance between test points
+	Singular bool              `json:"singular"`
+	Warnings []regress.Warning `json:"warnings,omitempty"` // only if the trial diagnoses
 }
 
 // roundings bounds the relative error of a kernel's values, and of sums of them.

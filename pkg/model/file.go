@@ -16,6 +16,7 @@ import (
 	"github.com/convspectra/convspectra/internal/atomicfile"
 	"github.com/convspectra/convspectra/internal/datafile"
 	"github.com/convspectra/convspectra/internal/npy"
+	"github.com/convspectra/convspectra/internal/subsample"
 )
 
 const (
@@ -150,17 +151,9 @@ func readMatrix(archive *npy.Archive, name string) (*mat.Dense, error) {
 	if a.IsText() || len(a.Shape) != 2 {
 		return nil, fmt.Errorf("the model is damaged: its %s are not a matrix of numbers", name)
 	}
-	m, err := a.Matrix(upTo(a.Shape[0]), upTo(a.Shape[1]))
+	m, err := a.Matrix(subsample.All(a.Shape[0]), subsample.All(a.Shape[1]))
 	if err != nil {
 		return nil, fmt.Errorf("the model's %s: %w", name, err)
 	}
 	return m, nil
-}
-
-func upTo(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }

@@ -72,7 +72,7 @@ func (p *Predictor) ReadOptions() dataset.Options {
 // Predict returns the outputs at the rows of x, which are not yet scaled. The options go
 // to [regress.Model.Predict].
 func (p *Predictor) Predict(ctx context.Context, x mat.Matrix, opts ...kernel.Option) (*mat.Dense, error) {
-	x, err := p.Scale(x)
+	x, err := p.scale(x)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func (p *Predictor) Classify(ctx context.Context, x mat.Matrix, opts ...kernel.O
 	if p.Classes == nil {
 		return nil, errors.New("model: it has no classes")
 	}
-	if x, err = p.Scale(x); err != nil {
+	if x, err = p.scale(x); err != nil {
 		return nil, err
 	}
 	err = p.Fit.PredictBlocks(ctx, x, func(outputs *mat.Dense) {
@@ -112,16 +112,16 @@ func (p *Predictor) Classify(ctx context.Context, x mat.Matrix, opts ...kernel.O
 // TrainedOn reports, for each row of x, whether a training example has the same inputs. The error
 // on such a row is a training error, and does not belong in a test error.
 func (p *Predictor) TrainedOn(x mat.Matrix) ([]bool, error) {
-	x, err := p.Scale(x)
+	x, err := p.scale(x)
 	if err != nil {
 		return nil, err
 	}
 	return repeats.RowsAmong(x, p.Fit.Points()), nil
 }
 
-// Scale applies p.Scaler to the rows of x, for a direct call of p.Fit.
+// scale checks the rows of x and applies p.Scaler to them.
 // It leaves x unchanged, and returns x itself if there is no scaler.
-func (p *Predictor) Scale(x mat.Matrix) (mat.Matrix, error) {
+func (p *Predictor) scale(x mat.Matrix) (mat.Matrix, error) {
 	if err := p.check(); err != nil {
 		return nil, fmt.Errorf("model: %w", err)
 	}

@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/subsample"
 	"github.com/convspectra/convspectra/pkg/kernel"
-	"github.com/convspectra/convspectra/pkg/regress"
 )
 
 // An Uncertainty has a slice for each numeric target, or one for all the classes, with a value for each example.
@@ -21,30 +21,23 @@ type Uncertainty struct {
 // Uncertainty returns [regress.Model.Uncertainty] at the rows of x, with intervals of that level unless it is 0. It needs
 // nothing but the fit, so a model from any file has it. It factorises the Gram matrix once for each different ridge.
 func (p *Predictor) Uncertainty(ctx context.Context, x mat.Matrix, level float64, opts ...kernel.Option) (u Uncertainty, err error) {
-	if x, err = p.Scale(x); err != nil {
+	if x, err = p.scale(x); err != nil {
 		return u, err
 	}
 	if p.Time != nil || p.Classes != nil && level != 0 {
 		return u, errors.New("model: the variance needs a fit that is trained to the end, and an interval also needs numeric targets")
 	}
+	calibrated, err := p.Fit.Uncertainty(ctx, x, opts...)
+	if err != nil {
+		return u, err
+	}
 	_, outputs := p.Fit.Weights.Dims()
-	byRidge := map[float64]*regress.Uncertainty{}
+	if p.Classes != nil {
+		return Uncertainty{Variance: [][]float64{calibrated.Variance(subsample.All(outputs)...)}}, nil
+	}
 	for j := range outputs {
-		one := *p.Fit
-		if one.Ridges != nil {
-			one.Ridge, one.Ridges = one.Ridges[j], nil // The weights of the outputs with other ridges are not read.
-		}
-		if byRidge[one.Ridge] == nil {
-			if byRidge[one.Ridge], err = one.Uncertainty(ctx, x, opts...); err != nil {
-				return u, err
-			}
-		}
-		found := byRidge[one.Ridge]
-		if p.Classes != nil {
-			return Uncertainty{Variance: [][]float64{found.Variance(upTo(outputs)...)}}, nil
-		}
-		if u.Variance = append(u.Variance, found.Variance(j)); level != 0 {
-			widths, err := found.HalfWidth(j, level)
+		if u.Variance = append(u.Variance, calibrated.Variance(j)); level != 0 {
+			widths, err := calibrated.HalfWidth(j, level)
 			if err != nil {
 				return u, err
 			}

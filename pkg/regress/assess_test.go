@@ -72,7 +72,7 @@ func TestAssessmentIsThatOfSeparateFits(t *testing.T) {
 	losses := func(factor float64) []float64 {
 		sums := make([]float64, 39)
 		for i := range sums {
-			others := slices.Delete(subsample.Rows(39, 39), i, i+1)
+			others := slices.Delete(subsample.All(39), i, i+1)
 			for j, ridge := range a.Ridges {
 				m := must(Fit(t.Context(), k, subsample.Pick(x, others), subsample.Pick(y, others), factor*ridge*39/38))
 				sums[i] += math.Pow(must(m.Predict(t.Context(), x.Slice(i, i+1, 0, 2))).At(0, j)-y.At(i, j), 2)

@@ -45,7 +45,7 @@ func findCopies(ctx context.Context, a *mat.SymDense) (*copies, error) {
 	}
 	var different mat.SymDense
 	different.SubsetSym(a, firsts)
-	distinct, err := cholesky(ctx, linalg.Whole(&different), func(int, int) {})
+	distinct, err := cholesky(ctx, linalg.Whole(&different), noProgress)
 	if distinct == nil {
 		return nil, err
 	}

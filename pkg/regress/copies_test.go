@@ -28,7 +28,7 @@ func TestRepeatedPointsNeedNoEigenvectors(t *testing.T) {
 			if got := must(f.Solve(targets)); !mat.EqualApprox(got, want, 1e-10) || f.Rank() != len(r.Values) {
 				t.Errorf("%v on %d points: the weights or the rank %d are not the pseudo-inverse's", k, p, f.Rank())
 			}
-			if got := must(f.Filter(func(v float64) float64 { return 1 / v }, targets)); !mat.EqualApprox(got, want, 1e-10) {
+			if got := must(f.apply(targets, func(v float64) float64 { return 1 / v }, nil)); !mat.EqualApprox(got, want, 1e-10) {
 				t.Errorf("%v on %d points: a filter misses the pseudo-inverse", k, p)
 			}
 		}

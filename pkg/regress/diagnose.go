@@ -29,11 +29,12 @@ const (
 	Approximate
 )
 
-// A Warning tells of a fit or a prediction that is computed rightly, and is unlikely to be of use.
+// A Warning reports a fit or a prediction that is computed correctly, but is unlikely to be useful.
+// Stored trials hold its JSON form.
 type Warning struct {
-	Cause Cause
+	Cause Cause `json:"cause"`
 	// Text says what was seen, and what to do.
-	Text string
+	Text string `json:"text"`
 }
 
 // String returns the text.
@@ -61,21 +62,20 @@ func Diagnose(k kernel.Kernel, x mat.Matrix, gram mat.Symmetric, y mat.Matrix, r
 	for i := range sample {
 		sample[i] = i * points / len(sample)
 	}
-	// Each of these makes the later ones misleading.
-	for _, look := range []func() Warning{
-		func() Warning { return corner(l) },
-		func() Warning { return width(k, l, x, gram, sample) },
-		func() Warning { return intercept(gram, y, ridge, sample) },
-	} {
-		if w := look(); w.Cause != 0 {
-			if warnings = append(warnings, w); w.Cause != Corner {
-				break
-			}
-		}
+	if w := corner(l); w.Cause != 0 {
+		warnings = append(warnings, w)
+	}
+	w := width(k, l, x, gram, sample)
+	if w.Cause == 0 { // with a wrong width, the test of the intercept would mislead
+		w = intercept(gram, y, ridge, sample)
+	}
+	if w.Cause != 0 {
+		warnings = append(warnings, w)
 	}
 	return warnings
 }
 
+// corner finds a network whose head does not see all of its input.
 func corner(l *lowered.Kernel) Warning {
 	if l.Corner == nil {
 		return Warning{}
@@ -123,7 +123,7 @@ func width(k kernel.Kernel, l *lowered.Kernel, x mat.Matrix, gram mat.Symmetric,
 }
 
 // correlations returns two medians over the sampled points: of the largest
-// correlation with a point that is not a twin, and of 1 less the smallest.
+// correlation with a point that is not a copy, and of 1 less the smallest.
 func correlations(gram mat.Symmetric, sample []int) (nearest, contrast float64) {
 	roots := make([]float64, gram.SymmetricDim())
 	for i := range roots {

@@ -44,20 +44,20 @@
 // # Kernels or matrices
 //
 // [Fit] and [FitWith] take a kernel and points, and return a [Model]
-// that predicts. [Solve], [LeaveOneOut], [Assess] and [Field] take a Gram
+// that predicts. [Solve], [SolveEach], [Assess] and [Field] take a Gram
 // matrix that the caller already has, and leave it unchanged. Those four
 // take no context, and run to their end. A [kernel.Precomputed] makes a kernel of
 // such a matrix. Package model keeps a fit in a file.
 //
-// # Fits that are right and useless
+// # Warnings
 //
-// There is no intercept, and nothing is rescaled: package model chooses those, and σ. [Model.Warnings] tells of a kernel
+// A fit can be computed correctly and still be useless. This package fits no intercept and rescales
+// nothing; package model does both, and chooses σ. [Model.Warnings] reports a kernel
 // that is too narrow or too wide for the points, a head that reads one corner, and
 // targets that need centring, each with its remedy.
 //
 // # One factorisation
 //
 // All of these, and the learning curves of package curve, rest on a [Factorization].
-// Keep one to solve for many targets, for the [Nested] sets of the first p points,
-// or to apply a filter of your own to the eigenvalues.
+// Keep one to solve for many targets, or for the [Nested] sets of the first p points.
 package regress

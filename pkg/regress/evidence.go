@@ -14,7 +14,8 @@ type likelihood struct {
 	nullPower       float64   // their squares in its null space
 }
 
-// likelihood is for the points before twins were merged, which leaves the range's values and powers as they were.
+// likelihood returns that of the original points. [mergeRepeats] does not change the nonzero
+// eigenvalues or the power along them, and its scatter is the power that it moved out of the null space.
 func (p path) likelihood(outputs []int, points int, scatter *mat.Dense) likelihood {
 	l := likelihood{points: points, outputs: len(outputs), values: p.Values, power: make([]float64, len(p.Values))}
 	for _, j := range outputs {
@@ -26,7 +27,7 @@ func (p path) likelihood(outputs []int, points int, scatter *mat.Dense) likeliho
 	return l
 }
 
-// at returns the logarithm at the shift s and the best a, which is the mean of yᵀ(K + sI)⁻¹y over points and outputs.
+// at returns the log-likelihood at the shift s and the best amplitude a, which is the mean of yᵀ(K + sI)⁻¹y over points and outputs.
 func (l likelihood) at(shift float64) float64 {
 	form, logDet := l.nullPower/shift, float64(l.points-len(l.values))*math.Log(shift)
 	for k, value := range l.values {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/mat"
@@ -36,20 +35,30 @@ func Factorize(gram mat.Symmetric, ridge float64) (*Factorization, error) {
 	if err := checkMatrix(gram); err != nil {
 		return nil, err
 	}
-	return FactorizeFunc(func() (*mat.SymDense, error) {
-		memory.Reclaim(gram.SymmetricDim())
-		return linalg.Clone(gram), nil
-	}, ridge)
+	return factorize(context.Background(), cloneOf(gram), ridge, noProgress)
 }
 
 // FactorizeFunc is [Factorize] in half the memory: it takes over the matrix that
 // gram returns. It calls gram a second time, for the same values, only if the
 // matrix proves singular.
 func FactorizeFunc(gram func() (*mat.SymDense, error), ridge float64) (*Factorization, error) {
-	return factorize(context.Background(), func() (*linalg.Triangle, error) { return whole(gram()) }, ridge, func(int, int) {})
+	return factorize(context.Background(), func() (*linalg.Triangle, error) { return whole(gram()) }, ridge, noProgress)
 }
 
-func factorize(ctx context.Context, gram func() (*linalg.Triangle, error), ridge float64, progress func(done, total int)) (*Factorization, error) {
+// A triangleFunc returns a Gram matrix that the caller may overwrite.
+type triangleFunc func() (*linalg.Triangle, error)
+
+// cloneOf returns the triangleFunc that copies gram.
+func cloneOf(gram mat.Symmetric) triangleFunc {
+	return func() (*linalg.Triangle, error) {
+		memory.Reclaim(gram.SymmetricDim())
+		return linalg.Whole(linalg.Clone(gram)), nil
+	}
+}
+
+func noProgress(done, total int) {}
+
+func factorize(ctx context.Context, gram triangleFunc, ridge float64, progress func(done, total int)) (*Factorization, error) {
 	t, err := withRidge(gram, ridge)
 	if err != nil {
 		return nil, err
@@ -73,8 +82,12 @@ func factorize(ctx context.Context, gram func() (*linalg.Triangle, error), ridge
 		return fromCopies(a, c), nil
 	}
 	r, err := linalg.NewRange(a)
-	if err != nil {
-		return nil, fmt.Errorf("regress: %w%s", err, ridgeRemedy(a, ridge))
+	if indefinite, ok := errors.AsType[*linalg.IndefiniteError](err); ok {
+		least := ridge - indefinite.Least()/float64(points)
+		return nil, fmt.Errorf("regress: %w with the ridge %g; a ridge of %.2g or more would make it positive definite, "+
+			"and leave-one-out (`ridge` loo) finds the best of those", err, ridge, 2*least)
+	} else if err != nil {
+		return nil, fmt.Errorf("regress: %w", err)
 	}
 	return &Factorization{points: points, matrix: a, eigen: func() (linalg.Range, error) { return r, nil }}, nil
 }
@@ -86,23 +99,13 @@ func cholesky(ctx context.Context, t *linalg.Triangle, progress func(done, total
 	if err == nil && u.LeastEigenvalue() > rounding {
 		return fromFactor(u), nil
 	}
-	if singular := new(linalg.SingularError); err != nil && !errors.As(err, &singular) {
+	if _, singular := errors.AsType[*linalg.SingularError](err); err != nil && !singular {
 		return nil, fmt.Errorf("regress: %w", err)
 	}
 	return nil, nil
 }
 
-// ridgeRemedy names a ridge that makes a positive definite, if it has a negative eigenvalue with the present one.
-func ridgeRemedy(a mat.Symmetric, ridge float64) string {
-	values, err := linalg.Eigenvalues(a)
-	if err != nil || slices.Min(values) >= 0 {
-		return ""
-	}
-	least := ridge - slices.Min(values)/float64(len(values))
-	return fmt.Sprintf(" with the ridge %g; a ridge of %.2g or more would make it positive definite, and leave-one-out (`ridge` loo) finds the best of those", ridge, 2*least)
-}
-
-func withRidge(gram func() (*linalg.Triangle, error), ridge float64) (*linalg.Triangle, error) {
+func withRidge(gram triangleFunc, ridge float64) (*linalg.Triangle, error) {
 	t, err := gram()
 	if err != nil {
 		return nil, err
@@ -148,8 +151,8 @@ func (f *Factorization) Rank() int {
 func (f *Factorization) Singular() bool { return f.Rank() < f.points }
 
 // Leading returns the factorisation of A's first p rows and columns, which belong
-// to the first p points. Their diagonal keeps the Pλ of the whole. It costs nothing
-// unless A is singular, and not by repeated points alone.
+// to the first p points. Their diagonal keeps the Pλ of the whole. It costs nothing,
+// unless A is singular for another reason than repeated points.
 func (f *Factorization) Leading(p int) (*Factorization, error) {
 	switch {
 	case p < 1 || p > f.points:
@@ -189,14 +192,8 @@ func (f *Factorization) Root(y mat.Matrix) (*mat.Dense, error) {
 	return f.apply(y, math.Sqrt, f.factor.TransposeMul)
 }
 
-// Filter returns g(A)·y, where g acts on A's positive eigenvalues and the null
-// space goes to zero. With g(a) = 1/a it is Solve, and with (1 − exp(−ta/P))/a it
-// is Flow. The first call may cost an eigendecomposition, which later ones share.
-func (f *Factorization) Filter(g func(eigenvalue float64) float64, y mat.Matrix) (*mat.Dense, error) {
-	return f.apply(y, g, nil)
-}
-
-// apply returns g(A)·y, or lets byFactor overwrite a copy of y, if that is not nil.
+// apply returns g(A)·y, where g acts on A's positive eigenvalues and the null space goes to zero.
+// If byFactor is not nil, it computes the result in place, and no eigenvectors are needed.
 func (f *Factorization) apply(y mat.Matrix, g func(float64) float64, byFactor func(*mat.Dense)) (x *mat.Dense, err error) {
 	if err := checkTargets(f.points, y, 0); err != nil {
 		return nil, err

@@ -59,7 +59,7 @@ func TestFilterAndRoot(t *testing.T) {
 		decay.Exp(mat.DenseCopyOf(&decay))
 		want.Mul(&decay, y)
 		want.Sub(y, &want)
-		near(t, "Filter", must(f.Filter(func(v float64) float64 { return -math.Expm1(-0.1 * v) }, y)), &want, 1e-11)
+		near(t, "Filter", must(f.apply(y, func(v float64) float64 { return -math.Expm1(-0.1 * v) }, nil)), &want, 1e-11)
 
 		identity := mat.NewDiagDense(12, nil)
 		for i := range 12 {
@@ -82,7 +82,7 @@ func TestFactorizationRefusals(t *testing.T) {
 			failure(f.Leading(0)),
 			failure(f.Leading(13)),
 			failure(f.Solve(column(1, 2))),
-			failure(f.Filter(func(float64) float64 { return math.NaN() }, y)),
+			failure(f.apply(y, func(float64) float64 { return math.NaN() }, nil)),
 			failure(f.Nested(nil)),
 			failure(nested.Solve(13)),
 			failure(nested.Variance(3, []float64{1})),

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/convspectra/convspectra/internal/matrix"
 	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/pkg/kernel"
@@ -41,11 +42,12 @@ func FitFlow(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float6
 	}
 	f := &Flow{model: Model{kernel: k, x: mat.DenseCopyOf(x)}, y: mat.DenseCopyOf(y)}
 	return parallel.Await(ctx, func() (_ *Flow, err error) {
-		f.system, err = f.model.factorize(ctx, f.model.gram(ctx, opts), f.y, ridge, opts)
+		gram := f.model.diagnosing(f.model.gram(ctx, opts), f.y, ridge)
+		f.system, err = factorize(ctx, gram, ridge, matrix.Apply(opts...).Progress)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		// The eigenvectors are found here, where the caller can still be let go.
+		// Compute the eigenvectors now, while ctx can still interrupt the wait.
 		if _, err := f.system.Flow(f.y, 0); err != nil {
 			return nil, err
 		}
@@ -69,8 +71,8 @@ func (f *Flow) At(time float64) (*Model, error) {
 }
 
 // Flow returns A⁻¹·(I − exp(−tA/P))·y: the weights that gradient flow from the zero
-// function reaches at the time t ≥ 0. A finite time costs what [Factorization.Filter]
-// does, and t = +Inf is [Factorization.Solve].
+// function reaches at the time t ≥ 0. The first finite time may cost an eigendecomposition,
+// which later calls share. t = +Inf is [Factorization.Solve].
 func (f *Factorization) Flow(y mat.Matrix, time float64) (*mat.Dense, error) {
 	if err := checkTime(time); err != nil {
 		return nil, err
@@ -79,7 +81,7 @@ func (f *Factorization) Flow(y mat.Matrix, time float64) (*mat.Dense, error) {
 		return f.Solve(y)
 	}
 	rate := time / float64(f.points)
-	return f.Filter(func(a float64) float64 { return -math.Expm1(-rate*a) / a }, y)
+	return f.apply(y, func(a float64) float64 { return -math.Expm1(-rate*a) / a }, nil)
 }
 
 func checkTime(time float64) error {

@@ -1,7 +1,6 @@
 package regress
 
 import (
-	"fmt"
 	"iter"
 	"math"
 
@@ -12,48 +11,11 @@ import (
 	"github.com/convspectra/convspectra/internal/repeats"
 )
 
-// LeaveOneOut returns, for each point, its targets minus their prediction from
-// all the other points. With A = (K + PλI)⁻¹ row i is (A·y)ᵢ/Aᵢᵢ, so nothing is
-// refitted. Each of the smaller fits keeps the same Pλ on its diagonal.
-//
-// It leaves out one row at a time, so a repeated point is predicted by its copy. [Assess]
-// leaves the copies out together.
-func LeaveOneOut(gram mat.Symmetric, y mat.Matrix, ridge float64) (*mat.Dense, error) {
-	if err := checkSystem(gram, y, ridge); err != nil {
-		return nil, err
-	}
-	f, err := Factorize(gram, ridge)
-	if err != nil {
-		return nil, err
-	}
-	if f.factor == nil {
-		r, err := f.eigen()
-		if err != nil {
-			return nil, fmt.Errorf("regress: %w", err)
-		}
-		residuals := mat.DenseCopyOf(y)
-		for j, column := range newPath(r, y).residuals([]float64{0}) {
-			residuals.SetCol(j, column.RawMatrix().Data)
-		}
-		return residuals, nil
-	}
-	residuals, err := f.Solve(y)
-	if err != nil {
-		return nil, err
-	}
-	inverse := f.factor.Inverse().RawTriangular()
-	for i := range inverse.N {
-		row := inverse.Data[i*inverse.Stride+i : i*inverse.Stride+inverse.N]
-		floats.Scale(1/floats.Dot(row, row), residuals.RawRowView(i))
-	}
-	return residuals, nil
-}
-
-// mergeTwins replaces each set of m points that the kernel cannot tell apart by one point, whose
+// mergeRepeats replaces each set of m points that the kernel cannot tell apart by one point, whose
 // features and targets are √m times their means. That changes no fit, and leaving the one point
 // out leaves them all out. scatter is the rest of their squared residuals, for each set and output: the
 // sum of the targets' squared deviations from those means.
-func mergeTwins(gram mat.Symmetric, y mat.Matrix) (_ mat.Symmetric, _ mat.Matrix, sets repeats.Groups, scatter *mat.Dense) {
+func mergeRepeats(gram mat.Symmetric, y mat.Matrix) (_ mat.Symmetric, _ mat.Matrix, sets repeats.Groups, scatter *mat.Dense) {
 	points, outputs := y.Dims()
 	sets = repeats.InGram(points, gram.At)
 	scatter = mat.NewDense(len(sets), outputs, nil)
@@ -85,7 +47,8 @@ func mergeTwins(gram mat.Symmetric, y mat.Matrix) (_ mat.Symmetric, _ mat.Matrix
 	return merged, targets, sets, scatter
 }
 
-// path gives the leave-one-out residuals of every ridge. With K = V·D·Vᵀ on its
+// A path gives the leave-one-out residuals under every ridge. With A = (K + sI)⁻¹, the residual of
+// point i is (A·y)ᵢ/Aᵢᵢ, so nothing is refitted. With K = V·D·Vᵀ on its
 // range and N = I − V·Vᵀ the projector on its null space,
 //
 //	(K + sI)⁻¹ = V·(D + sI)⁻¹·Vᵀ + N/s.
@@ -114,8 +77,8 @@ func newPath(r linalg.Range, y mat.Matrix) path {
 	return p
 }
 
-// residuals yields each output's, with a row for each point and a column for each shift s = Pλ. A shift
-// of 0 gives the limit.
+// residuals yields the residuals of each output, with a row for each point and a column for each
+// shift s = Pλ. A shift of 0 gives the limit s → 0.
 func (p path) residuals(shifts []float64) iter.Seq2[int, *mat.Dense] {
 	points, outputs := p.null.Dims()
 	// inverseTimes returns V·(D + sI)⁻¹·c for each shift, or the like with another matrix for V.

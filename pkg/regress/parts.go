@@ -36,14 +36,3 @@ func (m *Model) Kernel() kernel.Kernel { return m.kernel }
 
 // Points returns the training points, which must not be changed.
 func (m *Model) Points() *mat.Dense { return m.x }
-
-// Output returns the model of output j alone, counted from 0, with that output's ridge. It keeps
-// the Rank of the whole, which is a lower bound. It panics if there is no such output.
-func (m *Model) Output(j int) *Model {
-	one := *m
-	one.Weights, one.Ridges = mat.DenseCopyOf(m.Weights.ColView(j)), nil
-	if m.Ridges != nil {
-		one.Ridge = m.Ridges[j]
-	}
-	return &one
-}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -40,22 +41,50 @@ func (s *Solution) Singular() bool {
 // Solve returns the weights for the targets y, given the Gram matrix of their
 // points and the ridge λ ≥ 0.
 func Solve(gram mat.Symmetric, y mat.Matrix, ridge float64) (*Solution, error) {
-	if err := checkSystem(gram, y, ridge); err != nil {
-		return nil, err
-	}
-	f, err := Factorize(gram, ridge)
-	if err != nil {
-		return nil, err
-	}
-	return f.solution(y, ridge)
+	return SolveEach(gram, y, []float64{ridge})
 }
 
-func (f *Factorization) solution(y mat.Matrix, ridge float64) (*Solution, error) {
-	weights, err := f.Solve(y)
-	if err != nil {
+// SolveEach is [Solve] with a ridge for each output, such as those that [Assess] finds, or with one
+// for them all. Each different ridge costs a factorisation.
+func SolveEach(gram mat.Symmetric, y mat.Matrix, ridges []float64) (*Solution, error) {
+	if err := checkMatrix(gram); err != nil {
 		return nil, err
 	}
-	return &Solution{Weights: weights, Ridge: ridge, Rank: f.Rank()}, nil
+	if err := checkTargets(gram.SymmetricDim(), y, 0); err != nil {
+		return nil, err
+	}
+	if _, outputs := y.Dims(); len(ridges) != 1 && len(ridges) != outputs {
+		return nil, fmt.Errorf("regress: there are %d ridges for %d outputs", len(ridges), outputs)
+	}
+	s, _, err := solveEach(context.Background(), cloneOf(gram), y, ridges, noProgress)
+	return s, err
+}
+
+// solveEach also returns the factorisation of the largest ridge.
+func solveEach(ctx context.Context, gram triangleFunc, y mat.Matrix, ridges []float64, progress func(done, total int)) (s *Solution, f *Factorization, err error) {
+	for _, ridge := range slices.Compact(slices.Sorted(slices.Values(ridges))) {
+		if s != nil {
+			memory.Reclaim(s.Weights.RawMatrix().Rows) // frees the factor of the previous ridge
+		}
+		if f, err = factorize(ctx, gram, ridge, progress); err != nil {
+			return nil, nil, err
+		}
+		weights, err := f.Solve(y)
+		if err != nil {
+			return nil, nil, err
+		}
+		if s == nil {
+			s = &Solution{Weights: weights, Ridge: ridge, Rank: f.Rank()}
+			continue
+		}
+		s.Ridges = slices.Clone(ridges)
+		for j := range ridges {
+			if ridges[j] == ridge {
+				s.Weights.SetCol(j, mat.Col(nil, j, weights))
+			}
+		}
+	}
+	return s, f, nil
 }
 
 // A Model is a fitted regression. Its methods may be called concurrently.
@@ -128,7 +157,7 @@ func FitWith(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, s Settings, 
 	m := &Model{kernel: k, x: mat.DenseCopyOf(x)}
 	y = mat.DenseCopyOf(y)
 	return parallel.Await(ctx, func() (*Model, error) {
-		defer memory.Reclaim(points) // or the dead factor would let as much garbage gather
+		defer memory.Reclaim(points) // otherwise the collector would still pace itself by the freed factor
 		if err := m.fit(ctx, y, s, opts); err != nil {
 			return nil, err
 		}
@@ -137,53 +166,30 @@ func FitWith(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, s Settings, 
 }
 
 // gram returns the function that computes the model's Gram matrix.
-func (m *Model) gram(ctx context.Context, opts []kernel.Option) func() (*linalg.Triangle, error) {
+func (m *Model) gram(ctx context.Context, opts []kernel.Option) triangleFunc {
 	return func() (*linalg.Triangle, error) { return gramTriangle(ctx, m.kernel, m.x, opts) }
 }
 
-// fit fills in the solution and the warnings, with one factorisation for each different ridge.
+// fit fills in the solution and the warnings.
 func (m *Model) fit(ctx context.Context, y mat.Matrix, s Settings, opts []kernel.Option) error {
 	gram, ridges, err := m.gramAndRidges(ctx, y, s, opts)
 	if err != nil {
 		return err
 	}
-	f, err := m.factorize(ctx, gram, y, slices.Min(ridges), opts)
+	gram = m.diagnosing(gram, y, slices.Min(ridges))
+	solution, f, err := solveEach(ctx, gram, y, ridges, matrix.Apply(opts...).Progress)
 	if err != nil {
 		return err
 	}
-	solution, err := f.solution(y, slices.Min(ridges))
-	if err != nil {
-		return err
-	}
-	if m.Solution = *solution; slices.Max(ridges) == m.Ridge {
-		if s.KeepFactor {
-			m.factor = f
-		}
-		return nil
-	}
-	m.Ridges = ridges
-	for _, ridge := range slices.Compact(slices.Sorted(slices.Values(ridges)))[1:] {
-		memory.Reclaim(m.x.RawMatrix().Rows)
-		f, err := factorize(ctx, gram, ridge, func(int, int) {})
-		if err != nil {
-			return err
-		}
-		weights, err := f.Solve(y)
-		if err != nil {
-			return err
-		}
-		for j := range ridges {
-			if ridges[j] == ridge {
-				m.Weights.SetCol(j, mat.Col(nil, j, weights))
-			}
-		}
+	if m.Solution = *solution; s.KeepFactor && m.Ridges == nil {
+		m.factor = f
 	}
 	return nil
 }
 
-// gramAndRidges returns a function that gives a Gram matrix to overwrite, and the ridge of each output or of all.
-// Choosing the ridges does not cost another matrix.
-func (m *Model) gramAndRidges(ctx context.Context, y mat.Matrix, s Settings, opts []kernel.Option) (gram func() (*linalg.Triangle, error), ridges []float64, err error) {
+// gramAndRidges returns the source of Gram matrices, and a ridge for each output or one for them all.
+// The matrix on which leave-one-out chooses the ridges is reused for the first factorisation.
+func (m *Model) gramAndRidges(ctx context.Context, y mat.Matrix, s Settings, opts []kernel.Option) (gram triangleFunc, ridges []float64, err error) {
 	if s.Gram == nil && s.LeaveOneOut && m.x.RawMatrix().Rows <= mostInSquare {
 		if s.Gram, err = kernel.Gram(ctx, m.kernel, m.x, opts...); err != nil {
 			return nil, nil, err
@@ -196,31 +202,32 @@ func (m *Model) gramAndRidges(ctx context.Context, y mat.Matrix, s Settings, opt
 	if !s.LeaveOneOut {
 		return fresh, []float64{s.Ridge}, nil
 	}
-	unspent, err := fresh()
+	unused, err := fresh()
 	if err != nil {
 		return nil, nil, err
 	}
-	a, err := Assess(unspent, y, s)
+	a, err := Assess(unused, y, s)
 	if err != nil {
 		return nil, nil, err
 	}
 	return func() (t *linalg.Triangle, err error) {
-		if t, unspent = unspent, nil; t == nil {
+		if t, unused = unused, nil; t == nil {
 			return fresh()
 		}
 		return t, nil
 	}, a.Ridges, nil
 }
 
-// factorize also fills in the warnings, while there is a Gram matrix to look at.
-func (m *Model) factorize(ctx context.Context, gram func() (*linalg.Triangle, error), y mat.Matrix, ridge float64, opts []kernel.Option) (*Factorization, error) {
-	return factorize(ctx, func() (*linalg.Triangle, error) {
+// diagnosing wraps gram so that its first matrix fills in the model's warnings, before it is overwritten.
+func (m *Model) diagnosing(gram triangleFunc, y mat.Matrix, ridge float64) triangleFunc {
+	var once sync.Once
+	return func() (*linalg.Triangle, error) {
 		k, err := gram()
 		if err == nil {
-			m.warnings = Diagnose(m.kernel, m.x, k, y, ridge)
+			once.Do(func() { m.warnings = Diagnose(m.kernel, m.x, k, y, ridge) })
 		}
 		return k, err
-	}, ridge, matrix.Apply(opts...).Progress)
+	}
 }
 
 // Predict returns the fitted outputs at the rows of x, of which there may be any
@@ -270,13 +277,6 @@ func checkData(x, y mat.Matrix, ridge float64) error {
 	}
 	points, _ := x.Dims()
 	return checkTargets(points, y, ridge)
-}
-
-func checkSystem(gram mat.Symmetric, y mat.Matrix, ridge float64) error {
-	if err := checkMatrix(gram); err != nil {
-		return err
-	}
-	return checkTargets(gram.SymmetricDim(), y, ridge)
 }
 
 // checkMatrix makes sure that there is a matrix, and room for a copy.

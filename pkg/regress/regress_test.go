@@ -130,8 +130,8 @@ func TestLeaveOneOutEqualsRefitting(t *testing.T) {
 		for j, residuals := range newPath(must(linalg.NewRange(gram)), y).residuals([]float64{1, float64(n) * ridge}) {
 			byEigenvalues.SetCol(j, mat.Col(nil, 1, residuals))
 		}
-		if byFactor := must(LeaveOneOut(gram, y, ridge)); !mat.EqualApprox(byFactor, want, 1e-9) || !mat.EqualApprox(byEigenvalues, want, 1e-9) {
-			r.Fatalf("got %v and %v, want %v", byFactor, byEigenvalues, want)
+		if !mat.EqualApprox(byEigenvalues, want, 1e-9) {
+			r.Fatalf("got %v, want %v", byEigenvalues, want)
 		}
 	})
 }
@@ -149,11 +149,33 @@ func TestChooseRidgeFindsTheNoise(t *testing.T) {
 	if err != nil || !(noise/2 < n*ridge && n*ridge < 2*noise) {
 		t.Fatalf("Pλ = %v, error %v", n*ridge, err)
 	}
-	if want := math.Pow(must(LeaveOneOut(gram, y, ridge)).Norm(2), 2) / (n * 200); !(math.Abs(meanSquare-want) < 1e-9) {
+	// With A = (K + PλI)⁻¹, the residuals of point i are (A·y)ᵢ/Aᵢᵢ.
+	identity := mat.NewDiagDense(n, slices.Repeat([]float64{1}, n))
+	inverse, residuals := must(Solve(gram, identity, ridge)).Weights, must(Solve(gram, y, ridge)).Weights
+	residuals.Apply(func(i, _ int, w float64) float64 { return w / inverse.At(i, i) }, residuals)
+	if want := math.Pow(residuals.Norm(2), 2) / (n * 200); !(math.Abs(meanSquare-want) < 1e-9) {
 		t.Errorf("mean square %v, want %v", meanSquare, want)
 	}
 	m := must(FitWith(t.Context(), kernel.Laplace{Alpha: 2}, x, y, Settings{LeaveOneOut: true, SharedRidge: true}))
 	near(t, "the weights", m.Weights, must(Solve(gram, y, ridge)).Weights, 1e-10)
+}
+
+func TestEachOutputIsSolvedWithItsRidge(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 5))
+	gram, y := must(kernel.Gram(t.Context(), kernel.Laplace{}, normal(rng, 9, 2))), normal(rng, 9, 3)
+	ridges := []float64{0.1, 0, 0.1}
+	s := must(SolveEach(gram, y, ridges))
+	for j, ridge := range ridges {
+		near(t, "the weights", s.Weights.ColView(j), must(Solve(gram, y.ColView(j), ridge)).Weights, 1e-12)
+	}
+	if s.Ridge != 0 || !slices.Equal(s.Ridges, ridges) {
+		t.Errorf("the ridge is %v, and the ridges are %v", s.Ridge, s.Ridges)
+	}
+	for _, bad := range [][]float64{nil, {1, 1}, {1, -1, 1}, {1, math.NaN(), 1}} {
+		if _, err := SolveEach(gram, y, bad); err == nil {
+			t.Errorf("the ridges %v are not refused", bad)
+		}
+	}
 }
 
 func TestFieldHasItsCovariance(t *testing.T) {

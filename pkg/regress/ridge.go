@@ -21,7 +21,7 @@ const ridgeSample = 2048
 type Assessment struct {
 	// Ridges has the λ of each output.
 	Ridges []float64
-	// Error is the mean over the points of the squared [LeaveOneOut] residual, summed over the outputs.
+	// Error is the mean over the points of the squared leave-one-out residual, summed over the outputs.
 	// StdErr is its standard error, with the points taken as independent.
 	Error, StdErr float64
 	// Evidence is the log marginal likelihood of the targets under a Gaussian process with the covariance a·K and
@@ -34,8 +34,8 @@ type Assessment struct {
 // matrix has full rank. If it has a clearly negative eigenvalue, it tries only the ridges that add more than twice that
 // size to the diagonal. One eigendecomposition serves them all, and the evidence too.
 //
-// Points that the kernel cannot tell apart, such as repeated rows, are left out
-// together. Each would otherwise predict its twin, and no ridge would seem best.
+// Points that the kernel cannot tell apart, such as repeated rows, are left out together.
+// Each would otherwise be predicted by its copy, and a ridge of 0 would seem best.
 //
 // Of more than 2048 points it takes that many, the same in every run. The scores are then the sample's. A chosen
 // ridge adds as much to the whole diagonal as it did to the sample's, since Pλ stands for the noise of a target.
@@ -56,7 +56,7 @@ func Assess(gram mat.Symmetric, y mat.Matrix, s Settings) (*Assessment, error) {
 		gram, y = block, subsample.Pick(y, rows)
 	}
 	points, outputs := y.Dims()
-	gram, y, sets, scatter := mergeTwins(gram, y)
+	gram, y, sets, scatter := mergeRepeats(gram, y)
 	r, shifts, err := shiftsToTry(gram)
 	if err != nil {
 		return nil, fmt.Errorf("regress: %w", err)
@@ -77,7 +77,7 @@ func Assess(gram mat.Symmetric, y mat.Matrix, s Settings) (*Assessment, error) {
 		shifts = slices.Insert(shifts, 0, 0)
 	}
 
-	// losses gathers a group's squared residuals, for each set of twins and each shift.
+	// losses gathers a group's squared residuals, for each set of repeated points and each shift.
 	losses, chosen := mat.NewDense(len(sets), len(shifts), nil), make([]float64, len(sets))
 	for j, residuals := range path.residuals(shifts) {
 		losses.Apply(func(i, k int, sum float64) float64 {
@@ -117,7 +117,7 @@ func ChooseRidge(gram mat.Symmetric, y mat.Matrix) (ridge, meanSquare float64, e
 
 // outputGroups lists the outputs that share each ridge.
 func outputGroups(outputs int, shared bool) [][]int {
-	all := subsample.Rows(outputs, outputs)
+	all := subsample.All(outputs)
 	if shared {
 		return [][]int{all}
 	}
@@ -126,13 +126,12 @@ func outputGroups(outputs int, shared bool) [][]int {
 
 // shiftsToTry diagonalises gram, and returns the positive values of Pλ to try on it, in increasing order.
 func shiftsToTry(gram mat.Symmetric) (r linalg.Range, shifts []float64, err error) {
-	r, indefinite := linalg.NewRange(gram)
+	r, err = linalg.NewRange(gram)
 	floor := 0.0
-	if indefinite != nil {
-		if r.Values, r.Vectors, err = linalg.Eigen(gram); err != nil {
-			return r, nil, err
-		}
-		floor = -2 * slices.Min(r.Values)
+	if indefinite, ok := errors.AsType[*linalg.IndefiniteError](err); ok {
+		r, floor = linalg.Range(*indefinite), -2*indefinite.Least()
+	} else if err != nil {
+		return r, nil, err
 	}
 	trace := cmp.Or(floats.Sum(r.Values), 1) // any ridge suits the zero matrix
 	for step := -12 * 8; step <= 2*8; step++ {
@@ -141,13 +140,13 @@ func shiftsToTry(gram mat.Symmetric) (r linalg.Range, shifts []float64, err erro
 		}
 	}
 	if shifts == nil {
-		return r, nil, indefinite
+		return r, nil, err
 	}
 	return r, shifts, nil
 }
 
-// leastColumn returns the first column whose sum no later one beats by more than
-// rounding, so that back ends agree.
+// leastColumn returns the column with the least sum. Of sums that differ only by rounding
+// it takes the first, so that back ends agree.
 func leastColumn(m *mat.Dense) (best int) {
 	sums := make([]float64, m.RawMatrix().Cols)
 	for i := range m.RawMatrix().Rows {

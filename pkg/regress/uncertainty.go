@@ -20,24 +20,47 @@ import (
 // calibrationPoints is the most training points whose residuals calibrate an [Uncertainty].
 const calibrationPoints = 2048
 
-// An Uncertainty puts a model's variance at some points in the units of its targets. It rests on the training points'
-// leave-one-out residuals, each divided by the standard deviation that the model gave it, noise included.
+// An Uncertainty is a model's variance at some points, calibrated to the units of its targets. The calibration
+// uses the standardised leave-one-out residuals of the training points: each residual divided by the
+// standard deviation that the model gave it, noise included.
 type Uncertainty struct {
-	variance []float64 // in the kernel's units
-	noise    float64   // Pλ
-	scores   *mat.Dense
+	outputs []*calibration // outputs with the same ridge share one
+}
+
+// A calibration holds the uncertainty under one ridge.
+type calibration struct {
+	variance []float64  // in the kernel's units
+	noise    float64    // Pλ
+	scores   *mat.Dense // the standardised residuals; only the columns of the outputs with this ridge are valid
 	singular bool
 }
 
-// Uncertainty returns that at the rows of x. It costs what [Model.Variance] does, with up to 4096 more rows.
+// Uncertainty returns the model's uncertainty at the rows of x. For each different ridge, it costs what
+// [Model.Variance] does with up to 4096 more rows.
 func (m *Model) Uncertainty(ctx context.Context, x mat.Matrix, opts ...kernel.Option) (_ *Uncertainty, err error) {
-	with := *m
-	if with.factor, err = m.factorAgain(ctx, opts); err != nil {
+	ridges := m.Ridges
+	if ridges == nil {
+		ridges = slices.Repeat([]float64{m.Ridge}, m.Weights.RawMatrix().Cols)
+	}
+	u := &Uncertainty{make([]*calibration, len(ridges))}
+	for j, ridge := range ridges {
+		if first := slices.Index(ridges, ridge); first < j {
+			u.outputs[j] = u.outputs[first]
+		} else if u.outputs[j], err = m.calibrate(ctx, ridge, x, opts); err != nil {
+			return nil, err
+		}
+	}
+	return u, nil
+}
+
+func (m *Model) calibrate(ctx context.Context, ridge float64, x mat.Matrix, opts []kernel.Option) (*calibration, error) {
+	factor, err := m.factorAt(ctx, ridge, opts)
+	if err != nil {
 		return nil, err
 	}
-	points, _ := m.Weights.Dims()
-	u := &Uncertainty{noise: float64(points) * m.Ridge, singular: with.factor.Singular()}
-	if u.variance, err = with.Variance(ctx, x, opts...); err != nil {
+	points := factor.points
+	u := &calibration{noise: float64(points) * ridge, singular: factor.Singular()}
+	if u.variance, err = m.variance(ctx, factor, x, opts); err != nil {
 		return nil, err
 	}
 	// With A = K + PλI and the weights w, a residual is wᵢ/Aᵢᵢ⁻¹, and its variance 1/Aᵢᵢ⁻¹.
@@ -50,7 +73,7 @@ func (m *Model) Uncertainty(ctx context.Context, x mat.Matrix, opts ...kernel.Op
 		for c, row := range block {
 			units.Set(row, c, 1)
 		}
-		inverse, err := with.factor.Solve(units)
+		inverse, err := factor.Solve(units)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -64,40 +87,44 @@ func (m *Model) Uncertainty(ctx context.Context, x mat.Matrix, opts ...kernel.Op
 	return u, nil
 }
 
-// Variance returns the variance of the function at each point, without the noise of a new observation.
-// The kernel's amplitude is the one under which the scaled residuals of the outputs, taken together, have a mean square of 1.
+// Variance returns the variance of the function at each point, without the noise of a new observation, and
+// averaged over the given outputs. The kernel's amplitude is the one under which an output's standardised
+// residuals have a mean square of 1.
 func (u *Uncertainty) Variance(outputs ...int) []float64 {
-	var amplitude float64
+	variance := make([]float64, len(u.outputs[0].variance))
 	for _, j := range outputs {
-		column := u.scores.ColView(j)
-		amplitude += mat.Dot(column, column) / float64(column.Len()*len(outputs))
+		scores := u.outputs[j].scores.ColView(j)
+		amplitude := mat.Dot(scores, scores) / float64(scores.Len())
+		floats.AddScaled(variance, amplitude/float64(len(outputs)), u.outputs[j].variance)
 	}
-	return floats.ScaleTo(make([]float64, len(u.variance)), amplitude, u.variance)
+	return variance
 }
 
 // HalfWidth returns, for each point, the distance from the prediction of an output within which a new observation
 // should fall with the probability level. It is the standard deviation there, noise included, times that quantile of the
-// scaled residuals, so the errors need not be Gaussian. The points must come from the distribution of the training points.
+// standardised residuals, so the errors need not be Gaussian. The points must come from the distribution of the training points.
 func (u *Uncertainty) HalfWidth(output int, level float64) ([]float64, error) {
-	scores := mat.Col(nil, output, u.scores)
+	c := u.outputs[output]
+	scores := mat.Col(nil, output, c.scores)
 	if err := CheckLevel(level, len(scores)); err != nil {
 		return nil, err
 	}
-	if u.singular {
+	if c.singular {
 		return nil, errors.New("the Gram matrix is singular, so with no ridge the fit allows for no noise and has no interval: fit with `ridge` loo")
 	}
 	for i, score := range scores {
 		scores[i] = math.Abs(score)
 	}
 	slices.Sort(scores)
-	quantile, widths := scores[quantileRank(level, len(scores))-1], make([]float64, len(u.variance))
-	for i, v := range u.variance {
-		widths[i] = quantile * math.Sqrt(v+u.noise)
+	quantile, widths := scores[quantileRank(level, len(scores))-1], make([]float64, len(c.variance))
+	for i, v := range c.variance {
+		widths[i] = quantile * math.Sqrt(v+c.noise)
 	}
 	return widths, nil
 }
 
-// quantileRank is that of conformal prediction: a new score is at most the one of that rank among n with the probability level.
+// quantileRank returns the rank that conformal prediction takes among n sorted scores: a new score is
+// at most the score of that rank with the probability level.
 func quantileRank(level float64, n int) int { return max(1, int(math.Ceil(level*float64(n+1)-1e-9))) }
 
 // CheckLevel returns an error unless so many training points can give an interval of that level.

@@ -22,21 +22,29 @@ import (
 // units; [Model.Uncertainty] puts it in theirs. The options go to [kernel.CrossBlocks].
 //
 // Without [Settings].KeepFactor, each call factorises the Gram matrix again, which costs as much as the fit.
-// If the outputs have ridges of their own, each [Model.Output] has a variance of its own. A variance that is
-// more negative than rounding makes it is an error.
+// It returns an error if the outputs have different ridges, and so different variances, or if a
+// variance is more negative than rounding can explain.
 func (m *Model) Variance(ctx context.Context, x mat.Matrix, opts ...kernel.Option) ([]float64, error) {
-	factor, err := m.factorAgain(ctx, opts)
+	if m.Ridges != nil {
+		return nil, errors.New("regress: each output has its own ridge, and so its own variance: use Model.Uncertainty")
+	}
+	factor, err := m.factorAt(ctx, m.Ridge, opts)
 	if err != nil {
 		return nil, err
 	}
-	variance, err := kernel.Diagonal(ctx, m.kernel, x, append(slices.Clip(opts), kernel.Progress(func(int, int) {}))...)
+	return m.variance(ctx, factor, x, opts)
+}
+
+// variance is [Model.Variance] with a given factorisation.
+func (m *Model) variance(ctx context.Context, factor *Factorization, x mat.Matrix, opts []kernel.Option) ([]float64, error) {
+	variance, err := kernel.Diagonal(ctx, m.kernel, x, append(slices.Clip(opts), kernel.Progress(noProgress))...)
 	if err != nil {
 		return nil, err
 	}
 	var failed error
 	err = kernel.CrossBlocks(ctx, m.kernel, x, m.x, func(top int, block *mat.Dense) {
 		failed = cmp.Or(failed, factor.condition(variance[top:top+block.RawMatrix().Rows], block, top))
-		memory.Reclaim(factor.points) // or garbage would gather to the size of the factor
+		memory.Reclaim(factor.points) // otherwise garbage would grow to the size of the factor
 	}, opts...)
 	if err = cmp.Or(err, failed); err != nil {
 		return nil, err
@@ -44,11 +52,8 @@ func (m *Model) Variance(ctx context.Context, x mat.Matrix, opts ...kernel.Optio
 	return variance, nil
 }
 
-// factorAgain returns the factor that the model kept, or else computes it.
-func (m *Model) factorAgain(ctx context.Context, opts []kernel.Option) (*Factorization, error) {
-	if m.Ridges != nil {
-		return nil, errors.New("regress: each output has its own ridge, and so its own variance: use Model.Output")
-	}
+// factorAt returns the factorisation under one of the model's ridges: the one that it kept, or else a new one.
+func (m *Model) factorAt(ctx context.Context, ridge float64, opts []kernel.Option) (*Factorization, error) {
 	if m.factor != nil {
 		return m.factor, nil
 	}
@@ -59,7 +64,7 @@ func (m *Model) factorAgain(ctx context.Context, opts []kernel.Option) (*Factori
 		return nil, err
 	}
 	return parallel.Await(ctx, func() (*Factorization, error) {
-		return factorize(ctx, m.gram(ctx, opts), m.Ridge, matrix.Apply(opts...).Progress)
+		return factorize(ctx, m.gram(ctx, opts), ridge, matrix.Apply(opts...).Progress)
 	})
 }
 

@@ -14,7 +14,7 @@ var inExplore = []mutant{
 	},
 	{
 		"interval-without-noise", "pkg/regress/uncertainty.go", "explore/02-your-data",
-		`quantile * math.Sqrt(v+u.noise)`,
+		`quantile * math.Sqrt(v+c.noise)`,
 		`quantile * math.Sqrt(v)`,
 	},
 	{
