@@ -30,7 +30,7 @@ type Batch[R any] struct {
 
 	// Key is called only if there is a store.
 	Key func(job, output int) Key
-	// Check vets a stored result.
+	// Check validates a stored result.
 	Check func(R) error
 	// Migrate brings a stored result of an earlier version up to date, in memory, or returns false
 	// to have it computed again. It is needed once the format's version is above 1. Calls do not overlap.
@@ -38,8 +38,7 @@ type Batch[R any] struct {
 	// Compute uses that many processors, and calls emit for each wanted output as soon
 	// as it is known. Several jobs may be computed at once.
 	Compute func(ctx context.Context, job, workers int, wanted []int, emit func(output int, result R) error) error
-	// Take, if it is not nil, is handed each result, stored or computed, and [Run] then keeps
-	// none. Calls may overlap.
+	// Take is handed each result, stored or computed. Calls may overlap.
 	Take func(job, output int, result R)
 }
 
@@ -47,8 +46,8 @@ type Batch[R any] struct {
 type Options struct {
 	Storage
 	Format Format
-	// Shards are dealt the jobs in turn, from a place that depends on Name, so that over many
-	// runs with a few large jobs each, the same shards do not get them all.
+	// Name is hashed to pick the shard that gets the first job; the rest follow round-robin. Over many
+	// runs with a few large jobs each, that keeps the same shards from getting them all.
 	Name string
 
 	Workers  int                   // at least 1
@@ -58,17 +57,8 @@ type Options struct {
 // A job is one of a batch, with the outputs that the store lacks.
 type job[R any] struct {
 	*Batch[R]
-	number  int
-	results []R
-	wanted  []int
-}
-
-func (j job[R]) deliver(output int, result R) {
-	if j.Take != nil {
-		j.Take(j.number, output, result)
-	} else {
-		j.results[output] = result
-	}
+	number int
+	wanted []int
 }
 
 // stored returns one output from the store, if that has it in a form that can be used.
@@ -89,17 +79,16 @@ type runner[R any] struct {
 	done, total int
 }
 
-// Run runs the batches in order, and returns the results by batch, job and output.
-// A shard ends in [ErrShardDone].
-func Run[R any](ctx context.Context, o Options, batches []Batch[R]) ([][][]R, error) {
+// Run runs the batches in order. A shard ends in [ErrShardDone].
+func Run[R any](ctx context.Context, o Options, batches []Batch[R]) error {
 	store, err := o.open(o.Format)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	r := &runner[R]{Options: o, store: store}
-	results, pending, err := r.plan(ctx, batches)
+	pending, err := r.plan(ctx, batches)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// Refuse, before any work, what could not be finished or kept.
 	var largest Batch[R]
@@ -115,56 +104,49 @@ func Run[R any](ctx context.Context, o Options, batches []Batch[R]) ([][][]R, er
 		check = memory.Reserve
 	}
 	if err := check(largest.What, largest.Bytes); err != nil {
-		return nil, err
+		return err
 	}
 	if store != nil && r.total != 0 {
 		if err := store.create(); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	r.advance(0)
 	for _, jobs := range pending {
 		if err := r.runBatch(ctx, jobs); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if o.Sharded() {
-		return nil, ErrShardDone
+		return ErrShardDone
 	}
-	return results, nil
+	return nil
 }
 
 // plan loads this shard's stored results, and lists by batch the jobs that lack some.
-func (r *runner[R]) plan(ctx context.Context, batches []Batch[R]) (results [][][]R, pending [][]job[R], err error) {
+func (r *runner[R]) plan(ctx context.Context, batches []Batch[R]) ([][]job[R], error) {
 	start := fnv.New32a()
 	_, _ = start.Write([]byte(r.Name)) // a hash does not fail
 	turn := uint64(start.Sum32())
-	results, pending = make([][][]R, len(batches)), make([][]job[R], len(batches))
+	pending := make([][]job[R], len(batches))
 	for i := range batches {
 		b := &batches[i]
-		if b.Take == nil {
-			results[i] = make([][]R, b.Count)
-		}
 		for number := range b.Count {
 			if err := ctx.Err(); err != nil {
-				return nil, nil, err
+				return nil, err
 			}
 			if turn++; r.Shards > 0 && turn%uint64(r.Shards) != uint64(r.Shard) {
 				continue
 			}
 			j := job[R]{Batch: b, number: number}
-			if b.Take == nil {
-				j.results = make([]R, b.Outputs)
-				results[i][number] = j.results
-			}
 			for output := range b.Outputs {
 				if r.store != nil {
 					result, found, err := j.stored(ctx, r.store, output)
 					if err != nil {
-						return nil, nil, err
+						return nil, err
 					}
 					if found {
-						j.deliver(output, result)
+						j.Take(j.number, output, result)
 						continue
 					}
 				}
@@ -176,7 +158,7 @@ func (r *runner[R]) plan(ctx context.Context, batches []Batch[R]) (results [][][
 			}
 		}
 	}
-	return results, pending, nil
+	return pending, nil
 }
 
 // runBatch runs as many jobs side by side as processors and memory allow, which
@@ -218,7 +200,7 @@ func (r *runner[R]) runSideBySide(ctx context.Context, jobs []job[R], width int)
 						return err
 					}
 				}
-				j.deliver(output, result)
+				j.Take(j.number, output, result)
 				r.advance(j.Work)
 				return nil
 			})

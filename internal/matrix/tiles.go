@@ -65,7 +65,7 @@ func tiledMatrix(ctx context.Context, k *lowered.Kernel, x, y *mat.Dense, part P
 		}
 	}
 	reported := false
-	_, err = jobs.Run(ctx, jobs.Options{
+	err = jobs.Run(ctx, jobs.Options{
 		Storage: s.Storage, Format: tileFormat, Name: t.name, Workers: s.Workers,
 		Progress: func(done, total int) { reported = true; s.Progress(done, total) },
 	}, []jobs.Batch[jobs.Blob]{{

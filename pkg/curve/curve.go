@@ -1,7 +1,6 @@
 package curve
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -49,9 +48,6 @@ type Curve struct {
 	sample *sample
 }
 
-// ErrRounding is wrapped by the error of [Curve.Fit] over sizes that are unresolved.
-var ErrRounding = errors.New("the error is lost in rounding")
-
 // X returns the sizes as floating-point numbers, for plots and fits.
 func (c *Curve) X() []float64 {
 	x := make([]float64, len(c.Sizes))
@@ -81,7 +77,7 @@ func (c *Curve) Fit(from, to int) (PowerLaw, error) {
 	}
 	for _, p := range c.Sizes[lo:hi] {
 		if slices.Contains(c.Unresolved, p) {
-			return PowerLaw{}, fmt.Errorf("curve: no exponent: %w at P = %d", ErrRounding, p)
+			return PowerLaw{}, fmt.Errorf("curve: no exponent: the error is lost in rounding at P = %d", p)
 		}
 	}
 	law, sensitivity, err := fitLogs(c.X()[lo:hi], c.Error[lo:hi])

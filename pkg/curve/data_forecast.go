@@ -62,7 +62,7 @@ func (d Data) Forecast(ctx context.Context, student kernel.Kernel, examples int,
 	}
 	groups, x, y, gram := d.groups(student), d.X, d.Y, d.Gram
 	if examples < rowsOf(x) {
-		groups, _ = take(shuffled(groups, rand.New(rand.NewPCG(o.Seed, 0))), examples)
+		groups = firstExamples(shuffled(groups, rand.New(rand.NewPCG(o.Seed, 0))), examples)
 		rows := slices.Concat(groups...)
 		x, y, groups = subsample.Pick(x, rows), subsample.Pick(y, rows), renumbered(groups)
 		if gram != nil {
@@ -102,7 +102,7 @@ func newForecast(gram mat.Symmetric, y mat.Matrix, groups repeats.Groups, share 
 	if len(groups) < f.Examples {
 		gram, y, f.merged = mergeRepeats(gram, y, groups)
 	}
-	if f.Modes, err = spectrum.GramModes(gram, y); err != nil {
+	if f.Modes, _, err = spectrum.GramModes(gram, y); err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -126,14 +126,7 @@ func (f *Forecast) copies() float64 {
 // Repeats count as one example with their mean target, and p shrinks in proportion. The
 // variance of their targets is added to the error. This treats all inputs as repeated equally often.
 func (f *Forecast) At(p, ridge float64) (float64, error) {
-	return f.Under(p, Conditions{Ridge: ridge})
-}
-
-// Under is [Forecast.At] with noise added to each output of the training labels, and for a
-// fit that stops early. The error is against the targets as they were given.
-func (f *Forecast) Under(p float64, c Conditions) (float64, error) {
-	fit, err := f.under(p, c)
-	return fit.heldOut, err
+	return f.errorUnder(p, Conditions{Ridge: ridge})
 }
 
 // A subsetFit is the formula at one size.
@@ -143,12 +136,19 @@ type subsetFit struct {
 	modes      spectrum.Modes // with the ridge and the noise in them
 }
 
+// errorUnder is [Forecast.At] with noise added to each output of the training labels, and for a
+// fit that stops early. The error is against the targets as they were given.
+func (f *Forecast) errorUnder(p float64, c Conditions) (float64, error) {
+	fit, err := f.under(p, c)
+	return fit.heldOut, err
+}
+
 func (f *Forecast) under(p float64, c Conditions) (fit subsetFit, _ error) {
 	n := float64(f.Examples)
 	if !(p > 0 && p < n) {
 		return fit, fmt.Errorf("curve: the spectrum of %d examples says nothing about training on %g", f.Examples, p)
 	}
-	if err := cmp.Or(Ridge{Lambda: c.Ridge}.check(), c.check()); err != nil {
+	if err := c.check(); err != nil {
 		return fit, err
 	}
 	n, p = float64(cmp.Or(f.merged.inputs, f.Examples)), p/f.copies()
@@ -189,7 +189,7 @@ func (f *Forecast) under(p float64, c Conditions) (fit subsetFit, _ error) {
 // examples is too hopeful: measure with [Data.LeaveOneOut].
 func (f *Forecast) BestRidges(ctx context.Context, o Options) ([]float64, error) {
 	return bestRidges(ctx, o, func(p, noise float64) (float64, error) {
-		return leastError(f.Modes, p/f.copies(), func(ridge float64) (float64, error) { return f.Under(p, Conditions{Ridge: ridge, Noise: noise}) })
+		return leastError(f.Modes, p/f.copies(), func(ridge float64) (float64, error) { return f.errorUnder(p, Conditions{Ridge: ridge, Noise: noise}) })
 	})
 }
 

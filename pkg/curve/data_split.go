@@ -39,14 +39,13 @@ func shuffled(groups repeats.Groups, rng *rand.Rand) repeats.Groups {
 	return result
 }
 
-// take returns the groups of the first n examples, of which the last may be cut short,
-// and the groups after those.
-func take(groups repeats.Groups, n int) (first, rest repeats.Groups) {
-	for rest = groups; n > 0 && len(rest) > 0; rest = rest[1:] {
-		first = append(first, rest[0][:min(n, len(rest[0]))])
-		n -= len(rest[0])
+// firstExamples returns the groups of the first n examples. The last group may be cut short.
+func firstExamples(groups repeats.Groups, n int) (first repeats.Groups) {
+	for ; n > 0 && len(groups) > 0; groups = groups[1:] {
+		first = append(first, groups[0][:min(n, len(groups[0]))])
+		n -= len(groups[0])
 	}
-	return first, rest
+	return first
 }
 
 // checkRepeats makes sure that a group can be left out of a training set of that size.

@@ -92,9 +92,9 @@ func TestForecastWithRepeatsWhoseTargetsDiffer(t *testing.T) {
 	f := sure(d.Forecast(t.Context(), k, 288, curve.Options{}))
 	o := curve.Options{Sizes: []int{48, 72}, Trials: 48, Noise: 0.3, Ridge: curve.Ridge{Lambda: 1e-3}}
 	c := sure(curve.Measure(t.Context(), k, d, o))
-	for j, p := range c.X() {
-		if got := sure(f.Under(p, o.Conditions(j))); math.Abs(got-c.Error[j]) > 0.15*c.Error[j] {
-			t.Errorf("P = %g: predicted %v, measured %v ± %v", p, got, c.Error[j], c.StdErr[j])
+	for j, got := range sure(f.Predict(t.Context(), o)) {
+		if math.Abs(got-c.Error[j]) > 0.15*c.Error[j] {
+			t.Errorf("P = %d: predicted %v, measured %v ± %v", o.Sizes[j], got, c.Error[j], c.StdErr[j])
 		}
 	}
 	if o.Sizes = []int{47}; !strings.Contains(fmt.Sprint(sure(f.Rough(t.Context(), o))), "needs 48 training examples") {

@@ -32,7 +32,7 @@
 //
 // An error is a difference of the teacher's values, and cannot be resolved below their
 // rounding. A trial counts such an error as 0, [Curve] lists the size as unresolved, and
-// Fit refuses it with [ErrRounding].
+// [Curve.Fit] refuses it.
 //
 // # Predictions
 //

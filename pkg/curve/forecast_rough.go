@@ -20,7 +20,7 @@ func (f *Forecast) Predict(ctx context.Context, o Options) ([]float64, error) {
 	if err != nil || len(o.Sizes) == 0 {
 		return predicted, err
 	}
-	reached, err := eachSize(ctx, o, f.Under)
+	reached, err := eachSize(ctx, o, f.errorUnder)
 	copy(predicted, reached)
 	return predicted, err
 }
@@ -78,7 +78,7 @@ func (f *Forecast) whyPoor(p float64, c Conditions) (string, error) {
 		return fmt.Sprintf("the target's mean square over %d examples is uncertain by %.0f%%; `spectrum-rows` takes more", f.Examples, 100*f.tails.stdErr), nil
 	}
 	here, err := f.under(p, c)
-	further, errFurther := f.Under(step*p, c)
+	further, errFurther := f.errorUnder(step*p, c)
 	switch {
 	case err != nil || errFurther != nil:
 		return "", cmp.Or(err, errFurther)

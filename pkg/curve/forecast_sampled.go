@@ -55,7 +55,7 @@ func SampleForecast(ctx context.Context, teacher, student kernel.Kernel, domain 
 	}
 	f = &Forecast{Examples: points}
 	if teacher == nil {
-		f.Modes, err = spectrum.GramModes(grams[0], nil)
+		f.Modes, _, err = spectrum.GramModes(grams[0], nil)
 		return f, err
 	}
 	if f.Modes, err = spectrum.GramModesFor(grams[0], grams[1]); err != nil {

@@ -2,7 +2,7 @@ package curve
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -131,7 +131,7 @@ func TestErrorsLostInRounding(t *testing.T) {
 	smooth := kernel.Laplace{Alpha: 2}
 	for _, estimator := range []Estimator{Averaged, Sampled} {
 		c := simulated(t, smooth, smooth, dataset.Cube{Dim: 1}, Options{Sizes: []int{2, 3, 64}, Estimator: estimator, Seed: 1})
-		if _, err := c.Fit(0, 0); !slices.Equal(c.Unresolved, []int{64}) || !errors.Is(err, ErrRounding) {
+		if _, err := c.Fit(0, 0); !slices.Equal(c.Unresolved, []int{64}) || !strings.Contains(fmt.Sprint(err), "lost in rounding") {
 			t.Errorf("%v: the errors %v are unresolved at %v, and the fit says %v", estimator, c.Error, c.Unresolved, err)
 		}
 		if _, err := c.Fit(0, 3); err != nil {

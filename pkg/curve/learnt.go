@@ -75,11 +75,6 @@ func SimulateModes(ctx context.Context, student kernel.Kernel, domain dataset.Sa
 	if len(modes) == 0 {
 		return nil, errors.New("curve: there are no modes to measure")
 	}
-	if domain != nil && domain.Dims() > 0 {
-		if _, err := dataset.KernelOn(student, domain); err != nil {
-			return nil, fmt.Errorf("curve: the student: %w", err)
-		}
-	}
 	o.Noise, o.Estimator = 0, Averaged
 	e, err := newExperiment([]Pair{{Teacher: student, Student: student}}, domain, []float64{o.end()}, o)
 	if err != nil {

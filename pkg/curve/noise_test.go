@@ -129,14 +129,14 @@ func TestForecastUnderNoiseAndTime(t *testing.T) {
 		forecast := must(NewForecast(must(kernel.Gram(t.Context(), student, x)), y))
 		o := Options{Sizes: []int{size}, Noise: 0.3, Ridge: Ridge{Lambda: 1e-3}, Trials: 100, Seed: 1}
 		for k, measured := range must(MeasureOverTime(t.Context(), student, Data{X: x, Y: y}, times, o)) {
-			got := must(forecast.Under(size, Conditions{Ridge: 1e-3, Noise: o.Noise, Time: times[k]}))
+			got := must(forecast.errorUnder(size, Conditions{Ridge: 1e-3, Noise: o.Noise, Time: times[k]}))
 			if want := measured.Error[0]; math.Abs(got-want) > 0.05*want+min(3*measured.StdErr[0], 0.1*want) {
 				t.Errorf("%T at time %v: predicted %v, measured %v ± %v", student, times[k], got, want, measured.StdErr[0])
 			}
 		}
 		best := must(forecast.BestRidges(t.Context(), o))[0]
 		at := func(ridge float64) float64 {
-			return must(forecast.Under(size, Conditions{Ridge: ridge, Noise: o.Noise}))
+			return must(forecast.errorUnder(size, Conditions{Ridge: ridge, Noise: o.Noise}))
 		}
 		if at(best) >= min(at(1.05*best), at(best/1.05)) {
 			t.Errorf("%T: %v is not the best ridge", student, best)

@@ -49,18 +49,17 @@ func run(ctx context.Context, o Options, m measurement) ([]*Curve, error) {
 		options.Name = fmt.Sprint(definitions)
 	}
 	var batches []jobs.Batch[result]
-	for stage := range o.Stages {
-		batches = append(batches, m.batch(o, stage, definitions))
-	}
-	results, err := jobs.Run(ctx, options, batches)
-	if err != nil {
-		return nil, err
-	}
 	var trials []finished
 	for i, stage := range o.Stages {
-		for _, r := range results[i] {
-			trials = append(trials, finished{stage.TestPoints, r})
+		batch, first := m.batch(o, i, definitions), len(trials)
+		batch.Take = func(number, curve int, r result) { trials[first+number].results[curve] = r }
+		batches = append(batches, batch)
+		for range stage.Trials {
+			trials = append(trials, finished{stage.TestPoints, make([]result, m.count)})
 		}
+	}
+	if err := jobs.Run(ctx, options, batches); err != nil {
+		return nil, err
 	}
 	curves := make([]*Curve, m.count)
 	for i := range curves {

@@ -21,8 +21,8 @@ type Pair struct {
 }
 
 // Simulate measures the learning curve of a student kernel on targets drawn
-// from a teacher kernel, with points from domain. For a shard it returns no
-// curve.
+// from a teacher kernel, with points from domain. A shard returns no curve,
+// and ends in [kernel.ErrShardDone].
 func Simulate(ctx context.Context, teacher, student kernel.Kernel, domain dataset.Sampler, o Options) (*Curve, error) {
 	curves, err := SimulateAll(ctx, []Pair{{Teacher: teacher, Student: student}}, domain, o)
 	if err != nil {
@@ -85,13 +85,13 @@ func newExperiment(pairs []Pair, domain dataset.Sampler, times []float64, o Opti
 	}
 	e := &experiment{domain: domain, estimator: o.Estimator, room: keptBytes}
 	for _, pair := range pairs {
-		teacher, err := e.index(pair.Teacher)
-		if err != nil {
-			return nil, fmt.Errorf("curve: the teacher: %w", err)
-		}
 		student, err := e.index(pair.Student)
 		if err != nil {
 			return nil, fmt.Errorf("curve: the student: %w", err)
+		}
+		teacher, err := e.index(pair.Teacher)
+		if err != nil {
+			return nil, fmt.Errorf("curve: the teacher: %w", err)
 		}
 		for _, time := range times {
 			e.teacher, e.student, e.time = append(e.teacher, teacher), append(e.student, student), append(e.time, time)

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/mat"
 )
 
 type decoded struct {
@@ -66,5 +68,12 @@ func TestRowsByName(t *testing.T) {
 		if _, err := table.Column(name); err == nil {
 			t.Errorf("the column %q gave numbers", name)
 		}
+	}
+}
+
+func TestRowsOfAMatrixByValue(t *testing.T) {
+	table := &Table{Columns: []string{"a", "b"}, Matrix: mat.NewDense(3, 2, []float64{1, 2, 3, 4, 1, 6})}
+	if got, err := table.Where("a", 1.0).Column("b"); err != nil || fmt.Sprint(got) != "[2 6]" {
+		t.Errorf("got %v (%v), want [2 6]", got, err)
 	}
 }

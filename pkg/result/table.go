@@ -78,8 +78,19 @@ func (t *Table) Column(name string) (values []float64, err error) {
 
 // Where returns the rows that have a value in a column, such as those of one student.
 func (t *Table) Where(column string, value any) *Table {
-	j := slices.Index(t.Columns, column)
-	return &Table{Columns: t.Columns, Rows: slices.DeleteFunc(slices.Clone(t.Rows), func(row []any) bool { return j < 0 || row[j] != value })}
+	found, key := &Table{Columns: t.Columns}, slices.Index(t.Columns, column)
+	rows, columns := t.Dims()
+	for i := range rows {
+		if key < 0 || t.Cell(i, key) != value {
+			continue
+		}
+		row := make([]any, columns)
+		for j := range row {
+			row[j] = t.Cell(i, j)
+		}
+		found.Rows = append(found.Rows, row)
+	}
+	return found
 }
 
 // WriteNPY writes the cells as a NumPy array of float64, with NaN for an empty one.

@@ -35,27 +35,27 @@ func Gram(k mat.Symmetric) ([]float64, error) {
 // columns add up; it may be nil. Eigenvalues that rounding can account for, even
 // in a matrix that was saved with few digits, are left out, and the power along
 // their eigenvectors is unlearnable. The total power is the mean over the points
-// of |y|².
-func GramModes(k mat.Symmetric, y mat.Matrix) (Modes, error) {
+// of |y|². The columns of vectors are the eigenvectors of the listed modes; it is
+// nil if there are none.
+func GramModes(k mat.Symmetric, y mat.Matrix) (m Modes, vectors *mat.Dense, err error) {
 	n, err := gramOrder(k, 4)
 	if err != nil {
-		return Modes{}, err
+		return Modes{}, nil, err
 	}
 	if y == nil {
 		y = mat.NewDense(n, 1, nil)
 	}
 	if rows, _ := y.Dims(); rows != n {
-		return Modes{}, fmt.Errorf("spectrum: the targets have %d rows for %d points", rows, n)
+		return Modes{}, nil, fmt.Errorf("spectrum: the targets have %d rows for %d points", rows, n)
 	}
 	if err := finite.Check("spectrum: the targets", y); err != nil {
-		return Modes{}, err
+		return Modes{}, nil, err
 	}
 	r, err := linalg.RoundedRange(k)
 	if err != nil {
-		return Modes{}, fmt.Errorf("spectrum: the Gram matrix: %w", err)
+		return Modes{}, nil, fmt.Errorf("spectrum: the Gram matrix: %w", err)
 	}
 
-	var m Modes
 	residual := mat.DenseCopyOf(y)
 	if len(r.Values) > 0 {
 		c := linalg.Product(r.Vectors.T(), residual)
@@ -69,7 +69,7 @@ func GramModes(k mat.Symmetric, y mat.Matrix) (Modes, error) {
 		data := residual.RawMatrix().Data
 		m.Unlearnable = floats.Dot(data, data) / float64(n)
 	}
-	return m, m.Validate()
+	return m, r.Vectors, m.Validate()
 }
 
 // GramModesFor is [GramModes] for targets that are a Gaussian field with the given covariance, such as

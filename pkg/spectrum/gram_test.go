@@ -29,7 +29,7 @@ func TestGramOfASingularKernel(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := GramModes(k, y)
+	m, _, err := GramModes(k, y)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,10 +53,10 @@ func TestGramScalesByTheNumberOfPoints(t *testing.T) {
 	if err != nil || !floats.EqualApprox(values, []float64{2, 1}, 1e-15) {
 		t.Errorf("got %v, %v", values, err)
 	}
-	if m, err := GramModes(k, nil); err != nil || m.Count() != 2 || m.Power() != 0 {
+	if m, _, err := GramModes(k, nil); err != nil || m.Count() != 2 || m.Power() != 0 {
 		t.Errorf("without targets: got %+v, %v", m, err)
 	}
-	if m, err := GramModes(mat.NewSymDense(2, nil), mat.NewVecDense(2, []float64{1, 3})); err != nil || m.Count() != 0 || m.Unlearnable != 5 {
+	if m, _, err := GramModes(mat.NewSymDense(2, nil), mat.NewVecDense(2, []float64{1, 3})); err != nil || m.Count() != 0 || m.Unlearnable != 5 {
 		t.Errorf("for the zero kernel: got %+v, %v", m, err)
 	}
 }
@@ -75,7 +75,7 @@ func TestGramRefusals(t *testing.T) {
 		{identity, mat.NewVecDense(2, []float64{0, math.Inf(1)}), "row 2, column 1"},
 		{mat.NewDiagDense(1<<21, nil), nil, "2097152 points"},
 	} {
-		if _, err := GramModes(r.k, r.y); err == nil || !strings.Contains(err.Error(), r.phrase) {
+		if _, _, err := GramModes(r.k, r.y); err == nil || !strings.Contains(err.Error(), r.phrase) {
 			t.Errorf("got %v, want %q", err, r.phrase)
 		}
 	}

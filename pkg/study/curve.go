@@ -46,6 +46,9 @@ func Curve(ctx context.Context, q CurveRequest, options Options) (*Result, error
 	if err != nil {
 		return nil, err
 	}
+	if last := slices.Max(c.options.Sizes); len(q.Extrapolate) > 0 && slices.Min(q.Extrapolate) <= last {
+		return nil, badRequest("`extrapolate` %d: the curve is measured up to P = %d, so give larger sizes", slices.Min(q.Extrapolate), last)
+	}
 	if err := r.begin(); err != nil {
 		return nil, err
 	}

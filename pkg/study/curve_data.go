@@ -26,7 +26,7 @@ func (c *curves) newDataProblem() (*dataProblem, error) {
 	if err := c.checkSpecs("student", c.Students...); err != nil {
 		return nil, err
 	}
-	e, err := c.task(c.Data, model.Settings{Kernels: c.Students, Classify: c.Classify, Standardize: c.Standardize, Center: c.Center}, c.SpectrumRows)
+	e, err := c.task(c.Data, model.Settings{Kernels: c.Students, Classify: c.Classify, Standardize: c.Standardize, Center: c.Center})
 	if err != nil {
 		return nil, err
 	}

@@ -31,8 +31,6 @@ func (c *curves) checkOutlook() error {
 		return badRequest("`goal` must be an error above 0, not %v", *c.Goal)
 	case c.Goal != nil && c.ErrorRate && *c.Goal >= 1:
 		return badRequest("`goal` %v: an error rate is a share below 1, such as 0.05 for 5%%", *c.Goal)
-	case len(c.Extrapolate) > 0 && slices.Min(c.Extrapolate) <= last:
-		return badRequest("`extrapolate` %d: the curve is measured up to P = %d, so give larger sizes", slices.Min(c.Extrapolate), last)
 	case last < 4*first:
 		return badRequest("`extrapolate` and `goal` need sizes that span a factor of 4, and these go from %d to %d", first, last)
 	case last < 4*c.classes:

@@ -49,10 +49,11 @@ func (c *curves) plot() Figure {
 }
 
 func (c *curves) title() string {
+	title := literal(c.problem.title())
 	if c.Noise > 0 {
-		return fmt.Sprintf("%s, noise %g", c.problem.title(), c.Noise)
+		title += fmt.Sprintf(", noise %g", c.Noise)
 	}
-	return c.problem.title()
+	return title
 }
 
 // againstTime has a trace for each student and size, whose end of training is a level line.

@@ -93,6 +93,8 @@ func (q *CurveRequest) check(o Options) error {
 	switch {
 	case q.Estimator != "" && !q.sampled() && q.Estimator != curve.Averaged.String():
 		return badRequest("`estimator` must be averaged or sampled, not %q", q.Estimator)
+	case q.SpectrumRows < 0:
+		return errNegativeRows
 	case q.bestRidge() && onData:
 		return badRequest("`ridge` best would choose from the test rows' targets too; on data use `ridge` loo, with which each fit chooses from its own training rows")
 	case q.leaveOneOut() && !onData:

@@ -27,12 +27,6 @@ func (c *curves) newTeacherProblem() (_ *teacherProblem, err error) {
 		return nil, err
 	}
 	c.Domain, c.Dim, c.Zeta = p.domain.name, p.domain.dim, p.domain.zeta
-	if last := slices.Max(c.options.Sizes); len(c.Extrapolate) > 0 && slices.Min(c.Extrapolate) <= last {
-		return nil, badRequest("`extrapolate` %d: the curve is measured up to P = %d, so give larger sizes", slices.Min(c.Extrapolate), last)
-	}
-	if c.SpectrumRows < 0 {
-		return nil, badRequest("`spectrum-rows` cannot be negative")
-	}
 	teacher, err := c.kernelOnDomain(p.domain, "teacher", c.Teacher)
 	if err != nil {
 		return nil, err

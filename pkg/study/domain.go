@@ -127,7 +127,10 @@ func (r *run) sizesOfShape(spheres bool, dim, zeta int) (_, _ int, err error) {
 
 const defaultZeta = 3
 
-var errNeedsData = badRequest("the settings that describe data, such as `target` and `classify`, need `data`")
+var (
+	errNeedsData    = badRequest("the settings that describe data, such as `target` and `classify`, need `data`")
+	errNegativeRows = badRequest("`spectrum-rows` cannot be negative")
+)
 
 // isZero reports whether all the values are those of fields that were left out.
 func isZero(values ...any) bool {

@@ -73,6 +73,8 @@ func Spectrum(ctx context.Context, q SpectrumRequest, o Options) (*Result, error
 		return nil, badRequest("give a kernel with `kernel`")
 	case onData && !isZero(q.K, q.Patterns, q.Distance, q.From, q.Zeta, q.Dim, q.Domain):
 		return nil, badRequest("`data` takes the place of `k`, `pattern`, `distance`, `from`, `zeta`, `dim` and `domain`")
+	case q.SpectrumRows < 0:
+		return nil, errNegativeRows
 	case o.Store != "":
 		return nil, badRequest("a spectrum keeps nothing in `store`")
 	case o.OnlyNumbers && len(q.Kernels) > 1:

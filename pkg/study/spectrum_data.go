@@ -18,10 +18,7 @@ import (
 const maxSpectrumRows = 4096
 
 // task reads the examples of a spectrum or a curve, and says where their targets are. Each of its kernels must suit them.
-func (r *run) task(data Source, how model.Settings, spectrumRows int) (examples, error) {
-	if spectrumRows < 0 {
-		return examples{}, badRequest("`spectrum-rows` cannot be negative")
-	}
+func (r *run) task(data Source, how model.Settings) (examples, error) {
 	if err := r.checkTargets(data); err != nil {
 		return examples{}, err
 	}
@@ -59,7 +56,7 @@ func (r *run) settle(e examples, given []string, candidates []model.Candidate) (
 // onData diagonalises the Gram matrix of each kernel, as [Fit] would complete it.
 func (q SpectrumRequest) onData(ctx context.Context, r *run) (*Result, error) {
 	how := model.Settings{Kernels: q.Kernels, Classify: q.Classify, Standardize: q.Standardize, Center: q.Center}
-	e, err := r.task(q.Data, how, q.SpectrumRows)
+	e, err := r.task(q.Data, how)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +79,7 @@ func (q SpectrumRequest) onData(ctx context.Context, r *run) (*Result, error) {
 	rows := subsample.Rows(n, q.SpectrumRows)
 	report := gramReport{title: fmt.Sprintf("%s, %d examples", filepath.Base(q.Data.name()), q.SpectrumRows), kernels: labels}
 	vectors := vectorReport{set: e.set, shape: cmp.Or(r.shape, e.set.Shape), first: q.Data.Offset + 1, rows: rows, kernels: labels}
-	for i, c := range candidates {
+	for _, c := range candidates {
 		x, err := e.Inputs(c)
 		if err != nil {
 			return nil, err
@@ -91,17 +88,12 @@ func (q SpectrumRequest) onData(ctx context.Context, r *run) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		modes, err := spectrum.GramModes(gram, subsample.Pick(e.Y, rows))
-		if err == nil && q.Vectors {
-			err = vectors.add(gram, modes)
-		}
+		modes, basis, err := spectrum.GramModes(gram, subsample.Pick(e.Y, rows))
 		if err != nil {
 			return nil, err
 		}
-		if rank := len(modes.List); rank < q.SpectrumRows {
-			r.notef("singular", "%s: the Gram matrix has rank %d of %d; the other eigenvalues are lost in rounding, and have no row", labels[i], rank, q.SpectrumRows)
-		}
-		report.modes = append(report.modes, modes)
+		report.add(r, modes, q.SpectrumRows)
+		vectors.add(basis, modes)
 	}
 	res := Result{Table: report.table(), Request: q, draw: report.plot}
 	if q.Vectors {
@@ -115,6 +107,14 @@ type gramReport struct {
 	title   string
 	kernels []string
 	modes   []spectrum.Modes
+}
+
+// add takes the modes of the next kernel, whose Gram matrix has the given order, and notes if some are missing.
+func (r *gramReport) add(notes *run, modes spectrum.Modes, order int) {
+	if rank := len(modes.List); rank < order {
+		notes.notef("singular", "%s: the Gram matrix has rank %d of %d; the other eigenvalues are 0 or lost in rounding, and have no row", r.kernels[len(r.modes)], rank, order)
+	}
+	r.modes = append(r.modes, modes)
 }
 
 // cumulative returns the share of the targets' power in the first mode, the first two, and so on.

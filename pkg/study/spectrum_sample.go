@@ -46,10 +46,7 @@ func (q SpectrumRequest) onSample(ctx context.Context, r *run) (*Result, error) 
 		if err != nil {
 			return nil, in(report.kernels[i], err)
 		}
-		if rank := len(f.Modes.List); rank < q.Sample {
-			r.notef("singular", "%s: the Gram matrix has rank %d of %d; the other eigenvalues are 0 or lost in rounding, and have no row", report.kernels[i], rank, q.Sample)
-		}
-		report.modes = append(report.modes, f.Modes)
+		report.add(r, f.Modes, q.Sample)
 	}
 	r.sayf("done", "these are the eigenvalues of %s; the leading ones estimate the domain's, and the last do not", report.title)
 	q.Domain, q.Dim, q.Zeta = d.name, d.dim, d.zeta

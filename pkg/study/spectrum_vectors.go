@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/convspectra/convspectra/internal/linalg"
 	"github.com/convspectra/convspectra/internal/subsample"
 	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/figure"
@@ -36,21 +35,16 @@ type eigenvector struct {
 }
 
 // add takes the next kernel's vectors. Each has length 1, and its largest entry is positive.
-func (r *vectorReport) add(gram mat.Symmetric, modes spectrum.Modes) error {
-	_, all, err := linalg.Eigen(gram)
-	if err != nil {
-		return err
-	}
+func (r *vectorReport) add(basis *mat.Dense, modes spectrum.Modes) {
 	var leading []eigenvector
 	for k, mode := range modes.List[:min(leadingVectors, len(modes.List))] {
-		v := mat.Col(nil, k, all)
+		v := mat.Col(nil, k, basis)
 		if floats.Max(v) < -floats.Min(v) {
 			floats.Scale(-1, v)
 		}
 		leading = append(leading, eigenvector{v, mode.Power / cmp.Or(modes.Power(), 1)})
 	}
 	r.vectors = append(r.vectors, leading)
-	return nil
 }
 
 func (r vectorReport) table() *result.Table {

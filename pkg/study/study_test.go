@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/convspectra/convspectra/pkg/dataset"
+	"github.com/convspectra/convspectra/pkg/figure"
 	"github.com/convspectra/convspectra/pkg/model"
 	"github.com/convspectra/convspectra/pkg/result"
 	"github.com/convspectra/convspectra/pkg/study"
@@ -166,5 +167,13 @@ func TestBadRequestsAndBadArrays(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), phrase) || strings.Contains(err.Error(), "--") || errors.Is(err, study.ErrBadRequest) != c.inRequest {
 			t.Errorf("%s: got the error %v", phrase, err)
 		}
+	}
+}
+
+func TestFileNameInACurveTitleHasNoSubscript(t *testing.T) {
+	q := study.CurveRequest{Students: []string{"fc:sigma=3"}, Data: study.Source{Path: "UCI_wine.csv", Set: examples(4, 30)}, Sizes: []int{4, 8}}
+	plot := must(study.Curve(t.Context(), q, study.Options{})).Figure().(*figure.Plot)
+	if title := plot.Gonum().Title.Text; !strings.HasPrefix(title, `UCI\_wine.csv`) {
+		t.Errorf("the underscore is not escaped in %q", title)
 	}
 }

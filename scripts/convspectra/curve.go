@@ -68,7 +68,7 @@ type dataFlags struct {
 }
 
 func (f *curveCommand) run(ctx context.Context, c *console) error {
-	out, err := c.output(f.Output, plotFormats)
+	out, err := c.output("-o", f.Output, plotFormats)
 	if err != nil {
 		return err
 	}

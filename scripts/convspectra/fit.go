@@ -48,7 +48,7 @@ func (f *fitCommand) run(ctx context.Context, c *console) error {
 	case f.Test == "" && f.Output != nil:
 		return usagef("-o writes predictions, which need --test")
 	}
-	out, err := c.output(f.Output, tableFormats)
+	out, err := c.output("-o", f.Output, tableFormats)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func (*gramCommand) Help() string {
 }
 
 func (g *gramCommand) run(ctx context.Context, c *console) error {
-	out, err := c.output(g.Output, tableFormats)
+	out, err := c.output("-o", g.Output, tableFormats)
 	if err != nil {
 		return err
 	}

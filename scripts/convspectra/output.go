@@ -19,10 +19,6 @@ var (
 	plotFormats  = []string{"csv", "tsv", "npy", "json", "png", "svg", "pdf"}
 )
 
-func formatOf(path string) string {
-	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
-}
-
 // An output is the destination of a result: standard output, or a file.
 type output struct {
 	console      *console
@@ -32,9 +28,9 @@ type output struct {
 // outputs are the destinations that -o names.
 type outputs []output
 
-// output checks the values of -o, so that no work is spent on a result that
+// output checks the paths that a flag such as -o names, so that no work is spent on a result that
 // cannot be saved. No path means CSV on standard output.
-func (c *console) output(paths, formats []string) (outputs, error) {
+func (c *console) output(flag string, paths, formats []string) (outputs, error) {
 	if len(paths) == 0 {
 		paths = []string{"-"}
 	}
@@ -42,9 +38,9 @@ func (c *console) output(paths, formats []string) (outputs, error) {
 	for _, path := range paths {
 		o := output{console: c, format: "csv"}
 		if path != "" && path != "-" {
-			o = output{console: c, path: path, format: formatOf(path)}
+			o = output{console: c, path: path, format: strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))}
 			if !slices.Contains(formats, o.format) {
-				return nil, usagef("-o %s: the extension picks the format, and must be one of .%s", path, strings.Join(formats, ", ."))
+				return nil, usagef("%s %s: the extension picks the format, and must be one of .%s", flag, path, strings.Join(formats, ", ."))
 			}
 			if err := atomicfile.Check(path); err != nil {
 				return nil, err
@@ -62,10 +58,7 @@ func (c *console) secondOutput(flag, path string, formats []string, first output
 	if path == "" {
 		return nil, nil
 	}
-	if path != "-" && !slices.Contains(formats, formatOf(path)) {
-		return nil, usagef("%s %s: the extension picks the format, and must be one of .%s", flag, path, strings.Join(formats, ", ."))
-	}
-	out, err := c.output([]string{path}, formats)
+	out, err := c.output(flag, []string{path}, formats)
 	if err == nil && slices.Contains(first, out[0]) {
 		err = usagef("%s %s: the main table goes there; give each table a file of its own", flag, path)
 	}

@@ -34,7 +34,7 @@ its kernel, scaling and labels, and the --target, --ignore and --classes of its 
 }
 
 func (f *predictCommand) run(ctx context.Context, c *console) error {
-	out, err := c.output(f.Output, tableFormats)
+	out, err := c.output("-o", f.Output, tableFormats)
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ type spectrumDataFlags struct {
 }
 
 func (s *spectrumCommand) run(ctx context.Context, c *console) error {
-	out, err := c.output(s.Output, plotFormats)
+	out, err := c.output("-o", s.Output, plotFormats)
 	if err != nil {
 		return err
 	}
