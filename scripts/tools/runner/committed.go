@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/convspectra/convspectra/scripts/tools/internal/claims"
+	"github.com/convspectra/convspectra/scripts/tools/internal/ipynb"
 )
 
 // update stores the outputs of the notebooks that passed, and writes the page
@@ -49,6 +50,9 @@ func check(root string, jobs []*job, list claims.List) []error {
 			continue
 		}
 		s.failures = checkStored(s.notebook, root)
+		if n := slices.IndexFunc(s.notebook.Code(), func(c *ipynb.Cell) bool { return c.Count != nil }); n >= 0 {
+			s.failures = append(s.failures, fmt.Errorf("cell %d has an execution count, and so looks as if it had been run; --update removes it", n+1))
+		}
 		if s.failures == nil && !slices.EqualFunc(s.tally.Claims, jobs[i].tally.Claims, sameVerdict) {
 			s.failures = []error{errors.New("its stored verdicts are out of date; --update stores the new ones")}
 		}

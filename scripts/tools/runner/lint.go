@@ -71,7 +71,7 @@ func pathIn(cell *ipynb.Cell, root string) string {
 var cellID = regexp.MustCompile(`^[\w-]{1,64}$`)
 
 // checkStored returns the faults of a stored notebook. It must be valid, and hold
-// the outputs of a clean run and no execution counts.
+// the outputs of a clean run.
 func checkStored(n *ipynb.Notebook, root string) []error {
 	var faults []error
 	if spec, _ := n.Metadata["kernelspec"].(map[string]any); spec["name"] != "gonb" || spec["display_name"] == nil {
@@ -89,9 +89,6 @@ func checkStored(n *ipynb.Notebook, root string) []error {
 		ids[cell.ID] = true
 	}
 	for i, cell := range n.Code() {
-		if cell.Count != nil {
-			return append(faults, fmt.Errorf("cell %d has an execution count, and so looks as if it had been run; --update removes it", i+1))
-		}
 		if len(cell.Outputs) == 0 && mainLine.MatchString(string(cell.Source)) || failure(cell) != "" {
 			return append(faults, fmt.Errorf("cell %d lacks the outputs of a clean run; --update stores them", i+1))
 		}

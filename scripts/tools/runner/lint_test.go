@@ -49,7 +49,6 @@ func TestCommittable(t *testing.T) {
 		`id ""`:        func(n *ipynb.Notebook) { n.Cells[1].ID = "" },
 		"nbformat 4.4": func(n *ipynb.Notebook) { n.Minor = 4 },
 		"cell 1 lacks": func(n *ipynb.Notebook) { n.Cells[1].Source = "%%\nnb.Start()" },
-		"has an exec":  func(n *ipynb.Notebook) { n.Cells[1].Count = new(1) },
 		"a clean run":  func(n *ipynb.Notebook) { n.Cells[1].Outputs = []*ipynb.Output{{Type: "error"}} },
 		"/home/me":     func(n *ipynb.Notebook) { n.Cells[1].Outputs = []*ipynb.Output{{Type: "stream", Text: "/home/me"}} },
 	} {

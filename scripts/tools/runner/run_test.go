@@ -78,8 +78,11 @@ func TestLifeOfANotebook(t *testing.T) {
 
 	p.Check, p.Stored = false, true
 	p.passes("5 checks")
+	p.write("notebooks/part/good.ipynb", executed) // With execution counts, as Jupyter saves it.
+	p.passes("5 checks")
 
 	p.Check, p.Stored = true, false
+	p.fails("cell 1 has an execution count")
 	p.write("notebooks/part/good.ipynb", strings.Replace(stored, `Holds(\"So it is.\")`, `Holds(\"Yes.\")`, 1))
 	p.fails("stored verdicts are out of date", "docs/claims.md is out of date", "| Yes. |")
 }
