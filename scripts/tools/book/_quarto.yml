@@ -29,14 +29,16 @@ website:
           - docs/claims.md
           - docs/errata.md
           - docs/figures.md
-          - docs/networks.md
-          - docs/hypercube.md
           - docs/cli.md
           - docs/python.md
+          - docs/conventions.md
+          - docs/networks.md
+          - docs/spectra.md
+          - docs/curves.md
+          - docs/hypercube.md
           - docs/data.md
           - docs/fit.md
           - docs/forecasts.md
-          - docs/conventions.md
           - docs/accuracy.md
           - docs/performance.md
           - docs/clusters.md
