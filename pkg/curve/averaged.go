@@ -21,11 +21,12 @@ import (
 //
 //	K_T(z,z) − 2·w·k_T(z) + wᵀ·K_T·w + σ²·|w|²,
 //
-// with noise of variance σ² on the labels. Stopping early changes only w. The teacher's Gram matrix is never factorised.
+// with noise of variance σ² on the labels. Stopping early changes only w. The teacher's
+// Gram matrix is never factorised.
 
-// keptBytes bounds the teachers' matrices that a trial keeps for later pairs.
+// defaultCacheBytes bounds the teachers' matrices that a trial keeps for later pairs.
 // Those that do not fit are formed again.
-const keptBytes = 2 << 30
+const defaultCacheBytes = 2 << 30
 
 // matrices are the values of one kernel on the points of a trial.
 type matrices struct {
@@ -40,7 +41,7 @@ func matricesBytes(t trial) float64 {
 }
 
 // keptLimit returns the number of kernels whose matrices may be kept.
-func (e *experiment) keptLimit(t trial) int { return max(1, int(e.room/matricesBytes(t))) }
+func (e *experiment) keptLimit(t trial) int { return max(1, int(e.cacheBytes/matricesBytes(t))) }
 
 func (e *experiment) averagedBytes(t trial) float64 {
 	teachers := map[int]bool{}
@@ -67,7 +68,7 @@ type averagedTrial struct {
 	trial
 	train, test *mat.Dense
 	kept        map[int]matrices
-	uses        []int // by kernel: those still to come, as a student or as the teacher of another
+	uses        []int // by kernel: how many uses are still to come, as a student or as a teacher
 }
 
 func (e *experiment) averaged(ctx context.Context, t trial, wanted []int, emit func(int, result) error) (err error) {
@@ -93,7 +94,9 @@ func (e *experiment) averaged(ctx context.Context, t trial, wanted []int, emit f
 }
 
 // matched reports whether pair i's error follows from the student's fit alone.
-func (e *experiment) matched(i int) bool { return e.teacher[i] == e.student[i] && !stops(e.time[i]) }
+func (e *experiment) matched(i int) bool {
+	return e.teacher[i] == e.student[i] && !stopsEarly(e.time[i])
+}
 
 // get returns the matrices of kernel k, and whether they are kept for others.
 func (w *averagedTrial) get(ctx context.Context, k int) (m matrices, kept bool, err error) {
@@ -133,7 +136,7 @@ func (w *averagedTrial) measureStudent(ctx context.Context, pairs []int, emit fu
 	for g, group := range groups {
 		time, others := w.time[group[0]], slices.DeleteFunc(slices.Clone(group), w.matched)
 		var weights []*mat.Dense // by size, with a column for each test point
-		if !f.hasVariance() || w.noise > 0 || len(others) > 0 {
+		if !f.givesVariance() || w.noise > 0 || len(others) > 0 {
 			weights = make([]*mat.Dense, len(w.sizes))
 			for j := range weights {
 				if weights[j], err = f.weights(ctx, j, time); err != nil {
@@ -213,7 +216,7 @@ func (t trial) addNoise(errs []float64, weights *mat.Dense) {
 func matchedResult(f *fits, diagonal []float64, weights []*mat.Dense) (r result, err error) {
 	for j, p := range f.sizes {
 		errs, noise := slices.Clone(diagonal), roundingNoise(diagonal, nil, false)
-		if f.hasVariance() {
+		if f.givesVariance() {
 			if errs, err = f.nested.Variance(p, diagonal); err != nil {
 				return r, err
 			}
@@ -281,5 +284,5 @@ func roundingNoise(diagonal []float64, weights *mat.Dense, singular bool) float6
 	if singular {
 		gain += float64(rowsOf(weights))
 	}
-	return roundings * gain * floats.Sum(diagonal) / points
+	return kernelRounding * gain * floats.Sum(diagonal) / points
 }

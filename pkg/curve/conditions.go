@@ -36,15 +36,15 @@ const (
 	maxTime = 1e100
 )
 
-// stops reports whether a fit stops before the end of training.
-func stops(time float64) bool { return time > 0 && !math.IsInf(time, 1) }
+// stopsEarly reports whether a fit stops before the end of training.
+func stopsEarly(time float64) bool { return time > 0 && !math.IsInf(time, 1) }
 
-// end returns the time at which training ends, which may be +Inf.
-func (o Options) end() float64 { return cmp.Or(o.Time, math.Inf(1)) }
+// endTime returns the time at which training ends, which may be +Inf.
+func (o Options) endTime() float64 { return cmp.Or(o.Time, math.Inf(1)) }
 
-// likeRidge returns the ridge that learns about as much at the end of training as c does.
-func (c Conditions) likeRidge() float64 {
-	if stops(c.Time) {
+// effectiveRidge returns the ridge that learns about as much at the end of training as c does.
+func (c Conditions) effectiveRidge() float64 {
+	if stopsEarly(c.Time) {
 		return c.Ridge + 1/c.Time
 	}
 	return c.Ridge
@@ -66,7 +66,7 @@ func checkTime(time float64) error {
 	switch {
 	case !(time > 0):
 		return fmt.Errorf("curve: the time is %g: it must be above 0", time)
-	case stops(time) && (time < minTime || time > maxTime):
+	case stopsEarly(time) && (time < minTime || time > maxTime):
 		return fmt.Errorf("curve: the time is %g: it must be from %g to %g, or infinite", time, minTime, maxTime)
 	}
 	return nil

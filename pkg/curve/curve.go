@@ -33,8 +33,8 @@ type Curve struct {
 	// counted as 0. Error there says only that the truth is very small.
 	Unresolved []int
 
-	// Warnings are what [regress.Diagnose] found wrong with the student, on the first
-	// of the largest trials.
+	// Warnings are what [regress.Diagnose] found wrong with the student, in the first
+	// trial that reached the largest size.
 	Warnings []regress.Warning
 
 	// Repeats is the number of examples that have the inputs of an earlier one, in a curve from [Measure].
@@ -44,8 +44,8 @@ type Curve struct {
 	// their points. If it is nil they count as independent.
 	correlation *mat.SymDense
 
-	// sample is what [Measure] knows of the examples behind the curve, or nil.
-	sample *sample
+	// sample has the single trials of a curve from [Measure], and is otherwise nil.
+	sample *dataTrials
 }
 
 // X returns the sizes as floating-point numbers, for plots and fits.
@@ -96,8 +96,8 @@ func (c *Curve) Fit(from, to int) (PowerLaw, error) {
 	return law, nil
 }
 
-// finished is a trial's results, one for each curve.
-type finished struct {
+// trialResults are the results of one trial, one for each curve.
+type trialResults struct {
 	testPoints int
 	results    []result
 }
@@ -110,7 +110,7 @@ type finished struct {
 // trial, and is usually the larger part, so it is measured directly. b is what
 // remains of the spread, and never less than 0. A size that only one trial
 // reached takes its relative b from the size below, where it is larger.
-func summarise(sizes []int, trials []finished, i int) *Curve {
+func summarise(sizes []int, trials []trialResults, i int) *Curve {
 	n := len(sizes)
 	c := &Curve{Sizes: slices.Clone(sizes), Error: make([]float64, n), StdErr: make([]float64, n), Trials: make([]int, n)}
 	deviations := make([][]float64, n) // by size and trial: weight × (error − mean)
@@ -151,7 +151,7 @@ func summarise(sizes []int, trials []finished, i int) *Curve {
 		}
 		c.Error[j], c.StdErr[j] = mean, math.Sqrt(between*squares+within/points)
 	}
-	largest := slices.IndexFunc(trials, func(t finished) bool { return len(t.results[i].Error) == n })
+	largest := slices.IndexFunc(trials, func(t trialResults) bool { return len(t.results[i].Error) == n })
 	c.Warnings = slices.Clone(trials[largest].results[i].Warnings)
 	if len(trials) == 1 {
 		c.StdErr = nil

@@ -50,8 +50,8 @@ func TestFitOfARecordedCurve(t *testing.T) {
 }
 
 // syntheticTasks are trials whose true error is 1 at both sizes.
-func syntheticTasks(rng *rand.Rand, between float64, stages []Stage) []finished {
-	var tasks []finished
+func syntheticTasks(rng *rand.Rand, between float64, stages []Stage) []trialResults {
+	var tasks []trialResults
 	for _, stage := range stages {
 		for range stage.Trials {
 			var r result
@@ -63,7 +63,7 @@ func syntheticTasks(rng *rand.Rand, between float64, stages []Stage) []finished 
 				}
 				r.add(errs, 0)
 			}
-			tasks = append(tasks, finished{testPoints: stage.TestPoints, results: []result{r}})
+			tasks = append(tasks, trialResults{testPoints: stage.TestPoints, results: []result{r}})
 		}
 	}
 	return tasks

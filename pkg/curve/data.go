@@ -23,9 +23,9 @@ import (
 )
 
 const (
-	// defaultHeldOut bounds the examples that a trial tests on, unless asked for more.
+	// defaultHeldOut is the most examples that a trial tests on by default.
 	defaultHeldOut = 1024
-	// maxSharedGram bounds the examples whose whole Gram matrix is kept unasked: 512 MB.
+	// maxSharedGram is the most examples whose whole Gram matrix is computed for the trials to share: 512 MB.
 	maxSharedGram = 8192
 )
 
@@ -74,10 +74,10 @@ type Data struct {
 // error is always that on new inputs. A size counts every copy. For a [kernel.Precomputed]
 // student they are the examples whose rows of the matrix are equal, to rounding.
 //
-// The standard errors measure the noise of choosing subsets. They leave out the
-// luck of the data set as a whole, which more trials do not reduce.
+// The standard errors measure the noise of choosing subsets. They cover resampling
+// of this data set, and not the variation between data sets, which more trials do not reduce.
 func Measure(ctx context.Context, student kernel.Kernel, d Data, o Options) (*Curve, error) {
-	curves, err := d.measure(ctx, student, []float64{o.end()}, o)
+	curves, err := d.measure(ctx, student, []float64{o.endTime()}, o)
 	if err != nil {
 		return nil, err
 	}
@@ -156,14 +156,14 @@ func (d Data) resolve(o Options) (Options, error) {
 		return o, err
 	}
 	n, largest := rowsOf(d.X), o.Sizes[len(o.Sizes)-1]
-	spare, usual := n-largest, min(n-largest, defaultHeldOut)
+	available, defaultPoints := n-largest, min(n-largest, defaultHeldOut)
 	if d.TestX != nil {
-		spare, usual = rowsOf(d.TestX), rowsOf(d.TestX)
+		available, defaultPoints = rowsOf(d.TestX), rowsOf(d.TestX)
 	}
-	if largest > n || spare < 1 {
+	if largest > n || available < 1 {
 		return o, fmt.Errorf("curve: %d examples are too few to train on %d and test on others", n, largest)
 	}
-	o.TestPoints = cmp.Or(o.TestPoints, usual)
+	o.TestPoints = cmp.Or(o.TestPoints, defaultPoints)
 	if d.InOrder {
 		if o.Trials > 1 || len(o.Stages) > 0 {
 			return o, errors.New("curve: examples taken in order make only one trial")
@@ -172,8 +172,8 @@ func (d Data) resolve(o Options) (Options, error) {
 	}
 	o, err := o.resolve()
 	for _, stage := range o.Stages {
-		if err == nil && stage.TestPoints > spare {
-			err = fmt.Errorf("curve: cannot test on %d examples: %d are left after training on %d", stage.TestPoints, spare, largest)
+		if err == nil && stage.TestPoints > available {
+			err = fmt.Errorf("curve: cannot test on %d examples: %d are left after training on %d", stage.TestPoints, available, largest)
 		}
 	}
 	return o, err
@@ -255,7 +255,7 @@ func (s *subsets) define(curve int) (map[string]string, error) {
 	return withTime(d, s.times[curve]), err
 }
 
-// digest names the content of the matrices before the first that is nil.
+// digest returns a hash of the matrices, up to the first that is nil.
 func digest(matrices ...*mat.Dense) string {
 	hash := sha256.New()
 	var buf []byte
@@ -331,7 +331,7 @@ func (s *subsets) matrices(ctx context.Context, t trial, train, test []int) (gra
 		return kernel.Gram(ctx, s.student, subsample.Pick(s.X, train), kernel.Workers(t.workers))
 	}
 	var shared mat.Matrix // has the entries of cross
-	if s.whole != nil && (!t.alone || s.Gram != nil) {
+	if s.whole != nil && (!t.unshared || s.Gram != nil) {
 		whole, err := s.whole()
 		if err != nil {
 			return nil, nil, err
@@ -345,7 +345,7 @@ func (s *subsets) matrices(ctx context.Context, t trial, train, test []int) (gra
 			shared = whole
 		}
 	}
-	if s.wholeCross != nil && !t.alone {
+	if s.wholeCross != nil && !t.unshared {
 		if shared, err = s.wholeCross(); err != nil {
 			return nil, nil, err
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/convspectra/convspectra/pkg/regress"
 )
 
-// choices say what each fit takes from its own training rows, as the fields of [Data] do.
+// choices say what each fit estimates from its own training rows: the mean, the ridge, or both. See [Data].
 type choices struct {
 	center      bool
 	leaveOneOut bool
@@ -26,7 +26,7 @@ func (c choices) check(o Options, times []float64) error {
 	switch {
 	case c.leaveOneOut && (o.Ridge != Ridge{} || len(o.Ridges) > 0):
 		return errors.New("curve: give a ridge or have it chosen by leave-one-out, not both")
-	case c.leaveOneOut && slices.ContainsFunc(times, stops):
+	case c.leaveOneOut && slices.ContainsFunc(times, stopsEarly):
 		return errors.New("curve: leave-one-out chooses the ridge of a fit trained to the end, so it cannot go with a time")
 	}
 	return nil

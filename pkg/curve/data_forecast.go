@@ -29,9 +29,9 @@ type Forecast struct {
 	// Outputs is the number of targets of an example, each of which gets its own noise; 0 means 1.
 	Outputs int
 
-	merged      merged
-	tails       tails
-	leaveOneOut bool // the fits choose their own ridge
+	merged       merged
+	targetSpread targetSpread
+	leaveOneOut  bool // the fits choose their own ridge
 }
 
 // NewForecast diagonalises the Gram matrix of n examples, whose targets are the rows of y.
@@ -83,7 +83,7 @@ func (d Data) Forecast(ctx context.Context, student kernel.Kernel, examples int,
 	return f, err
 }
 
-// newForecast takes the share of the data set that its examples are.
+// newForecast makes a forecast from some examples, which are the given share of the whole data set.
 func newForecast(gram mat.Symmetric, y mat.Matrix, groups repeats.Groups, share float64) (f *Forecast, err error) {
 	f = &Forecast{Examples: gram.SymmetricDim()}
 	if y == nil {
@@ -98,7 +98,7 @@ func newForecast(gram mat.Symmetric, y mat.Matrix, groups repeats.Groups, share 
 		row := mat.Row(nil, i, y)
 		squares[i] = floats.Dot(row, row)
 	}
-	f.tails = newTails(gram, squares, share)
+	f.targetSpread = newTargetSpread(gram, squares, share)
 	if len(groups) < f.Examples {
 		gram, y, f.merged = mergeRepeats(gram, y, groups)
 	}
@@ -129,10 +129,10 @@ func (f *Forecast) At(p, ridge float64) (float64, error) {
 	return f.errorUnder(p, Conditions{Ridge: ridge})
 }
 
-// A subsetFit is the formula at one size.
+// A subsetFit is the replica prediction for a training subset of one size.
 type subsetFit struct {
 	heldOut    float64        // the error on the other examples
-	Prediction                // on all the examples, at the end of training under the like ridge
+	Prediction                // on all the examples, at the end of training under the effective ridge
 	modes      spectrum.Modes // with the ridge and the noise in them
 }
 
@@ -154,7 +154,7 @@ func (f *Forecast) under(p float64, c Conditions) (fit subsetFit, _ error) {
 	n, p = float64(cmp.Or(f.merged.inputs, f.Examples)), p/f.copies()
 	// Noise on all n labels adds evenly to the power of every mode, and to the error at a test example.
 	noise := c.Noise * float64(max(f.Outputs, 1)) * cmp.Or(f.merged.noiseShare, 1)
-	shift, list := p*c.likeRidge()/n, slices.Clone(f.Modes.List)
+	shift, list := p*c.effectiveRidge()/n, slices.Clone(f.Modes.List)
 	if null := n - f.Modes.Count(); null > 0 {
 		if shift == 0 { // the fit of least norm is the limit of a vanishing ridge
 			shift = 1
@@ -174,7 +174,7 @@ func (f *Forecast) under(p float64, c Conditions) (fit subsetFit, _ error) {
 	fit.modes = spectrum.Modes{List: shifted}
 	prediction, err := Replica(fit.modes, p, 0)
 	fit.Prediction = prediction
-	if err == nil && stops(c.Time) {
+	if err == nil && stopsEarly(c.Time) {
 		prediction.Error, err = flow{
 			ensemble: subset{list, n, p}, Conditions: Conditions{Ridge: c.Ridge, Time: c.Time},
 			modes: spectrum.Modes{List: list}, p: p, theta: prediction.Threshold + shift,
@@ -186,10 +186,10 @@ func (f *Forecast) under(p float64, c Conditions) (fit subsetFit, _ error) {
 
 // BestRidges returns the ridge of least predicted error at each of o.Sizes under o.Noise,
 // to four digits. They depend on every target, so a curve that is measured with them on the same
-// examples is too hopeful: measure with [Data.LeaveOneOut].
+// examples is biased low: measure with [Data.LeaveOneOut].
 func (f *Forecast) BestRidges(ctx context.Context, o Options) ([]float64, error) {
 	return bestRidges(ctx, o, func(p, noise float64) (float64, error) {
-		return leastError(f.Modes, p/f.copies(), func(ridge float64) (float64, error) { return f.errorUnder(p, Conditions{Ridge: ridge, Noise: noise}) })
+		return minimizeOverRidge(f.Modes, p/f.copies(), func(ridge float64) (float64, error) { return f.errorUnder(p, Conditions{Ridge: ridge, Noise: noise}) })
 	})
 }
 

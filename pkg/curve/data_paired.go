@@ -21,7 +21,7 @@ type Difference struct {
 // Compare returns the error of a less that of b. Both must come from [Measure] with the same
 // targets, sizes, trials and seed, so that each trial gave both students the same examples.
 // Easy and hard subsets then cancel, and the standard error is usually well below
-// that of either curve. Like theirs, it leaves out the luck of the data set as a whole.
+// that of either curve. Like theirs, it does not cover the variation between data sets.
 func Compare(a, b *Curve) (Difference, error) {
 	if a == nil || b == nil || a.sample == nil || b.sample == nil || a.sample.design != b.sample.design {
 		return Difference{}, errors.New("curve: only curves measured on the same data, with the same sizes, trials and seed, can be paired")

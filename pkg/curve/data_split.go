@@ -79,9 +79,9 @@ func (s *subsets) split(t trial) (train, test []int) {
 		test = slices.Concat(order(repeats.None(rowsOf(s.TestX)), "test")...)
 		return slices.Concat(groups...)[:t.largest()], test[len(test)-t.testPoints:]
 	}
-	spare := rowsOf(s.X) - t.largest()
+	maxTest := rowsOf(s.X) - t.largest()
 	for g := len(groups) - 1; g >= 0 && len(test) < t.testPoints; g-- {
-		if len(test)+len(groups[g]) <= spare {
+		if len(test)+len(groups[g]) <= maxTest {
 			test, groups[g] = append(test, groups[g]...), nil
 		}
 	}

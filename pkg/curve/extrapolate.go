@@ -27,7 +27,7 @@ type drift struct {
 	flattening        float64 // towards a floor
 }
 
-// calibrated has the least interval score on the tuning tasks: see TestDriftIsTuned.
+// calibrated is the drift with the least interval score on the tuning tasks: see TestDriftIsTuned.
 var calibrated = drift{slowing: 0.10, level: 2.19, slope: 0.90, onset: 0.54, steepening: 0.90, flattening: 0.34}
 
 // A Range is a prediction, with ends that are meant to hold the truth nine times in ten.
@@ -73,7 +73,7 @@ func (c *Curve) Extrapolate() (*Extrapolation, error) {
 		if !(v > 0) || slices.Contains(c.Unresolved, c.Sizes[j]) {
 			return nil, fmt.Errorf("curve: at P = %d the error is too small to measure, so it cannot be extrapolated", c.Sizes[j])
 		}
-		logSizes[j], logErrors[j], noise[j] = math.Log(float64(c.Sizes[j])), math.Log(v), math.Hypot(c.sample.luck[j], c.StdErr[j])/v
+		logSizes[j], logErrors[j], noise[j] = math.Log(float64(c.Sizes[j])), math.Log(v), math.Hypot(c.sample.testSetError[j], c.StdErr[j])/v
 	}
 	if err := errors.Join(e.logError.Fit(logSizes, logErrors), e.noise.Fit(logSizes, noise)); err != nil {
 		return nil, err

@@ -151,7 +151,7 @@ func (k task) measure(t *testing.T) []known {
 			d.ErrorRate = measures[i].ErrorRate
 			c := need(Measure(t.Context(), student, d, o))(t)
 			measures[i].Pilots = append(measures[i].Pilots,
-				pilot{n, c.Sizes, rounded(c.Error), rounded(c.StdErr), rounded(c.sample.luck)})
+				pilot{n, c.Sizes, rounded(c.Error), rounded(c.StdErr), rounded(c.sample.testSetError)})
 		}
 	}
 	return measures

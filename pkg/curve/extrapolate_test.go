@@ -22,7 +22,7 @@ type outcome struct {
 }
 
 func (p pilot) curve(errorRate bool) *Curve {
-	return &Curve{Sizes: p.Sizes, Error: p.Error, StdErr: p.StdErr, sample: &sample{sizes: p.Sizes, luck: p.Luck, errorRate: errorRate}}
+	return &Curve{Sizes: p.Sizes, Error: p.Error, StdErr: p.StdErr, sample: &dataTrials{sizes: p.Sizes, testSetError: p.Luck, errorRate: errorRate}}
 }
 
 func outcomes(t *testing.T, heldOut bool) (all []outcome) {

@@ -44,7 +44,7 @@ func fitsBytes(t trial, times []float64) (bytes float64) {
 	if t.leaveOneOut {
 		bytes += 3 * square(t.largest())
 	}
-	if slices.ContainsFunc(times, stops) {
+	if slices.ContainsFunc(times, stopsEarly) {
 		bytes += 3 * square(t.largest())
 		for _, p := range t.sizes {
 			bytes += 2 * square(p)
@@ -68,12 +68,12 @@ func newFits(gram gramFunc, y *mat.Dense, t trial) (f *fits, err error) {
 	return f, studentError(rowsOf(y), err)
 }
 
-// hasVariance reports whether f.nested gives the posterior variance without weights.
-func (f *fits) hasVariance() bool { return f.nested != nil && !f.singular }
+// givesVariance reports whether f.nested gives the posterior variance without weights.
+func (f *fits) givesVariance() bool { return f.nested != nil && !f.singular }
 
 // singularAt reports whether the fits so far at this time needed the pseudo-inverse.
 // One that stops early inverts nothing.
-func (f *fits) singularAt(time float64) bool { return f.singular && !stops(time) }
+func (f *fits) singularAt(time float64) bool { return f.singular && !stopsEarly(time) }
 
 // weights returns those of the fit at size j.
 func (f *fits) weights(ctx context.Context, j int, time float64) (w *mat.Dense, err error) {
@@ -81,7 +81,7 @@ func (f *fits) weights(ctx context.Context, j int, time float64) (w *mat.Dense, 
 		return nil, err
 	}
 	p := f.sizes[j]
-	if f.nested != nil && !stops(time) {
+	if f.nested != nil && !stopsEarly(time) {
 		w, err = f.nested.Solve(p)
 		return w, studentError(p, err)
 	}
@@ -99,7 +99,7 @@ func (f *fits) weights(ctx context.Context, j int, time float64) (w *mat.Dense, 
 		return nil, studentError(p, err)
 	}
 	f.singular = f.singular || block.Singular()
-	if stops(time) {
+	if stopsEarly(time) {
 		f.blocks[j] = block
 	}
 	w, err = block.Flow(y, time)
@@ -139,7 +139,7 @@ func (f *fits) predictEach(ctx context.Context, cross *mat.Dense, time float64, 
 			}
 			size += floats.Norm(means, 2)
 		}
-		visit(predictions, roundings*size*roundings*size)
+		visit(predictions, kernelRounding*size*kernelRounding*size)
 	}
 	return nil
 }

@@ -65,7 +65,7 @@ func SampleForecast(ctx context.Context, teacher, student kernel.Kernel, domain 
 	for i := range squares {
 		squares[i] = grams[1].At(i, i)
 	}
-	f.tails = newTails(grams[0], squares, 0)
+	f.targetSpread = newTargetSpread(grams[0], squares, 0)
 	return f, nil
 }
 

@@ -14,8 +14,8 @@ func (c *Curve) Resolved() []int {
 	return c.Sizes[:slices.Index(c.Sizes, c.Unresolved[0])]
 }
 
-// Judge holds a prediction at each of c.Sizes against the curve. It names the sizes at which they differ by more than 15% and
-// by more than three standard errors or, after a single trial, by a factor of 2. It passes over a prediction that is missing or NaN.
+// Judge compares a prediction at each of c.Sizes with the curve. It names the sizes at which they differ by more than 15% and
+// by more than three standard errors or, after a single trial, by a factor of 2. It skips a prediction that is missing or NaN.
 func (c *Curve) Judge(predicted []float64) []Rough {
 	reasons := make([]string, min(len(c.Resolved()), len(predicted)))
 	for j := range reasons {
@@ -28,7 +28,7 @@ func (c *Curve) Judge(predicted []float64) []Rough {
 			reasons[j] = "the measured error contradicts it; the formula fails for smooth kernels, in few dimensions and without a ridge"
 		}
 	}
-	return byReason(c.Sizes, reasons)
+	return groupByReason(c.Sizes, reasons)
 }
 
 // JudgeReach returns an error if the curve's [Extrapolation] to p examples lies outside the cases on which

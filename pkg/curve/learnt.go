@@ -56,7 +56,7 @@ const probes = 4
 //
 // The domains are those of [Predict], and the points those of [Simulate]. A fit is linear,
 // so the fractions do not depend on the teacher, and on average not on the noise, which
-// is left out. So is the estimator.
+// is left out. o.Estimator is ignored too.
 func SimulateLearnt(ctx context.Context, student kernel.Kernel, domain dataset.Sampler, indices []spectrum.Index, o Options) ([]Fraction, error) {
 	modes := make([]spectrum.Mode, len(indices))
 	for i, index := range indices {
@@ -76,11 +76,11 @@ func SimulateModes(ctx context.Context, student kernel.Kernel, domain dataset.Sa
 		return nil, errors.New("curve: there are no modes to measure")
 	}
 	o.Noise, o.Estimator = 0, Averaged
-	e, err := newExperiment([]Pair{{Teacher: student, Student: student}}, domain, []float64{o.end()}, o)
+	e, err := newExperiment([]Pair{{Teacher: student, Student: student}}, domain, []float64{o.endTime()}, o)
 	if err != nil {
 		return nil, err
 	}
-	l := learning{e, make([]eigenspace, len(modes))}
+	l := modeExperiment{e, make([]eigenspace, len(modes))}
 	for i, mode := range modes {
 		if l.modes[i], err = newEigenspace(ctx, e.kernels[0], domain, mode); err != nil {
 			return nil, fmt.Errorf("curve: %w", err)
@@ -97,13 +97,13 @@ func SimulateModes(ctx context.Context, student kernel.Kernel, domain dataset.Sa
 	return fractions, nil
 }
 
-// A learning is an experiment with one kernel, the student, whose curves are learnt fractions.
-type learning struct {
+// A modeExperiment is an experiment with one kernel, the student, whose curves are learnt fractions.
+type modeExperiment struct {
 	*experiment
 	modes []eigenspace
 }
 
-func (l learning) define(i int) (map[string]string, error) {
+func (l modeExperiment) define(i int) (map[string]string, error) {
 	d, err := l.experiment.define(0)
 	if err == nil {
 		delete(d, "teacher")
@@ -115,12 +115,12 @@ func (l learning) define(i int) (map[string]string, error) {
 	return d, err
 }
 
-func (l learning) bytes(t trial) float64 {
+func (l modeExperiment) bytes(t trial) float64 {
 	points := float64(t.largest() + t.testPoints)
 	return matricesBytes(t) + fitsBytes(t, l.time) + 8*points*float64(3*probes*len(l.modes)+2*l.domain.Dims())
 }
 
-func (l learning) measure(ctx context.Context, t trial, wanted []int, emit func(int, result) error) error {
+func (l modeExperiment) measure(ctx context.Context, t trial, wanted []int, emit func(int, result) error) error {
 	train, test, err := l.points(t)
 	if err != nil {
 		return err
@@ -129,7 +129,7 @@ func (l learning) measure(ctx context.Context, t trial, wanted []int, emit func(
 	all.Stack(train, test)
 	values := mat.NewDense(rowsOf(&all), probes*len(wanted), nil)
 	for m, i := range wanted {
-		rng := t.rand("mode " + string(l.modes[i].index)) // so that a mode does not depend on its company
+		rng := t.rand("mode " + string(l.modes[i].index)) // so that a mode does not depend on which others are measured
 		for column := probes * m; column < probes*(m+1); column++ {
 			if err := ctx.Err(); err != nil {
 				return err

@@ -47,7 +47,7 @@ func NewTheory(ctx context.Context, teacher, student kernel.Kernel, domain datas
 	}
 	fits := make([]spectrum.Fit, len(o.Sizes))
 	for i, size := range o.Sizes {
-		fits[i] = spectrum.Fit{Samples: size, Ridge: o.Conditions(i).likeRidge()}
+		fits[i] = spectrum.Fit{Samples: size, Ridge: o.Conditions(i).effectiveRidge()}
 	}
 	modes, err := spectrum.ModesFor(ctx, teacher, student, domain, fits...)
 	if err != nil {

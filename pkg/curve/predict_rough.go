@@ -23,8 +23,8 @@ func (r Rough) String() string {
 	return fmt.Sprintf("at P = %s: %s", strings.Trim(fmt.Sprint(r.Sizes), "[]"), r.Reason)
 }
 
-// byReason gathers the sizes that have a reason.
-func byReason(sizes []int, reasons []string) (rough []Rough) {
+// groupByReason groups the sizes by their reasons, and leaves out those whose reason is empty.
+func groupByReason(sizes []int, reasons []string) (rough []Rough) {
 	for j, reason := range reasons {
 		if reason == "" {
 			continue
@@ -39,9 +39,9 @@ func byReason(sizes []int, reasons []string) (rough []Rough) {
 }
 
 // Rough names the sizes of o at which the replica formula is known to be poor. It measures
-// nothing, so silence is no proof.
+// nothing, so a size that it does not name may still be off.
 //
-// The formula describes the luck of the training set by the one factor D = ∂θ/∂λ, which
+// The formula describes the randomness of the training set by the one factor D = ∂θ/∂λ, which
 // is right if many modes lie near the threshold and their eigenfunctions act as Gaussian
 // variables. So a prediction is rough
 //   - if D − 1 exceeds P/10: there are few such modes, as at the interpolation peak;
@@ -59,12 +59,12 @@ func (t *Theory) Rough(ctx context.Context, o Options) ([]Rough, error) {
 	}
 	reasons := make([]string, len(o.Sizes))
 	for i, size := range o.Sizes {
-		reasons[i] = t.whyPoor(float64(size), o.Conditions(i))
+		reasons[i] = t.whyRough(float64(size), o.Conditions(i))
 	}
-	return byReason(o.Sizes, reasons), nil
+	return groupByReason(o.Sizes, reasons), nil
 }
 
-// Warnings words each finding of [Theory.Rough] as a warning. Options that [Theory.Predict] would refuse give none.
+// Warnings returns each finding of [Theory.Rough] as a warning. Options that [Theory.Predict] would refuse give none.
 func (t *Theory) Warnings(o Options) (warnings []regress.Warning) {
 	found, _ := t.Rough(context.Background(), o)
 	for _, r := range found {
@@ -73,17 +73,17 @@ func (t *Theory) Warnings(o Options) (warnings []regress.Warning) {
 	return warnings
 }
 
-// whyPoor returns why the prediction for p samples is poor, or "".
-func (t *Theory) whyPoor(p float64, c Conditions) string {
+// whyRough returns why the prediction for p samples is poor, or "".
+func (t *Theory) whyRough(p float64, c Conditions) string {
 	m, d := t.Modes, float64(t.Dimension)
-	pred, err := ridgeReplica(m, p, c.likeRidge(), c.Noise)
+	pred, err := ridgeReplica(m, p, c.effectiveRidge(), c.Noise)
 	allowed := 0.3 + (d-1)*(d-1)/6
 	if saturated(m, pred) {
 		allowed /= 2
 	}
 	if err == nil && newFinitePopulation(m, p) != nil { // repeats alone raise D, and the formula has that part right
 		flat := spectrum.Modes{List: []spectrum.Mode{{Eigenvalue: m.Trace() / m.Points, Multiplicity: m.Points}}, Points: m.Points}
-		pred.Derivative /= newFinitePopulation(flat, p).replica(c.likeRidge(), 0).Derivative
+		pred.Derivative /= newFinitePopulation(flat, p).replica(c.effectiveRidge(), 0).Derivative
 	}
 	switch few := pred.Derivative-1 > p/10; {
 	case m.Points > 0 && pred.Error == 0 && pred.Derivative > 4:

@@ -58,8 +58,8 @@ func ReplicaUnder(m spectrum.Modes, p float64, c Conditions) (Prediction, error)
 	if err := checkReplica(m, p, c); err != nil {
 		return Prediction{}, err
 	}
-	pred, err := ridgeReplica(m, p, c.likeRidge(), c.Noise)
-	if err == nil && stops(c.Time) {
+	pred, err := ridgeReplica(m, p, c.effectiveRidge(), c.Noise)
+	if err == nil && stopsEarly(c.Time) {
 		pred.Error, err = population{m, p}.flow(c, pred.Threshold).error()
 	}
 	return pred, err
@@ -72,12 +72,12 @@ func Learnt(m spectrum.Modes, p float64, c Conditions) ([]float64, error) {
 	if err := checkReplica(m, p, c); err != nil {
 		return nil, err
 	}
-	pred, err := ridgeReplica(m, p, c.likeRidge(), 0)
+	pred, err := ridgeReplica(m, p, c.effectiveRidge(), 0)
 	if err != nil {
 		return nil, err
 	}
 	theta := pred.Threshold
-	if stops(c.Time) {
+	if stopsEarly(c.Time) {
 		return population{m, p}.flow(c, theta).learnt()
 	}
 	learnt := make([]float64, len(m.List))

@@ -15,7 +15,7 @@ import (
 // when a share e^(−α) of the points is still unseen. So here the eigenfunctions are taken to be the columns
 // of a random orthogonal matrix of order N, where that formula takes them to be Gaussian.
 //
-// Modes and points then play like parts. A mode is learnt to the fraction L = Λ/(Λ+θ) and a point
+// Modes and points then have symmetric roles. A mode is learnt to the fraction L = Λ/(Λ+θ) and a point
 // to u = c/(c+r), and both have the same mean ℓ. The two thresholds are tied by θ·r·ℓ = α·λ·(1−ℓ). Two fits'
 // errors on one sample have the mean product
 //
@@ -23,21 +23,21 @@ import (
 //
 // where q = (1−ℓ)(1−ℓ′)/⟨(1−u)(1−u′)⟩. As α → 0 this is the usual formula.
 
-// rareRepeats is the α below which that formula is used as it is.
-const rareRepeats = 1e-4
+// minRepeatRate is the α below which that formula is used as it is.
+const minRepeatRate = 1e-4
 
 // A finitePopulation is p samples drawn from finitely many points.
 type finitePopulation struct {
-	list           []spectrum.Mode // one for each point; the last holds what a spectrum leaves out
-	points, alpha  float64
-	trace          float64
-	within         float64   // the target's variance among the inputs that count as one point
-	counts, chance []float64 // the Poisson law of c
+	list                []spectrum.Mode // one for each point; the last holds what a spectrum leaves out
+	points, alpha       float64
+	trace               float64
+	within              float64   // the target's variance among the inputs that count as one point
+	counts, probability []float64 // the Poisson law of c
 }
 
 // newFinitePopulation returns nil unless p samples from the domain of m are likely to repeat.
 func newFinitePopulation(m spectrum.Modes, p float64) *finitePopulation {
-	if m.Points == 0 || p < rareRepeats*m.Points || m.Count() == 0 {
+	if m.Points == 0 || p < minRepeatRate*m.Points || m.Count() == 0 {
 		return nil
 	}
 	e := &finitePopulation{list: m.List, points: m.Points, alpha: p / m.Points, trace: m.Trace()}
@@ -54,13 +54,13 @@ func newFinitePopulation(m spectrum.Modes, p float64) *finitePopulation {
 	deviation := math.Sqrt(e.alpha)
 	for c := max(0, math.Floor(e.alpha-12*deviation)); c < e.alpha+12*deviation+12; c += max(1, math.Floor(deviation/4)) {
 		logFactorial, _ := math.Lgamma(c + 1)
-		e.counts, e.chance = append(e.counts, c), append(e.chance, c*math.Log(e.alpha)-logFactorial)
+		e.counts, e.probability = append(e.counts, c), append(e.probability, c*math.Log(e.alpha)-logFactorial)
 	}
-	top := floats.Max(e.chance)
-	for i, logarithm := range e.chance {
-		e.chance[i] = math.Exp(logarithm - top)
+	top := floats.Max(e.probability)
+	for i, logarithm := range e.probability {
+		e.probability[i] = math.Exp(logarithm - top)
 	}
-	floats.Scale(1/floats.Sum(e.chance), e.chance)
+	floats.Scale(1/floats.Sum(e.probability), e.probability)
 	return e
 }
 
@@ -87,7 +87,7 @@ func (e *finitePopulation) ridge(theta, wanted complex128) (ridge, slope complex
 	var above, below, aboveSlope, belowSlope complex128 // the slopes are in log r
 	for i, count := range e.counts {
 		c := complex(count, 0)
-		term, missed := complex(e.chance[i], 0)/(c+r), r/(c+r)
+		term, missed := complex(e.probability[i], 0)/(c+r), r/(c+r)
 		above, aboveSlope = above+term*c, aboveSlope-term*c*missed
 		below, belowSlope = below+term, belowSlope-term*missed
 	}
@@ -95,12 +95,12 @@ func (e *finitePopulation) ridge(theta, wanted complex128) (ridge, slope complex
 	return ridge, ridge * (1/theta + (aboveSlope/above-belowSlope/below)*logSlope)
 }
 
-// noRidge, times the trace, stands for the ridge 0, at which one of the two thresholds vanishes.
-const noRidge = 1e-60
+// tinyRidge, times the trace, stands for the ridge 0, at which one of the two thresholds vanishes.
+const tinyRidge = 1e-60
 
 // threshold returns θ for a real ridge, by bisection, and the positive ridge that it has used.
 func (e *finitePopulation) threshold(ridge float64) (theta, used float64) {
-	used = max(ridge, noRidge*e.trace)
+	used = max(ridge, tinyRidge*e.trace)
 	low, high := used, 2*(1+e.alpha)*(used+e.trace/(e.alpha*e.points))
 	for high > low*(1+1e-14) {
 		theta = math.Sqrt(low) * math.Sqrt(high)
@@ -140,17 +140,17 @@ func (e *finitePopulation) product(a, b complexFit, conjugate bool, noise float6
 	}
 	var missed, amongPoints, labels complex128
 	for i, count := range e.counts {
-		c, chance, r, s := complex(count, 0), complex(e.chance[i], 0), a.pointThreshold, b.pointThreshold
-		missed += chance * r / (c + r) * of(s/(c+s))
-		labels += chance * c / (c + r) / of(c+s)
-		amongPoints += chance * deviation(&a, c/(c+r), r/(c+r)) * of(deviation(&b, c/(c+s), s/(c+s)))
+		c, probability, r, s := complex(count, 0), complex(e.probability[i], 0), a.pointThreshold, b.pointThreshold
+		missed += probability * r / (c + r) * of(s/(c+s))
+		labels += probability * c / (c + r) / of(c+s)
+		amongPoints += probability * deviation(&a, c/(c+r), r/(c+r)) * of(deviation(&b, c/(c+s), s/(c+s)))
 	}
 	q, rest := a.meanMissed*of(b.meanMissed)/missed, a.meanLearnt*of(b.meanLearnt)*amongPoints/missed // their sum is 1
 	factor = 1 / (q - rest*amongModes)
 	return complex(e.within, 0) + (bias+complex(noise+e.within, 0)*q*(1+amongModes)*labels)*factor, factor
 }
 
-// replica is [ridgeReplica].
+// replica is [ridgeReplica] on a finite domain.
 func (e *finitePopulation) replica(ridge, noise float64) Prediction {
 	theta, used := e.threshold(ridge)
 	fit := e.fit(complex(used, 0), complex(theta, 0))
@@ -159,8 +159,8 @@ func (e *finitePopulation) replica(ridge, noise float64) Prediction {
 	if !(pred.Derivative > 0) { // rounding, at the interpolation peak
 		pred.Error, pred.Derivative = math.Inf(1), math.Inf(1)
 	}
-	if ridge == 0 && theta < math.Sqrt(noRidge)*e.trace { // what is left is the stand-in ridge's doing
-		if pred.Threshold = 0; pred.Error < math.Sqrt(noRidge)*(spectrum.Modes{List: e.list}).Power() {
+	if ridge == 0 && theta < math.Sqrt(tinyRidge)*e.trace { // what is left is due to tinyRidge alone
+		if pred.Threshold = 0; pred.Error < math.Sqrt(tinyRidge)*(spectrum.Modes{List: e.list}).Power() {
 			pred.Error = 0
 		}
 	}

@@ -20,11 +20,11 @@ func TestRepeatsWithAFlatSpectrum(t *testing.T) {
 			want, wantLearnt := math.Exp(-alpha), 0.0
 			for count := 1.0; count < 500; count++ {
 				logFactorial, _ := math.Lgamma(count + 1)
-				chance, learnt := math.Exp(count*math.Log(alpha)-alpha-logFactorial), count/(count+p*c.Ridge)
+				probability, learnt := math.Exp(count*math.Log(alpha)-alpha-logFactorial), count/(count+p*c.Ridge)
 				if c.Time > 0 {
 					learnt *= -math.Expm1(-c.Time * (count/p + c.Ridge))
 				}
-				want, wantLearnt = want+chance*((1-learnt)*(1-learnt)+c.Noise*learnt*learnt/count), wantLearnt+chance*learnt
+				want, wantLearnt = want+probability*((1-learnt)*(1-learnt)+c.Noise*learnt*learnt/count), wantLearnt+probability*learnt
 			}
 			got, err := ReplicaUnder(flat, p, c)
 			if err != nil || !(math.Abs(got.Error-want) <= 1e-7*want+1e-30) {
@@ -42,10 +42,10 @@ func TestRareRepeatsLeaveTheUsualFormula(t *testing.T) {
 		{Eigenvalue: 0.05, Multiplicity: 10, Power: 0.04}, {Eigenvalue: 1e-3, Multiplicity: 300, Power: 1e-3},
 	}}
 	finite := usual
-	finite.Points = 100 / (2 * rareRepeats)
+	finite.Points = 100 / (2 * minRepeatRate)
 	for _, c := range []Conditions{{}, {Ridge: 0.01, Noise: 0.3}, {Time: 200, Noise: 0.3}} {
 		want, _ := ReplicaUnder(usual, 100, c)
-		if got, err := ReplicaUnder(finite, 100, c); err != nil || got == want || !(math.Abs(got.Error/want.Error-1) <= 10*rareRepeats) {
+		if got, err := ReplicaUnder(finite, 100, c); err != nil || got == want || !(math.Abs(got.Error/want.Error-1) <= 10*minRepeatRate) {
 			t.Errorf("%+v: got %+v, want nearly %+v: %v", c, got, want, err)
 		}
 	}

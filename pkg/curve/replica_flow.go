@@ -19,8 +19,8 @@ import (
 // An ensemble is a model of the random training set, continued to complex ridges.
 type ensemble interface {
 	// ridge returns the ridge whose threshold is θ, and its derivative in θ. Each
-	// ridge above the real axis has just one threshold there. An ensemble that cannot
-	// tell the ridge from θ alone is right where it returns the wanted one.
+	// ridge above the real axis has just one threshold there. If θ alone does not
+	// determine the ridge, the result also depends on the wanted ridge, and equals it at its threshold.
 	ridge(theta, wanted complex128) (ridge, slope complex128)
 
 	// fit returns the fit with the given ridge and its threshold.
@@ -119,39 +119,39 @@ func (f flow) products(a, b complexFit) (same, opposite complex128) {
 			product, _ := finite.product(a, b, conjugate, f.Noise)
 			return product
 		}
-		var bias, gamma, spare complex128
+		var bias, gamma, mixed complex128
 		for k, mode := range f.modes.List {
 			learnt, missed := b.learnt[k], b.missed[k]
 			if conjugate {
 				learnt, missed = cmplx.Conj(learnt), cmplx.Conj(missed)
 			}
 			share := complex(mode.Multiplicity/f.p, 0) * a.learnt[k]
-			gamma, spare = gamma+share*learnt, spare+share*missed
+			gamma, mixed = gamma+share*learnt, mixed+share*missed
 			bias += complex(mode.Multiplicity*mode.Power, 0) * a.missed[k] * missed
 		}
-		return (complex(f.modes.Unlearnable, 0) + bias + complex(f.Noise, 0)*gamma) / (a.slack + spare) // that sum is 1 − γ
+		return (complex(f.modes.Unlearnable, 0) + bias + complex(f.Noise, 0)*gamma) / (a.slack + mixed) // that sum is 1 − γ
 	}
 	return product(false), product(true)
 }
 
 // learnt returns the mean fraction of each mode that is learnt.
 func (f flow) learnt() ([]float64, error) {
-	// Dividing by the fraction under a like ridge holds small fractions to the same relative accuracy.
-	like := f.fit(complex(f.likeRidge(), 0), complex(f.theta, 0)).learnt
+	// Dividing by the fraction under the effective ridge holds small fractions to the same relative accuracy.
+	reference := f.fit(complex(f.effectiveRidge(), 0), complex(f.theta, 0)).learnt
 	learnt, err := f.integrate(func(fits []complexFit, weights []complex128) ([]float64, float64) {
-		sums, size := make([]float64, len(like)), 0.0
+		sums, size := make([]float64, len(reference)), 0.0
 		for i, fit := range fits {
 			size += 2 * cmplx.Abs(weights[i])
 			for k, l := range fit.learnt {
-				if like[k] != 0 {
-					sums[k] += 2 * real(weights[i]*l) / real(like[k])
+				if reference[k] != 0 {
+					sums[k] += 2 * real(weights[i]*l) / real(reference[k])
 				}
 			}
 		}
 		return sums, size
 	})
 	for k := range learnt {
-		learnt[k] = min(1, learnt[k]*real(like[k]))
+		learnt[k] = min(1, learnt[k]*real(reference[k]))
 	}
 	return learnt[:min(len(learnt), len(f.modes.List))], err
 }
@@ -167,7 +167,7 @@ func (f flow) integrate(sums func(fits []complexFit, weights []complex128) (valu
 			break
 		}
 		values, size := sums(fits, weights)
-		rounding, settled := 16*roundings*size, previous != nil
+		rounding, settled := 16*kernelRounding*size, previous != nil
 		for k, v := range previous {
 			settled = settled && math.Abs(values[k]-v) <= flowTolerance*values[k]+rounding
 		}
@@ -189,7 +189,7 @@ func (f flow) integrate(sums func(fits []complexFit, weights []complex128) (valu
 func (f flow) contour(nodes int) (fits []complexFit, weights []complex128, ok bool) {
 	const shift, scale, bend, rise = -0.6122, 0.5017, 0.6407, 0.2645
 	n := float64(nodes)
-	ridge, theta := complex(f.likeRidge(), 0), complex(f.theta, 0)
+	ridge, theta := complex(f.effectiveRidge(), 0), complex(f.theta, 0)
 	for i := range nodes / 2 {
 		u := (float64(i) + 0.5) * 2 * math.Pi / n
 		sin, cos := math.Sincos(bend * u)
@@ -212,7 +212,7 @@ func (f flow) follow(from, theta, to complex128, halvings int) (complex128, bool
 		ridge, slope := f.ridge(x, to)
 		step := (to - ridge) / slope
 		// The ridge is a difference of terms as large as θ, whose rounding limits the step.
-		if x += step; cmplx.Abs(step) <= (1e-9+roundings/cmplx.Abs(slope))*cmplx.Abs(x) {
+		if x += step; cmplx.Abs(step) <= (1e-9+kernelRounding/cmplx.Abs(slope))*cmplx.Abs(x) {
 			if imag(x) >= 0 {
 				return x, true
 			}

@@ -17,16 +17,17 @@ func BestRidge(m spectrum.Modes, p, noise float64) (float64, error) {
 	if err := checkReplica(m, p, Conditions{Noise: noise}); err != nil {
 		return 0, err
 	}
-	return leastError(m, p, func(ridge float64) (float64, error) {
+	return minimizeOverRidge(m, p, func(ridge float64) (float64, error) {
 		pred, err := ridgeReplica(m, p, ridge, noise)
 		return pred.Error, err
 	})
 }
 
-// leastError returns the ridge at which errorAt is least. The error may have several
+// minimizeOverRidge returns the ridge at which errorAt is least. The error may have several
 // minima, so a scan over all the ridges that matter to m finds the lowest, and a
-// search by golden sections refines it. No ridge wins unless it gains more than rounding.
-func leastError(m spectrum.Modes, p float64, errorAt func(ridge float64) (float64, error)) (float64, error) {
+// search by golden sections refines it. It returns 0 unless a ridge lowers the error by more
+// than rounding.
+func minimizeOverRidge(m spectrum.Modes, p float64, errorAt func(ridge float64) (float64, error)) (float64, error) {
 	const (
 		reach = 1e6 // a ridge this far from the spectrum changes nothing more
 		step  = 0.5 // of the scan, in log λ
@@ -45,7 +46,7 @@ func leastError(m spectrum.Modes, p float64, errorAt func(ridge float64) (float6
 		}
 		lowest /= reach * max(1, p)
 	}
-	none, err := errorAt(0)
+	ridgeless, err := errorAt(0)
 	at := func(u float64) (e float64) {
 		if err == nil {
 			e, err = errorAt(math.Exp(u))
@@ -70,7 +71,7 @@ func leastError(m spectrum.Modes, p float64, errorAt func(ridge float64) (float6
 			far = u
 		}
 	}
-	if err != nil || least >= none*(1-gain) {
+	if err != nil || least >= ridgeless*(1-gain) {
 		return 0, err
 	}
 	return math.Exp(best), nil
@@ -78,7 +79,7 @@ func leastError(m spectrum.Modes, p float64, errorAt func(ridge float64) (float6
 
 // bestRidges returns best at each size, to four digits.
 func bestRidges(ctx context.Context, o Options, best func(p, noise float64) (float64, error)) ([]float64, error) {
-	if stops(o.Time) {
+	if stopsEarly(o.Time) {
 		return nil, errors.New("curve: the best ridge is that of a fit trained to the end, so it cannot go with a time")
 	}
 	return eachSize(ctx, o, func(p float64, c Conditions) (float64, error) {

@@ -28,8 +28,8 @@ type measurement struct {
 	// result is known. Several trials may be measured at once.
 	measure func(ctx context.Context, t trial, wanted []int, emit func(i int, r result) error) error
 
-	// describe, if not nil, tells of the examples behind curve i.
-	describe func(trials []finished, i int) *sample
+	// describe, if not nil, returns what curve i keeps of its single trials.
+	describe func(trials []trialResults, i int) *dataTrials
 }
 
 // run measures the curves, with a job for each trial.
@@ -49,13 +49,13 @@ func run(ctx context.Context, o Options, m measurement) ([]*Curve, error) {
 		options.Name = fmt.Sprint(definitions)
 	}
 	var batches []jobs.Batch[result]
-	var trials []finished
+	var trials []trialResults
 	for i, stage := range o.Stages {
 		batch, first := m.batch(o, i, definitions), len(trials)
 		batch.Take = func(number, curve int, r result) { trials[first+number].results[curve] = r }
 		batches = append(batches, batch)
 		for range stage.Trials {
-			trials = append(trials, finished{stage.TestPoints, make([]result, m.count)})
+			trials = append(trials, trialResults{stage.TestPoints, make([]result, m.count)})
 		}
 	}
 	if err := jobs.Run(ctx, options, batches); err != nil {

@@ -64,7 +64,7 @@ type field struct {
 }
 
 // drawTarget returns the trial's field at the points x. Every
-// teacher shapes the same noise, so a curve does not depend on its company.
+// teacher shapes the same noise, so a curve does not depend on which others are measured.
 func drawTarget(ctx context.Context, teacher kernel.Kernel, x *mat.Dense, t trial) (f field, _ error) {
 	n, dim := x.Dims()
 	if l, err := kernel.Lower(teacher, lowered.Values(dim)); err == nil && l.Constituent.Target != nil && l.Size() == dim && l.Count() == 1 {

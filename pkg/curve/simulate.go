@@ -36,7 +36,7 @@ func Simulate(ctx context.Context, teacher, student kernel.Kernel, domain datase
 // factors. However many pairs there are, a trial of 8192 points stays within
 // about 4 GB.
 func SimulateAll(ctx context.Context, pairs []Pair, domain dataset.Sampler, o Options) ([]*Curve, error) {
-	return simulate(ctx, pairs, domain, []float64{o.end()}, o)
+	return simulate(ctx, pairs, domain, []float64{o.endTime()}, o)
 }
 
 // SimulateOverTime returns, for each pair, the curves that [Simulate] would with each
@@ -71,7 +71,7 @@ type experiment struct {
 	time             []float64 // by pair; +Inf is the end of training
 	domain           dataset.Sampler
 	estimator        Estimator
-	room             float64 // bytes for matrices that are kept between pairs
+	cacheBytes       float64 // bytes for matrices that are kept between pairs
 }
 
 func newExperiment(pairs []Pair, domain dataset.Sampler, times []float64, o Options) (*experiment, error) {
@@ -83,7 +83,7 @@ func newExperiment(pairs []Pair, domain dataset.Sampler, times []float64, o Opti
 	case domain.Dims() < 1:
 		return nil, fmt.Errorf("curve: the points of %v need at least one dimension", domain)
 	}
-	e := &experiment{domain: domain, estimator: o.Estimator, room: keptBytes}
+	e := &experiment{domain: domain, estimator: o.Estimator, cacheBytes: defaultCacheBytes}
 	for _, pair := range pairs {
 		student, err := e.index(pair.Student)
 		if err != nil {
@@ -138,8 +138,8 @@ func (e *experiment) points(t trial) (train, test *mat.Dense, err error) {
 	return train, test, err
 }
 
-// studentWarnings diagnoses a student, if it is this trial's turn to look. A head
-// that reads one corner is what the papers study here, and draws none.
+// studentWarnings diagnoses a student, in the first trial of a stage. A head
+// that reads one corner gives no warning, since the papers study such heads.
 func (e *experiment) studentWarnings(t trial, student kernel.Kernel, train *mat.Dense, gram *mat.SymDense) []regress.Warning {
 	if !t.diagnoses() {
 		return nil

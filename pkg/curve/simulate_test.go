@@ -227,11 +227,11 @@ func TestMatricesThatDoNotFitAreFormedAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	roomy := grams.Swap(0)
-	e, err := newExperiment(pairs, cube4, []float64{o.end()}, o)
+	e, err := newExperiment(pairs, cube4, []float64{o.endTime()}, o)
 	if err != nil {
 		t.Fatal(err)
 	}
-	e.room = 1
+	e.cacheBytes = 1
 	got, err := run(t.Context(), o, measurement{count: len(pairs), bytes: e.averagedBytes, measure: e.averaged})
 	if err != nil || grams.Load() <= roomy {
 		t.Fatalf("%d Gram matrices without room and %d with; error %v", grams.Load(), roomy, err)

@@ -38,7 +38,7 @@ func newKey(curve map[string]string, o Options, t trial) jobs.Key {
 
 // withTime adds to a curve's definition the time at which it stops, if it does.
 func withTime(curve map[string]string, time float64) map[string]string {
-	if stops(time) {
+	if stopsEarly(time) {
 		curve["time"] = fmt.Sprint(time)
 	}
 	return curve

@@ -25,7 +25,7 @@ type migration struct {
 
 // migrate returns a stored trial of curve i in the current form, or false if it must be computed again.
 func (m *migration) migrate(ctx context.Context, number, i int, stored result) (_ result, ok bool, err error) {
-	if spoilt, err := m.mayBeSpoilt(ctx, i, stored); spoilt || err != nil {
+	if suspect, err := m.mayHoldRounding(ctx, i, stored); suspect || err != nil {
 		return stored, false, err
 	}
 	if number == m.first.number && !m.signed {
@@ -36,8 +36,8 @@ func (m *migration) migrate(ctx context.Context, number, i int, stored result) (
 	return stored, true, nil
 }
 
-// mayBeSpoilt reports whether a stored trial of curve i may hold rounding in place of a measurement.
-func (m *migration) mayBeSpoilt(ctx context.Context, i int, stored result) (bool, error) {
+// mayHoldRounding reports whether a stored trial of curve i may hold rounding in place of a measurement.
+func (m *migration) mayHoldRounding(ctx context.Context, i int, stored result) (bool, error) {
 	d := m.key(i).Definition
 	switch {
 	case d["noise"]+d["time"]+d["ridges"]+d["mode"] != "": // a472dc8 had none of these
@@ -59,7 +59,7 @@ func (m *migration) probe(ctx context.Context, i, size int) (result, error) {
 	}
 	t := m.first
 	t.sizes, t.ridges = []int{size}, t.ridges[len(t.ridges)-1:]
-	t.testPoints, t.alone = min(t.testPoints, maxProbe), true
+	t.testPoints, t.unshared = min(t.testPoints, maxProbe), true
 	err := m.measure(ctx, t, []int{i}, func(_ int, r result) error {
 		m.probes[which] = r
 		return nil

@@ -24,12 +24,12 @@ func fixedField(target *lowered.Target, x *mat.Dense) (f field, err error) {
 	if finite.Index(f.values) >= 0 {
 		return f, fmt.Errorf("curve: %v has a value that is not finite", target.Text)
 	}
-	f.noise = math.Pow(roundings*floats.Norm(f.values, math.Inf(1)), 2)
+	f.noise = math.Pow(kernelRounding*floats.Norm(f.values, math.Inf(1)), 2)
 	return f, nil
 }
 
-// mostUnresolved is the share of a predicted error that may hang on unresolved power.
-const mostUnresolved = 0.05
+// maxUnresolved is the share of a predicted error that may depend on unresolved power.
+const maxUnresolved = 0.05
 
 // checkProjection refuses a prediction that takes a target's unresolved power for
 // unlearnt, if the student may have learnt enough of it to matter.
@@ -39,7 +39,7 @@ func checkProjection(m spectrum.Modes, p float64, pred Prediction) error {
 		return nil
 	}
 	missed := pred.Threshold / (u.Eigenvalue + pred.Threshold)
-	if atStake := u.Power * (1 - missed*missed) * pred.Derivative; atStake > mostUnresolved*pred.Error {
+	if atStake := u.Power * (1 - missed*missed) * pred.Derivative; atStake > maxUnresolved*pred.Error {
 		return fmt.Errorf("curve: no prediction at P = %.0f: %w: the target's projection leaves a power of %.2g unresolved, "+
 			"and the student may have learnt enough of it to lower an error of %.2g by %.2g; use fewer samples, or a function of fewer pixels",
 			p, spectrum.ErrTooCostly, u.Power, pred.Error, min(atStake, pred.Error))

@@ -22,10 +22,10 @@ type trial struct {
 	choices                 // only on data
 	testPoints    int
 	workers       int  // the processors that it may use; no result depends on this
-	alone         bool // it runs by itself, so matrices that trials could share are not worth computing
+	unshared      bool // it runs by itself, so matrices that trials could share are not worth computing
 }
 
-// diagnoses reports whether the trial looks for what would make the curve useless.
+// diagnoses reports whether the trial calls [regress.Diagnose], as the first of each stage does.
 func (t trial) diagnoses() bool { return t.number == 0 }
 
 // largest returns the number of training points that the trial needs.
@@ -73,8 +73,8 @@ type result struct {
 	Warnings []regress.Warning `json:"warnings,omitempty"` // only if the trial diagnoses
 }
 
-// roundings bounds the relative error of a kernel's values, and of sums of them.
-const roundings = 16 * 0x1p-52
+// kernelRounding bounds the relative error of a kernel's values, and of sums of them.
+const kernelRounding = 16 * 0x1p-52
 
 // add records the next size, given the error at each test point. A mean that is no
 // larger than noise, which rounding could account for, is recorded as 0.

@@ -18,11 +18,11 @@ import (
 )
 
 const (
-	// choiceRows is the most examples on which kernels, widths and scalings are compared.
-	choiceRows = 1000
+	// tuningRows is the most examples on which kernels, widths and scalings are compared.
+	tuningRows = 1000
 	// The work of a Gram matrix is counted in terms of about a nanosecond, so that every machine makes the same choice.
-	// A kernel is costly, and gets one matrix, past costlyTerms on the sample. The default list
-	// leaves out a convolutional kernel past affordableTerms on all the examples.
+	// A kernel that takes more than costlyTerms on the sample is tried with only one σ and one scaling. The
+	// default list leaves out a convolutional kernel that takes more than affordableTerms on all the examples.
 	costlyTerms, affordableTerms = 1e9, 3e10
 )
 
@@ -32,7 +32,7 @@ var (
 	spatialKernels = []string{"local:s=3,pad=none", "cntk:depth=3,first=3,pad=zero"}
 )
 
-// widths are the multiples of the median distance that are always tried for σ. The first needs no targets.
+// widths are the multiples of the median distance that are always tried for σ. The first is the default, before any tuning.
 var widths = []float64{1, 0.5, 2, 4}
 
 // A Scaling says in words what was done to the inputs.
@@ -59,13 +59,13 @@ type Candidate struct {
 	Err error
 
 	variants         []Candidate // to choose from, with this one first
-	open             string      // the spec, before σ was filled in
+	openSpec         string      // the spec, before σ was filled in
 	median, multiple float64     // σ is their product
 	costly           bool
 	gram             mat.Symmetric // of all the examples, if it is costly and has been computed
 }
 
-// Spec returns that of a kernel, with σ and the head written out even where they have the values that a stored spec leaves out.
+// Spec returns a kernel's spec, with σ and the head written out even where they have the values that a stored spec leaves out.
 func Spec(k kernel.Kernel) string {
 	return kernel.Fill(kernel.Fill(fmt.Sprint(k), "sigma", "1"), "head", "eqnet")
 }
@@ -181,14 +181,14 @@ func (t *Training) candidate(spec string, scalers map[Scaling]func() (*dataset.S
 // withWidth returns c with the kernel of a spec, whose σ, if it is open, is a multiple of the median distance.
 // That is rounded to three digits, so that the printed spec gives the same kernel.
 func (t *Training) withWidth(c Candidate, spec string, multiple float64) Candidate {
-	c.open, c.multiple, c.Assessment = spec, multiple, nil
+	c.openSpec, c.multiple, c.Assessment = spec, multiple, nil
 	if c.Kernel, _, _, c.Err = t.parse(kernel.Fill(spec, "sigma", fmt.Sprintf("%.3g", multiple*c.median))); c.Err == nil {
 		c.Spec = Spec(c.Kernel)
 	}
 	return c
 }
 
-// scalings returns the one that the settings give, or else those to choose from.
+// scalings returns the scaling that the settings give, or else those to choose from.
 func (t *Training) scalings(byDefault ...Scaling) []Scaling {
 	switch given := t.settings.Standardize; {
 	case given == nil:
@@ -224,8 +224,8 @@ func (v scaledView) At(i, j int) float64 {
 	return (v.Matrix.At(i, j) - v.scaler.Mean[c]) / v.scaler.Scale[c]
 }
 
-// checkSomeLeft fails if no candidate suits the examples.
-func (t *Training) checkSomeLeft() error {
+// checkAnySuits fails if no candidate suits the examples.
+func (t *Training) checkAnySuits() error {
 	var errs []error
 	for _, c := range t.Candidates {
 		if c.Err == nil {

@@ -150,7 +150,7 @@ func (p *Predictor) Labels(outputs *mat.Dense) (labels []string) {
 	return labels
 }
 
-// check holds the parts against each other.
+// check makes sure that the fields agree with each other.
 func (p *Predictor) check() error {
 	if p.Fit == nil || p.Fit.Points() == nil || p.Fit.Weights == nil {
 		return errors.New("there is no fit")

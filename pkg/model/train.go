@@ -16,7 +16,7 @@ import (
 	"github.com/convspectra/convspectra/pkg/regress"
 )
 
-// maxClasses is far above any task's, and below the labels of a numeric target that is taken for classes.
+// maxClasses is more than a real task has. It catches a numeric target that was mistaken for class labels.
 const maxClasses = 4096
 
 // Settings say how to train. What is given is taken as written, and what is left out is chosen from the training examples.
@@ -45,8 +45,8 @@ type Training struct {
 	Y *mat.Dense
 	// Candidates has one for each kernel, in the order of the settings.
 	Candidates []Candidate
-	// Blank is what [Training.Fit] returns, but for its Fit, Scaler and Time.
-	Blank Predictor
+	// Template is the predictor that [Training.Fit] copies, and completes with Fit, Scaler and Time.
+	Template Predictor
 
 	set      *dataset.Set
 	settings Settings
@@ -56,24 +56,24 @@ type Training struct {
 // Prepare encodes and centres the targets, and completes each kernel from the inputs alone: those are standardized,
 // and σ is their median distance. It leaves s unchanged. It fails if no kernel suits the examples.
 func Prepare(s *dataset.Set, settings Settings) (*Training, error) {
-	t := &Training{Y: s.Y, set: s, settings: settings, sample: subsample.Rows(s.Len(), choiceRows)}
-	t.Blank.Layout = Layout{Shape: s.Shape, Inputs: s.Inputs, Targets: s.Targets, RowNumbers: s.RowNumbers}
+	t := &Training{Y: s.Y, set: s, settings: settings, sample: subsample.Rows(s.Len(), tuningRows)}
+	t.Template.Layout = Layout{Shape: s.Shape, Inputs: s.Inputs, Targets: s.Targets, RowNumbers: s.RowNumbers}
 	if err := t.prepareTargets(); err != nil {
 		return nil, err
 	}
 	if err := t.listCandidates(); err != nil {
 		return nil, err
 	}
-	return t, t.checkSomeLeft()
+	return t, t.checkAnySuits()
 }
 
 func (t *Training) prepareTargets() error {
 	if t.settings.Classify {
-		t.Blank.Classes = t.set.Classes()
-		if err := checkClasses(t.set, t.Blank.Classes); err != nil {
+		t.Template.Classes = t.set.Classes()
+		if err := checkClasses(t.set, t.Template.Classes); err != nil {
 			return err
 		}
-		t.Y = t.set.OneHot(t.Blank.Classes)
+		t.Y = t.set.OneHot(t.Template.Classes)
 	}
 	if t.Y == nil {
 		return errors.New("the examples have no numeric targets")
@@ -82,7 +82,7 @@ func (t *Training) prepareTargets() error {
 	if err != nil {
 		return err
 	}
-	if t.Blank.Baseline = center.Mean; t.settings.Center != nil && !*t.settings.Center {
+	if t.Template.Baseline = center.Mean; t.settings.Center != nil && !*t.settings.Center {
 		return nil
 	}
 	for j := range center.Mean {
@@ -95,7 +95,7 @@ func (t *Training) prepareTargets() error {
 		}
 	}
 	center.Scale = slices.Repeat([]float64{1}, len(center.Mean))
-	t.Y, t.Blank.TargetMean = center.Apply(t.Y), center.Mean
+	t.Y, t.Template.TargetMean = center.Apply(t.Y), center.Mean
 	return nil
 }
 
@@ -120,7 +120,7 @@ func checkClasses(s *dataset.Set, classes []string) error {
 	return memory.Check(fmt.Sprintf("regression on %d classes", len(classes)), 3*8*float64(s.Len())*float64(len(classes)))
 }
 
-// Inputs returns those of all the examples, scaled for a candidate. They must not be changed.
+// Inputs returns the inputs of all the examples, scaled for a candidate. They must not be changed.
 func (t *Training) Inputs(c Candidate) (*mat.Dense, error) {
 	if c.Scaler == nil {
 		return t.set.X, nil
@@ -153,7 +153,7 @@ func (t *Training) stopsEarly() bool {
 // Fit trains a candidate on all the examples, with [regress.FitWith]. keepFactor saves a
 // factorisation, if [Predictor.Uncertainty] is to follow.
 func (t *Training) Fit(ctx context.Context, c Candidate, keepFactor bool, opts ...kernel.Option) (*Predictor, error) {
-	p, s := t.Blank, t.regression()
+	p, s := t.Template, t.regression()
 	p.Scaler, s.KeepFactor, s.Gram = c.Scaler, keepFactor, c.gram
 	if t.stopsEarly() {
 		p.Time = new(*t.settings.Time)

@@ -19,8 +19,9 @@ import (
 )
 
 // Tune gives each candidate the σ and the scaling with the least leave-one-out error, on at most 1000 of the
-// examples. Each is judged under its best ridge, unless the settings give one; a time t counts as the ridge 1/t. With assess it also finds the Assessment of
-// a candidate that leaves nothing to choose. It fails if no candidate is left.
+// examples. Each is judged under its best ridge, unless the settings give one; a time t counts as the
+// ridge 1/t. With assess it also finds the Assessment of a candidate that leaves nothing to choose.
+// It fails if no candidate suits the examples.
 //
 // The choice depends on the examples alone, so every [kernel.Shard] makes it in full, and makes the same. A
 // [kernel.Store] keeps only the matrices of costly kernels.
@@ -34,14 +35,14 @@ func (t *Training) Tune(ctx context.Context, assess bool, opts ...kernel.Option)
 	settings := matrix.Apply(opts...)
 	for i, c := range t.Candidates {
 		if chooses(c) {
-			t.Candidates[i] = t.widen(ctx, t.bestOf(ctx, slices.Clone(c.variants), settings), settings)
+			t.Candidates[i] = t.extendWidths(ctx, t.bestOf(ctx, slices.Clone(c.variants), settings), settings)
 			settings.Progress(i+1, len(t.Candidates))
 		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 	}
-	return t.checkSomeLeft()
+	return t.checkAnySuits()
 }
 
 // Ranked returns the candidates in the order of their leave-one-out errors. Those that have none come last.
@@ -49,7 +50,7 @@ func (t *Training) Ranked() []Candidate {
 	return slices.SortedStableFunc(slices.Values(t.Candidates), compare)
 }
 
-// compare takes errors that differ by rounding to be equal, so that back ends agree.
+// compare orders candidates by their errors. Errors that differ only by rounding are equal, so that back ends agree.
 func compare(a, b Candidate) int {
 	score := func(c Candidate) float64 {
 		switch {
@@ -76,7 +77,7 @@ func (t *Training) checkLeaveOneOut() error {
 	for _, label := range t.set.Labels {
 		counts[label]++
 	}
-	for _, class := range t.Blank.Classes {
+	for _, class := range t.Template.Classes {
 		if counts[class] == 1 {
 			return fmt.Errorf("the class %q has one training example, and choosing by leave-one-out needs two of each: add another, list the rest in `classes`, %s%s", class, orGive, targetHint(t.set))
 		}
@@ -84,7 +85,7 @@ func (t *Training) checkLeaveOneOut() error {
 	return nil
 }
 
-// bestOf assesses a candidate's variants side by side.
+// bestOf assesses a candidate's variants concurrently, and returns the best.
 func (t *Training) bestOf(ctx context.Context, variants []Candidate, s matrix.Settings) Candidate {
 	width := min(s.Workers, len(variants))
 	if width > 1 {
@@ -106,12 +107,13 @@ func (t *Training) bestOf(ctx context.Context, variants []Candidate, s matrix.Se
 	return slices.MinFunc(variants, compare)
 }
 
-// widen goes on doubling or halving a σ that is best at an end of the widths, while that gains 1% of the error.
-func (t *Training) widen(ctx context.Context, best Candidate, s matrix.Settings) Candidate {
+// extendWidths extends the search if the best σ is the smallest or largest that was tried. It halves or
+// doubles σ for as long as that lowers the error by 1%.
+func (t *Training) extendWidths(ctx context.Context, best Candidate, s matrix.Settings) Candidate {
 	const gain, narrowest, widest = 0.99, 1.0 / 64, 32 // a wider Gaussian is lost in rounding
 	factor := map[float64]float64{slices.Min(widths): 0.5, slices.Max(widths): 2}[best.multiple]
 	for best.Err == nil && narrowest <= factor*best.multiple && factor*best.multiple <= widest {
-		next, before := t.bestOf(ctx, []Candidate{t.withWidth(best, best.open, factor*best.multiple)}, s), best.Assessment.Error
+		next, before := t.bestOf(ctx, []Candidate{t.withWidth(best, best.openSpec, factor*best.multiple)}, s), best.Assessment.Error
 		if best = slices.MinFunc([]Candidate{best, next}, compare); best.Assessment.Error >= gain*before {
 			break
 		}

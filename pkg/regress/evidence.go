@@ -16,7 +16,7 @@ type likelihood struct {
 
 // likelihood returns that of the original points. [mergeRepeats] does not change the nonzero
 // eigenvalues or the power along them, and its scatter is the power that it moved out of the null space.
-func (p path) likelihood(outputs []int, points int, scatter *mat.Dense) likelihood {
+func (p ridgePath) likelihood(outputs []int, points int, scatter *mat.Dense) likelihood {
 	l := likelihood{points: points, outputs: len(outputs), values: p.Values, power: make([]float64, len(p.Values))}
 	for _, j := range outputs {
 		for k := range l.power {

@@ -42,7 +42,7 @@ func Factorize(gram mat.Symmetric, ridge float64) (*Factorization, error) {
 // gram returns. It calls gram a second time, for the same values, only if the
 // matrix proves singular.
 func FactorizeFunc(gram func() (*mat.SymDense, error), ridge float64) (*Factorization, error) {
-	return factorize(context.Background(), func() (*linalg.Triangle, error) { return whole(gram()) }, ridge, noProgress)
+	return factorize(context.Background(), func() (*linalg.Triangle, error) { return asTriangle(gram()) }, ridge, noProgress)
 }
 
 // A triangleFunc returns a Gram matrix that the caller may overwrite.

@@ -32,7 +32,7 @@ func FitFlow(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, ridge float6
 	if err := checkData(x, y, ridge); err != nil {
 		return nil, err
 	}
-	if err := doShard(ctx, k, x, opts); err != nil {
+	if err := computeShard(ctx, k, x, opts); err != nil {
 		return nil, err
 	}
 	points, _ := x.Dims()

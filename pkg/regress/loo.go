@@ -47,21 +47,21 @@ func mergeRepeats(gram mat.Symmetric, y mat.Matrix) (_ mat.Symmetric, _ mat.Matr
 	return merged, targets, sets, scatter
 }
 
-// A path gives the leave-one-out residuals under every ridge. With A = (K + sI)⁻¹, the residual of
+// A ridgePath gives the leave-one-out residuals under every ridge. With A = (K + sI)⁻¹, the residual of
 // point i is (A·y)ᵢ/Aᵢᵢ, so nothing is refitted. With K = V·D·Vᵀ on its
 // range and N = I − V·Vᵀ the projector on its null space,
 //
 //	(K + sI)⁻¹ = V·(D + sI)⁻¹·Vᵀ + N/s.
-type path struct {
+type ridgePath struct {
 	linalg.Range
 	projected    *mat.Dense // Vᵀ·y
 	null         *mat.Dense // N·y
 	nullDiagonal []float64  // Nᵢᵢ, exactly 0 for a point independent of the rest
 }
 
-func newPath(r linalg.Range, y mat.Matrix) path {
+func newRidgePath(r linalg.Range, y mat.Matrix) ridgePath {
 	points, _ := y.Dims()
-	p := path{Range: r, null: mat.DenseCopyOf(y), nullDiagonal: make([]float64, points)}
+	p := ridgePath{Range: r, null: mat.DenseCopyOf(y), nullDiagonal: make([]float64, points)}
 	if r.Vectors == nil {
 		floats.AddConst(1, p.nullDiagonal)
 		return p
@@ -79,7 +79,7 @@ func newPath(r linalg.Range, y mat.Matrix) path {
 
 // residuals yields the residuals of each output, with a row for each point and a column for each
 // shift s = Pλ. A shift of 0 gives the limit s → 0.
-func (p path) residuals(shifts []float64) iter.Seq2[int, *mat.Dense] {
+func (p ridgePath) residuals(shifts []float64) iter.Seq2[int, *mat.Dense] {
 	points, outputs := p.null.Dims()
 	// inverseTimes returns V·(D + sI)⁻¹·c for each shift, or the like with another matrix for V.
 	inverseTimes := func(v mat.Matrix, c func(k int) float64) *mat.Dense {

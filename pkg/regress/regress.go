@@ -144,7 +144,7 @@ func FitWith(ctx context.Context, k kernel.Kernel, x, y mat.Matrix, s Settings, 
 	if err := checkData(x, y, s.Ridge); err != nil {
 		return nil, err
 	}
-	if err := doShard(ctx, k, x, opts); err != nil {
+	if err := computeShard(ctx, k, x, opts); err != nil {
 		return nil, err
 	}
 	points, dim := x.Dims()
@@ -190,14 +190,14 @@ func (m *Model) fit(ctx context.Context, y mat.Matrix, s Settings, opts []kernel
 // gramAndRidges returns the source of Gram matrices, and a ridge for each output or one for them all.
 // The matrix on which leave-one-out chooses the ridges is reused for the first factorisation.
 func (m *Model) gramAndRidges(ctx context.Context, y mat.Matrix, s Settings, opts []kernel.Option) (gram triangleFunc, ridges []float64, err error) {
-	if s.Gram == nil && s.LeaveOneOut && m.x.RawMatrix().Rows <= mostInSquare {
+	if s.Gram == nil && s.LeaveOneOut && m.x.RawMatrix().Rows <= maxSquarePoints {
 		if s.Gram, err = kernel.Gram(ctx, m.kernel, m.x, opts...); err != nil {
 			return nil, nil, err
 		}
 	}
 	fresh := m.gram(ctx, opts)
 	if s.Gram != nil {
-		fresh = func() (*linalg.Triangle, error) { return whole(linalg.Clone(s.Gram), ctx.Err()) }
+		fresh = func() (*linalg.Triangle, error) { return asTriangle(linalg.Clone(s.Gram), ctx.Err()) }
 	}
 	if !s.LeaveOneOut {
 		return fresh, []float64{s.Ridge}, nil

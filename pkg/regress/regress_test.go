@@ -127,7 +127,7 @@ func TestLeaveOneOutEqualsRefitting(t *testing.T) {
 			row.Sub(row, must(m.Predict(t.Context(), x.Slice(i, i+1, 0, 3))))
 		}
 		byEigenvalues := mat.NewDense(n, 2, nil)
-		for j, residuals := range newPath(must(linalg.NewRange(gram)), y).residuals([]float64{1, float64(n) * ridge}) {
+		for j, residuals := range newRidgePath(must(linalg.NewRange(gram)), y).residuals([]float64{1, float64(n) * ridge}) {
 			byEigenvalues.SetCol(j, mat.Col(nil, 1, residuals))
 		}
 		if !mat.EqualApprox(byEigenvalues, want, 1e-9) {

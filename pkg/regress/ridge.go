@@ -61,7 +61,7 @@ func Assess(gram mat.Symmetric, y mat.Matrix, s Settings) (*Assessment, error) {
 	if err != nil {
 		return nil, fmt.Errorf("regress: %w", err)
 	}
-	path := newPath(r, y)
+	path := newRidgePath(r, y)
 	a := &Assessment{Ridges: slices.Repeat([]float64{s.Ridge}, outputs)}
 	groups := outputGroups(outputs, s.SharedRidge)
 	for _, group := range groups {

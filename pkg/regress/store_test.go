@@ -13,7 +13,7 @@ import (
 )
 
 func TestStripsHaveTheTilesOfTheWholeMatrix(t *testing.T) {
-	x, k, dir := normals(rand.New(rand.NewPCG(32, 1)), mostInSquare+70, 2), kernel.Laplace{}, t.TempDir()
+	x, k, dir := normals(rand.New(rand.NewPCG(32, 1)), maxSquarePoints+70, 2), kernel.Laplace{}, t.TempDir()
 	want, err := kernel.Gram(t.Context(), k, x, kernel.Store(dir, nil))
 	if err != nil {
 		t.Fatal(err)

@@ -17,7 +17,7 @@ import (
 
 const (
 	// Up to this many points, a Gram matrix is one square.
-	mostInSquare = 2048
+	maxSquarePoints = 2048
 	// stripRows is enough for products at the full rate of the BLAS. It is a multiple of the
 	// side of every tile, so the strips have the tiles of the whole matrix.
 	stripRows = 1024
@@ -26,7 +26,7 @@ const (
 // fitBytes returns the memory of a fit: the triangle, the model's copy of the inputs, and room to work.
 func fitBytes(points, dim float64) float64 {
 	const working = 128 << 20
-	if points <= mostInSquare {
+	if points <= maxSquarePoints {
 		return 8 * points * (points + dim)
 	}
 	return 4*points*(points+stripRows) + 8*points*dim + working
@@ -47,9 +47,9 @@ func checkFit(points, dim int) error {
 	return fmt.Errorf("%w; about %.0f rows would fit", err, fewer)
 }
 
-// doShard does the share of the Gram matrix that a [kernel.Shard] asks for, and returns
+// computeShard does the share of the Gram matrix that a [kernel.Shard] asks for, and returns
 // [kernel.ErrShardDone]. That takes none of a fit's memory. With no shard it does nothing.
-func doShard(ctx context.Context, k kernel.Kernel, x mat.Matrix, opts []kernel.Option) (err error) {
+func computeShard(ctx context.Context, k kernel.Kernel, x mat.Matrix, opts []kernel.Option) (err error) {
 	if matrix.Apply(opts...).Sharded() {
 		_, err = kernel.Gram(ctx, k, x, opts...)
 	}
@@ -59,8 +59,8 @@ func doShard(ctx context.Context, k kernel.Kernel, x mat.Matrix, opts []kernel.O
 // gramTriangle returns the Gram matrix of x in half the memory of [kernel.Gram], with the same values.
 func gramTriangle(ctx context.Context, k kernel.Kernel, x *mat.Dense, opts []kernel.Option) (*linalg.Triangle, error) {
 	points, dim := x.Dims()
-	if points <= mostInSquare {
-		return whole(kernel.Gram(ctx, k, x, opts...))
+	if points <= maxSquarePoints {
+		return asTriangle(kernel.Gram(ctx, k, x, opts...))
 	}
 	if err := finite.Check("kernel: x", x); err != nil {
 		return nil, err
@@ -94,8 +94,8 @@ func gramTriangle(ctx context.Context, k kernel.Kernel, x *mat.Dense, opts []ker
 	return t, nil
 }
 
-// whole passes on a Gram matrix as a triangle, or its error.
-func whole(a *mat.SymDense, err error) (*linalg.Triangle, error) {
+// asTriangle wraps the result of a function that returns a Gram matrix.
+func asTriangle(a *mat.SymDense, err error) (*linalg.Triangle, error) {
 	if err != nil {
 		return nil, err
 	}

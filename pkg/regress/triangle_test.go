@@ -22,7 +22,7 @@ func normals(rng *rand.Rand, rows, cols int) *mat.Dense {
 
 func TestAFitInStripsInterpolates(t *testing.T) {
 	rng := rand.New(rand.NewPCG(31, 1))
-	x, y, k := normals(rng, mostInSquare+70, 20), normals(rng, mostInSquare+70, 2), kernel.Laplace{Sigma: 4}
+	x, y, k := normals(rng, maxSquarePoints+70, 20), normals(rng, maxSquarePoints+70, 2), kernel.Laplace{Sigma: 4}
 	ends := 0
 	m, err := Fit(t.Context(), k, x, y, 0, kernel.Progress(func(done, total int) {
 		if done == total {

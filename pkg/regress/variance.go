@@ -57,7 +57,7 @@ func (m *Model) factorAt(ctx context.Context, ridge float64, opts []kernel.Optio
 	if m.factor != nil {
 		return m.factor, nil
 	}
-	if err := doShard(ctx, m.kernel, m.x, opts); err != nil {
+	if err := computeShard(ctx, m.kernel, m.x, opts); err != nil {
 		return nil, err
 	}
 	if err := checkFit(m.x.Dims()); err != nil {
@@ -68,8 +68,8 @@ func (m *Model) factorAt(ctx context.Context, ridge float64, opts []kernel.Optio
 	})
 }
 
-// condition turns the prior variances of some points, from row top on, into the posterior's, given
-// their rows of the kernel.
+// condition overwrites the prior variances of some points with the posterior ones, given their
+// rows of the kernel. top is the row of the first point, for messages.
 func (f *Factorization) condition(variance []float64, cross *mat.Dense, top int) error {
 	n, err := f.Nested(mat.DenseCopyOf(cross.T()))
 	if err != nil {

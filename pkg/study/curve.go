@@ -83,16 +83,16 @@ func Curve(ctx context.Context, q CurveRequest, options Options) (*Result, error
 	return r.finish(res), nil
 }
 
-// Curves are a request for them, and what is known of them so far.
+// curves holds a [CurveRequest] while it is being answered.
 type curves struct {
 	*run
 	CurveRequest
-	problem problem
-	options curve.Options
-	times   []float64
-	series  []curveSeries // by student, and then by time
-	classes int           // of data with labels, and otherwise 0
-	settled []string      // the students' specs, with what they left out filled in
+	problem        problem
+	options        curve.Options
+	times          []float64
+	series         []curveSeries // by student, and then by time
+	classes        int           // of data with labels, and otherwise 0
+	completedSpecs []string      // the students' specs, with what they left out filled in
 }
 
 // A curveSeries is one student's curve at one time. What is not known is nil.
@@ -129,7 +129,7 @@ func (c *curves) of(i int) []curveSeries { return c.series[i*len(c.times):][:len
 
 func (c *curves) completed() CurveRequest {
 	q := c.CurveRequest
-	q.Students, q.Times = c.settled, slices.Clone(q.Times)
+	q.Students, q.Times = c.completedSpecs, slices.Clone(q.Times)
 	for i, t := range q.Times {
 		if math.IsInf(t, 1) {
 			q.Times[i] = 0 // JSON has no infinity

@@ -26,15 +26,15 @@ func (c *curves) newDataProblem() (*dataProblem, error) {
 	if err := c.checkSpecs("student", c.Students...); err != nil {
 		return nil, err
 	}
-	e, err := c.task(c.Data, model.Settings{Kernels: c.Students, Classify: c.Classify, Standardize: c.Standardize, Center: c.Center})
+	e, err := c.readTask(c.Data, model.Settings{Kernels: c.Students, Classify: c.Classify, Standardize: c.Standardize, Center: c.Center})
 	if err != nil {
 		return nil, err
 	}
-	c.settled, c.classes = c.settle(e, c.Students, e.Candidates), len(e.Blank.Classes)
+	c.completedSpecs, c.classes = c.noteSpecs(e, c.Students, e.Candidates), len(e.Template.Classes)
 	if len(c.Students) == 0 {
-		c.Students = c.settled
+		c.Students = c.completedSpecs
 	}
-	c.Standardize, c.Center = commonScaling(e.Candidates...), new(e.Blank.TargetMean != nil)
+	c.Standardize, c.Center = commonScaling(e.Candidates...), new(e.Template.TargetMean != nil)
 	n := e.set.Len()
 	if len(c.Sizes) == 0 {
 		if c.options.Sizes = sizesFor(n); c.extrapolates() {
@@ -60,7 +60,7 @@ func (p *dataProblem) data(i int) (d curve.Data, err error) {
 	e := p.examples
 	d = curve.Data{Y: e.set.Y, Gram: p.grams[i], OneHot: p.Classify, ErrorRate: p.ErrorRate, Center: *p.Center, LeaveOneOut: p.leaveOneOut()}
 	if p.Classify {
-		d.Y = e.set.OneHot(e.Blank.Classes)
+		d.Y = e.set.OneHot(e.Template.Classes)
 	}
 	d.X, err = e.Inputs(e.Candidates[i])
 	return d, err
@@ -109,7 +109,7 @@ func (p *dataProblem) predictor(ctx context.Context, i int, o curve.Options) (pr
 	p.grams[i] = d.Gram
 	f, err := d.Forecast(ctx, p.examples.Candidates[i].Kernel, p.SpectrumRows, o)
 	if err == nil {
-		p.sayf("prediction", "%s: the prediction is from the spectrum of %d examples", p.Students[i], f.Examples)
+		p.summaryf("prediction", "%s: the prediction is from the spectrum of %d examples", p.Students[i], f.Examples)
 	}
 	return f, err
 }

@@ -43,9 +43,9 @@ func (c *curves) checkOutlook() error {
 	return nil
 }
 
-// lookAhead compares and extrapolates the curves on data, and says what it finds. A curve that cannot be
+// compareAndExtrapolate compares and extrapolates the curves on data, and says what it finds. A curve that cannot be
 // extrapolated keeps its measured rows.
-func (c *curves) lookAhead() {
+func (c *curves) compareAndExtrapolate() {
 	for i := range c.series {
 		var err error
 		s := &c.series[i]
@@ -53,7 +53,7 @@ func (c *curves) lookAhead() {
 			if s.difference, err = curve.Compare(s.measured, base.measured); err != nil {
 				c.warnf("outlook", "%s: %v", s.label, err)
 			} else {
-				c.sayf("outlook", "%s less %s, on the same examples: %s", s.label, base.label, differenceText(s.difference))
+				c.summaryf("outlook", "%s less %s, on the same examples: %s", s.label, base.label, differenceText(s.difference))
 			}
 		}
 		if !c.extrapolates() {
@@ -61,7 +61,7 @@ func (c *curves) lookAhead() {
 		}
 		if s.extrapolation, err = s.measured.Extrapolate(); err == nil {
 			if c.Goal != nil {
-				c.sayf("outlook", "%s: an error of %g %s", s.label, *c.Goal, goalText(s.extrapolation.Examples(*c.Goal), c.Sizes[0]))
+				c.summaryf("outlook", "%s: an error of %g %s", s.label, *c.Goal, goalText(s.extrapolation.Examples(*c.Goal), c.Sizes[0]))
 			}
 			err = s.measured.JudgeReach(c.farthest(s.extrapolation))
 		}
@@ -83,7 +83,7 @@ func differenceText(d curve.Difference) string {
 	return strings.Join(parts, ", ")
 }
 
-// goalText words a range of examples, of which smallest is the least that was measured.
+// goalText describes the range of examples that a goal needs. smallest is the least size that was measured.
 func goalText(n curve.Range, smallest int) string {
 	about := func(v float64) string { // to three digits
 		step := max(1, math.Pow(10, math.Floor(math.Log10(v))-2))

@@ -49,7 +49,7 @@ func (c *curves) plot() Figure {
 }
 
 func (c *curves) title() string {
-	title := literal(c.problem.title())
+	title := escapeMarkup(c.problem.title())
 	if c.Noise > 0 {
 		title += fmt.Sprintf(", noise %g", c.Noise)
 	}

@@ -43,7 +43,8 @@ func (c *curves) needsEverySize() bool {
 }
 
 // predict fills in what is asked of the spectrum, in the series of student i. Where a teacher's exact spectrum is out of reach,
-// it takes that of sampled points. If that is too, it is an error, unless a measurement can go on without it.
+// it takes that of sampled points. If that is refused too, it returns an error, unless the
+// measurement can go on without a prediction.
 func (c *curves) predict(ctx context.Context, i int) error {
 	student, err := c.Students[i], c.predictSeries(ctx, i, c.problem.predictor)
 	if teacher, ok := c.problem.(*teacherProblem); ok && isRefusal(err) && !c.Modes {
@@ -57,7 +58,7 @@ func (c *curves) predict(ctx context.Context, i int) error {
 	case c.bestRidge():
 		return fmt.Errorf("`ridge` best needs the spectrum of %s: %w", student, err)
 	case c.needsEverySize():
-		return in(student, err)
+		return withName(student, err)
 	}
 	c.warnf("prediction", "no prediction for %s: %v", student, err)
 	return nil

@@ -9,7 +9,7 @@ import (
 	"github.com/convspectra/convspectra/pkg/result"
 )
 
-// summarise notes the warnings, the exponents, how far predictions hold, and what lies ahead.
+// summarise notes the warnings, the exponents, where predictions are rough, and the extrapolations.
 func (c *curves) summarise() {
 	if m := c.series[0].measured; m != nil && m.Repeats > 0 {
 		c.notef("repeats", "%d examples repeat the inputs of another; copies stay on one side of each split, so the error is that on new inputs", m.Repeats)
@@ -27,7 +27,7 @@ func (c *curves) summarise() {
 		s.summariseMeasurement(c.run, c.Domain == "hypercube", c.classes)
 	}
 	if c.Data.given() && !c.PredictOnly {
-		c.lookAhead()
+		c.compareAndExtrapolate()
 	}
 }
 
@@ -37,7 +37,7 @@ func (s curveSeries) summarisePrediction(r *run, sizes []int) {
 		return
 	}
 	if law, err := curve.FitPowerLaw([]float64{float64(sizes[n-2]), float64(sizes[n-1])}, s.predicted[n-2:]); err == nil {
-		r.sayf("slope", "%s: the predicted error ∝ P^-β with slope β = %.3f over P = %d…%d", s.label, law.Exponent, sizes[n-2], sizes[n-1])
+		r.summaryf("slope", "%s: the predicted error ∝ P^-β with slope β = %.3f over P = %d…%d", s.label, law.Exponent, sizes[n-2], sizes[n-1])
 	}
 }
 
@@ -48,7 +48,7 @@ func (s curveSeries) summariseMeasurement(r *run, finite bool, classes int) {
 		r.warnf("singular", "%s: a Gram matrix was singular, so that fit is by least squares; a `ridge` above 0 avoids that", s.label)
 	}
 	if lost := s.measured.Unresolved; lost != nil && finite {
-		r.sayf("rounding", "%s: at P = %s the error is 0, to rounding", s.label, strings.Trim(fmt.Sprint(lost), "[]"))
+		r.summaryf("rounding", "%s: at P = %s the error is 0, to rounding", s.label, strings.Trim(fmt.Sprint(lost), "[]"))
 	} else if lost != nil {
 		r.warnf("rounding", "%s: at P = %s the error is lost in rounding: it is too small to measure, and has no exponent",
 			s.label, strings.Trim(fmt.Sprint(lost), "[]"))
@@ -63,7 +63,7 @@ func (s curveSeries) summariseMeasurement(r *run, finite bool, classes int) {
 	if len(sizes) > 2 {
 		line += fmt.Sprintf(", and %s from P = %d", exponentText(s.measured, sizes[len(sizes)-2]), sizes[len(sizes)-2])
 	}
-	r.sayf("slope", "%s", line)
+	r.summaryf("slope", "%s", line)
 }
 
 // exponentText is empty if there is no exponent: for one resolved size, or an error of 0.

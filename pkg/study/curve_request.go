@@ -72,7 +72,7 @@ func (q *CurveRequest) leaveOneOut() bool  { return q.Ridge == "loo" }
 func (q *CurveRequest) extrapolates() bool { return q.Extrapolate != nil || q.Goal != nil }
 func (q *CurveRequest) sampled() bool      { return q.Estimator == curve.Sampled.String() }
 
-// times returns those at which the fits stop, in order, with +Inf for the end.
+// times returns the times at which the fits stop, in order, with +Inf for the end.
 func (q *CurveRequest) times() (times []float64) {
 	for _, t := range q.Times {
 		times = append(times, cmp.Or(t, math.Inf(1)))
@@ -87,7 +87,7 @@ func increasing[T cmp.Ordered](values []T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
-// check holds the fields against each other.
+// check refuses fields that contradict each other.
 func (q *CurveRequest) check(o Options) error {
 	onData, chosen := q.Data.given(), q.bestRidge() || q.leaveOneOut()
 	switch {
@@ -125,7 +125,7 @@ func (q *CurveRequest) check(o Options) error {
 	return nil
 }
 
-// options returns those of package curve, with the sizes of a teacher's curve if the request has none.
+// options returns the options for package curve, with the sizes of a teacher's curve if the request has none.
 func (q *CurveRequest) options(r *run) (o curve.Options, err error) {
 	o = curve.Options{
 		Sizes: increasing(q.Sizes), Trials: q.Trials, TestPoints: q.TestPoints, Stages: q.Stages, Seed: q.Seed, Noise: q.Noise,

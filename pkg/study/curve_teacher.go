@@ -36,7 +36,7 @@ func (c *curves) newTeacherProblem() (_ *teacherProblem, err error) {
 		if err != nil {
 			return nil, err
 		}
-		p.pairs, c.settled = append(p.pairs, curve.Pair{Teacher: teacher, Student: student}), append(c.settled, fmt.Sprint(student))
+		p.pairs, c.completedSpecs = append(p.pairs, curve.Pair{Teacher: teacher, Student: student}), append(c.completedSpecs, fmt.Sprint(student))
 	}
 	if shape := p.domain.shape; c.Domain == "multisphere" || shape.Channels <= 1 && c.Domain != "sphere" {
 		p.image = shape

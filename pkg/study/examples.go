@@ -14,7 +14,7 @@ import (
 	"github.com/convspectra/convspectra/pkg/model"
 )
 
-// Examples are those of a source, ready for a regression with each of some kernels.
+// examples are the data of a source, prepared for a regression with each of some kernels.
 type examples struct {
 	*model.Training
 	set  *dataset.Set // as it was read
@@ -37,18 +37,18 @@ func (r *run) examples(from input, how model.Settings) (e examples, err error) {
 		e.Training, err = model.Prepare(&shaped, how)
 	}
 	if err != nil {
-		return e, in(from.name(), err)
+		return e, withName(from.name(), err)
 	}
-	e.Blank.Layout.Shape = e.set.Shape // which is what a file of test examples must have
+	e.Template.Layout.Shape = e.set.Shape // which is what a file of test examples must have
 	return e, nil
 }
 
-// shapeFor returns the shape to train with. Axes that may be meant otherwise are refused if the request
-// leans on them, and are otherwise ignored.
+// shapeFor returns the shape to train with. If the meaning of a file's axes is ambiguous, that is an
+// error for a request that depends on them. For any other request the axes are ignored.
 func (r *run) shapeFor(s *dataset.Set, how model.Settings) (kernel.Shape, error) {
 	shape, err := r.shapeOf(s)
-	doubt := r.checkAxes(s)
-	if err != nil || doubt == nil {
+	axesErr := r.checkAxes(s)
+	if err != nil || axesErr == nil {
 		return shape, err
 	}
 	for _, spec := range how.Kernels {
@@ -57,12 +57,12 @@ func (r *run) shapeFor(s *dataset.Set, how model.Settings) (kernel.Shape, error)
 		}
 	}
 	if how.Standardize != nil && *how.Standardize {
-		return shape, doubt
+		return shape, axesErr
 	}
 	return kernel.Shape{}, nil
 }
 
-// spec returns a candidate's, as a request takes it.
+// spec returns a candidate's spec, as a request takes it.
 func (e examples) spec(c model.Candidate) string {
 	if e.gram != nil {
 		return precomputed
@@ -115,7 +115,7 @@ func (r *run) kernelFor(spec string, shape kernel.Shape, x *mat.Dense) (kernel.K
 	k, err := kernel.Parse(spec, shape)
 	if errors.Is(err, kernel.ErrNeedsInputs) {
 		if k, err = kernel.ParseFor(spec, shape, x); err == nil {
-			r.sayf("default", "%s is %v, by the median distance between patches", spec, k)
+			r.summaryf("default", "%s is %v, by the median distance between patches", spec, k)
 		}
 	}
 	if err != nil {
@@ -173,7 +173,7 @@ func longAxes(s kernel.Shape) []int {
 	return slices.DeleteFunc([]int{s.Height, s.Width, s.Channels}, func(n int) bool { return n <= 1 })
 }
 
-// checkAxes refuses a file's own shape if its axes may be meant otherwise, unless the request settles them.
+// checkAxes refuses a file's own shape if the meaning of its axes is ambiguous, unless the request gives a shape.
 func (r *run) checkAxes(s *dataset.Set) error {
 	if err := s.CheckAxes(); err != nil && r.shapeText == "" {
 		return fmt.Errorf("%w (see `shape`)", err)

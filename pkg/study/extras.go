@@ -72,7 +72,7 @@ func (p prediction) addUncertainty(ctx context.Context, t *result.Table, scored 
 			}
 		}
 		if scored != nil {
-			p.sayf("test", "the intervals%s hold %d of the %d test targets (%.3g%%)", p.ofTarget(j), held, len(scored), 100*float64(held)/float64(len(scored)))
+			p.summaryf("test", "the intervals%s hold %d of the %d test targets (%.3g%%)", p.ofTarget(j), held, len(scored), 100*float64(held)/float64(len(scored)))
 		}
 	}
 	return nil

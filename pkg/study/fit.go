@@ -65,14 +65,14 @@ func Fit(ctx context.Context, q FitRequest, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(r.checkLabels(train.Blank.Classes), q.checkLevel(train.set.Len())); err != nil {
+	if err := cmp.Or(r.checkLabels(train.Template.Classes), q.checkLevel(train.set.Len())); err != nil {
 		return nil, err
 	}
 	if err := r.begin(); err != nil {
 		return nil, err
 	}
 	if err := train.Tune(ctx, q.Ranking || len(train.Candidates) > 1, r.stage("choosing")...); err != nil {
-		return nil, in(q.Train.name(), err)
+		return nil, withName(q.Train.name(), err)
 	}
 	ranked := train.Ranked()
 	best := ranked[0]
@@ -83,16 +83,16 @@ func Fit(ctx context.Context, q FitRequest, o Options) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		return nil, r.shareOfPredictions(ctx, best.Kernel, x, best.Scaler, test)
+		return nil, r.computeTestShard(ctx, best.Kernel, x, best.Scaler, test)
 	} else if err != nil {
-		return nil, in(q.Train.name(), err)
+		return nil, withName(q.Train.name(), err)
 	}
 	q.describe(r, p, train, best)
 
 	var unsaved error
 	if q.Save != "" {
 		if unsaved = p.Save(q.Save); unsaved == nil {
-			r.sayf("done", "saved the model in %s", q.Save)
+			r.summaryf("done", "saved the model in %s", q.Save)
 		}
 	}
 	res := Result{Request: q.completed(p, train, best), Model: p}
@@ -158,7 +158,7 @@ func (q *FitRequest) load(r *run, how model.Settings) (train examples, test *tes
 	if train, err = r.examples(r.input(q.Train, "train-targets", q.Classify), how); err != nil {
 		return train, nil, err
 	}
-	layout := &train.Blank.Layout
+	layout := &train.Template.Layout
 	layout.Target, layout.Ignore, layout.Unlabelled = q.Reading.Target, q.Reading.Ignore, q.Train.Targets != ""
 	if len(q.Reading.Classes) > 0 {
 		layout.Classes = train.set.Classes()
@@ -200,7 +200,7 @@ func (q *FitRequest) describe(r *run, p *model.Predictor, train examples, best m
 	if targets := train.set.DescribeTargets(); targets != "" {
 		how += "; " + targets
 	}
-	r.sayf("done", "fitted %s, with %s", what, how)
+	r.summaryf("done", "fitted %s, with %s", what, how)
 	warnings := p.Fit.Warnings()
 	r.warn(train.spec(best), warnings)
 	if p.Fit.Singular() && q.Time == nil {
@@ -208,7 +208,7 @@ func (q *FitRequest) describe(r *run, p *model.Predictor, train examples, best m
 		if warnings == nil {
 			advice = "; repeated examples, parallel ones under ntk, and very smooth kernels cause this, and `ridge` loo may do better"
 		}
-		r.sayf("singular", "the Gram matrix is singular (rank %d of %d), so this is the least-squares fit%s", p.Fit.Rank, examples, advice)
+		r.summaryf("singular", "the Gram matrix is singular (rank %d of %d), so this is the least-squares fit%s", p.Fit.Rank, examples, advice)
 	}
 }
 

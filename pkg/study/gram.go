@@ -61,7 +61,7 @@ func Gram(ctx context.Context, q GramRequest, o Options) (*Result, error) {
 		err = checkUnitWidth(ctx, k, x.X, cmp.Or(y, x).X)
 	}
 	if err != nil {
-		return nil, in(q.X.name(), err)
+		return nil, withName(q.X.name(), err)
 	}
 	if err := r.begin(); err != nil {
 		return nil, err
@@ -73,11 +73,11 @@ func Gram(ctx context.Context, q GramRequest, o Options) (*Result, error) {
 		m, err = kernel.Cross(ctx, k, x.X, y.X, r.stage("kernel matrix")...)
 	}
 	if err != nil {
-		return nil, in(q.X.name(), err)
+		return nil, withName(q.X.name(), err)
 	}
 	rows, columns := m.Dims()
 	q.Kernel = model.Spec(k)
-	r.sayf("done", "%d×%d matrix of %s on %d inputs", rows, columns, q.Kernel, x.X.RawMatrix().Cols)
+	r.summaryf("done", "%d×%d matrix of %s on %d inputs", rows, columns, q.Kernel, x.X.RawMatrix().Cols)
 	return r.finish(Result{Table: &result.Table{Matrix: m}, Request: q}), nil
 }
 

@@ -52,7 +52,7 @@ type run struct {
 	notes []Note
 }
 
-// start checks what all requests have.
+// start checks the fields that all requests have.
 func start(o Options, shape string, reading Reading) (_ *run, err error) {
 	r := &run{Options: o, reading: reading, shapeText: shape}
 	if o.Workers < 0 {
@@ -72,7 +72,7 @@ func start(o Options, shape string, reading Reading) (_ *run, err error) {
 	return r, nil
 }
 
-// begin comes before any computation.
+// begin calls Options.Begin, once. It comes before any computation.
 func (r *run) begin() error {
 	if r.begun || r.Begin == nil {
 		return nil
@@ -95,8 +95,8 @@ func (r *run) stage(name string) []kernel.Option {
 	return []kernel.Option{kernel.Workers(r.Workers), kernel.Progress(r.progress(name)), r.store, r.shard}
 }
 
-// in puts the name of a file before an error about it.
-func in(name string, err error) error {
+// withName puts the name of a file before an error about it.
+func withName(name string, err error) error {
 	if err == nil {
 		return nil
 	}

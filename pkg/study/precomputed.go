@@ -34,14 +34,14 @@ func (r *run) precomputedExamples(from input, how model.Settings) (e examples, e
 		return e, badRequest("with a precomputed kernel the targets have a file of their own: name it with `%s`", from.targetsField)
 	}
 	if g.kernel, err = kernel.NewPrecomputed(g.whole.X); err != nil {
-		return e, in(from.name(), err)
+		return e, withName(from.name(), err)
 	}
 	if e.set, err = from.choose(numbered(*g.whole, g.kernel.Inputs())); err != nil {
 		return e, err
 	}
 	e.gram, how.Kernel = g, g.kernel
 	e.Training, err = model.Prepare(e.set, how)
-	return e, in(from.name(), err)
+	return e, withName(from.name(), err)
 }
 
 // readCross reads K(test, train), whose named columns may come in any order, and k(x, x) for the
@@ -70,7 +70,7 @@ func (r *run) readCross(train examples, from input, diagonalSource Source) (*tes
 	}
 	k, numbers, err := train.gram.kernel.Extend(cross.X, diagonal)
 	if err != nil {
-		return nil, nil, in(names, err)
+		return nil, nil, withName(names, err)
 	}
 	from.options.Like = train.set
 	s, err := from.choose(numbered(*cross, numbers))

@@ -61,14 +61,14 @@ func Predict(ctx context.Context, q PredictRequest, o Options) (*Result, error) 
 	}
 	k, x := p.Fit.Kernel(), p.Fit.Points()
 	examples, inputs := x.Dims()
-	r.sayf("done", "%s: %s on %d examples of %d inputs, with %s", name, model.Spec(k), examples, inputs, describeRidge(p.Fit))
+	r.summaryf("done", "%s: %s on %d examples of %d inputs, with %s", name, model.Spec(k), examples, inputs, describeRidge(p.Fit))
 	if o.Shard != "" {
 		if q.uncertain() {
 			if _, err := kernel.Gram(ctx, k, x, r.stage("training tiles")...); !errors.Is(err, kernel.ErrShardDone) {
-				return nil, in(name, err)
+				return nil, withName(name, err)
 			}
 		}
-		return nil, r.shareOfPredictions(ctx, k, x, p.Scaler, test)
+		return nil, r.computeTestShard(ctx, k, x, p.Scaler, test)
 	}
 	res := Result{Request: q, Model: p}
 	if res.Table, res.TestError, err = (prediction{r, q.Extras, p, test}).table(ctx); err != nil {
@@ -85,10 +85,10 @@ func (r *run) readFor(p *model.Predictor, source Source) (*testSet, error) {
 	o.Like, o.Split, o.Unlabelled = saved.Like, saved.Split, saved.Unlabelled
 	if o.Classes == nil && saved.Classes != nil {
 		o.Classes = saved.Classes
-		r.sayf("reading", "%s: read with `classes` %s, as in the fit", name, strings.Join(saved.Classes, ","))
+		r.summaryf("reading", "%s: read with `classes` %s, as in the fit", name, strings.Join(saved.Classes, ","))
 	}
-	bare := from
-	bare.options.Unlabelled = true
+	inputsOnly := from
+	inputsOnly.options.Unlabelled = true
 	if o.Target == nil && o.TargetFile == "" {
 		o.Target = saved.Target
 	}
@@ -99,16 +99,16 @@ func (r *run) readFor(p *model.Predictor, source Source) (*testSet, error) {
 	s, err := r.read(from)
 	if ignoresAsSaved {
 		if err == nil {
-			r.sayf("reading", "%s: read with `ignore` %s, as in the fit", name, strings.Join(saved.Ignore, ","))
-		} else if s, _ = r.read(bare); s != nil {
-			r.sayf("reading", "%s: it lacks the columns that the fit ignored, so all its columns are taken as inputs", name)
+			r.summaryf("reading", "%s: read with `ignore` %s, as in the fit", name, strings.Join(saved.Ignore, ","))
+		} else if s, _ = r.read(inputsOnly); s != nil {
+			r.summaryf("reading", "%s: it lacks the columns that the fit ignored, so all its columns are taken as inputs", name)
 			err = nil
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &testSet{Set: s, name: name}, in(name, r.checkPixels(s, p))
+	return &testSet{Set: s, name: name}, withName(name, r.checkPixels(s, p))
 }
 
 // checkPixels refuses pixels that are laid out otherwise than the kernel takes them. The reader
@@ -143,12 +143,12 @@ func (r *run) checkLabels(classes []string) error {
 
 func notNumber(text string) error { return refusal.NotNumbers(fmt.Errorf("the result has %q", text)) }
 
-// shareOfPredictions does a shard's part of the matrix between the test examples and the prepared training inputs.
-func (r *run) shareOfPredictions(ctx context.Context, k kernel.Kernel, train mat.Matrix, scaler *dataset.Scaler, test *testSet) error {
+// computeTestShard does a shard's part of the matrix between the test examples and the prepared training inputs.
+func (r *run) computeTestShard(ctx context.Context, k kernel.Kernel, train mat.Matrix, scaler *dataset.Scaler, test *testSet) error {
 	x := test.X
 	if scaler != nil {
 		x = scaler.Apply(x)
 	}
 	_, err := kernel.Cross(ctx, k, x, train, r.stage("test tiles")...)
-	return in(test.name, err)
+	return withName(test.name, err)
 }

@@ -45,7 +45,7 @@ func (p prediction) table(ctx context.Context) (t *result.Table, testError []flo
 		err = p.addUncertainty(ctx, t, scored)
 	}
 	if err != nil {
-		return nil, nil, in(p.test.name, err)
+		return nil, nil, withName(p.test.name, err)
 	}
 	return t, testError, nil
 }
@@ -72,7 +72,7 @@ func (p prediction) ofTarget(j int) string {
 // scoredRows returns the test examples that count in the error: those that have targets, and were not trained on.
 func (p prediction) scoredRows() (rows []int, err error) {
 	if p.test.Labels == nil && p.model.Classes != nil || p.test.Y == nil && p.model.Classes == nil {
-		p.sayf("test", "%s has no targets, so there is no test error", p.test.name)
+		p.summaryf("test", "%s has no targets, so there is no test error", p.test.name)
 		return nil, nil
 	}
 	trained := p.test.trained
@@ -87,9 +87,9 @@ func (p prediction) scoredRows() (rows []int, err error) {
 		}
 	}
 	if n := len(trained); len(rows) == 0 {
-		p.sayf("test", "%s: every example has the inputs of a training example, so there is no test error; for one, keep some examples out of the training set", p.test.name)
+		p.summaryf("test", "%s: every example has the inputs of a training example, so there is no test error; for one, keep some examples out of the training set", p.test.name)
 	} else if len(rows) < n {
-		p.sayf("repeats", "%s: %d of its %d examples have the inputs of a training example; they are predicted, and left out of the test error", p.test.name, n-len(rows), n)
+		p.summaryf("repeats", "%s: %d of its %d examples have the inputs of a training example; they are predicted, and left out of the test error", p.test.name, n-len(rows), n)
 	}
 	return rows, nil
 }
@@ -121,22 +121,22 @@ func (p prediction) classify(ctx context.Context, scored []int) (t *result.Table
 			right++
 		} else if !slices.Contains(p.model.Classes, label) {
 			if unseen++; unseen == 1 {
-				p.sayf("test", "test example %d has the label %q, which no training example has", i+1, label)
+				p.summaryf("test", "test example %d has the label %q, which no training example has", i+1, label)
 			}
 		}
 	}
 	if unseen > 1 {
-		p.sayf("test", "%d test examples have such labels, and count as wrong", unseen)
+		p.summaryf("test", "%d test examples have such labels, and count as wrong", unseen)
 	}
 	if n := len(scored); n > 0 {
-		p.sayf("test", "test accuracy: %.4g (%d of %d right)%s", float64(right)/float64(n), right, n, p.commonestClass(scored))
+		p.summaryf("test", "test accuracy: %.4g (%d of %d right)%s", float64(right)/float64(n), right, n, p.baselineAccuracy(scored))
 		testError = []float64{float64(n-right) / float64(n)}
 	}
 	return t, testError, nil
 }
 
-// commonestClass says how always predicting the commonest training class would score, if the model knows that class.
-func (p prediction) commonestClass(scored []int) string {
+// baselineAccuracy says how well always predicting the commonest training class would score, if the model knows that class.
+func (p prediction) baselineAccuracy(scored []int) string {
 	if p.model.Baseline == nil {
 		return ""
 	}
@@ -173,7 +173,7 @@ func (p prediction) regress(ctx context.Context, scored []int) (t *result.Table,
 			trivial = fmt.Sprintf("; the training mean would give %.6g", meanSquare(func(int) float64 { return baseline[j] }))
 		}
 		testError = append(testError, meanSquare(func(i int) float64 { return outputs.At(i, j) }))
-		p.sayf("test", "test mean squared error%s: %.6g (%d examples)%s", p.ofTarget(j), testError[j], len(scored), trivial)
+		p.summaryf("test", "test mean squared error%s: %.6g (%d examples)%s", p.ofTarget(j), testError[j], len(scored), trivial)
 	}
 	return t, testError, nil
 }

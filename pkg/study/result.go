@@ -85,7 +85,7 @@ func (n Note) String() string {
 	return n.Level + ": " + n.Text
 }
 
-func (r *run) sayf(code, format string, args ...any) {
+func (r *run) summaryf(code, format string, args ...any) {
 	r.add(Note{"summary", code, fmt.Sprintf(format, args...)})
 }
 
@@ -136,5 +136,5 @@ func cellAt(values []float64, j int) any {
 	return values[j]
 }
 
-// literal keeps package figure from reading scripts in a label.
-var literal = strings.NewReplacer("^", `\^`, "_", `\_`).Replace
+// escapeMarkup keeps package figure from reading subscripts and superscripts in a label.
+var escapeMarkup = strings.NewReplacer("^", `\^`, "_", `\_`).Replace

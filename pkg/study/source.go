@@ -91,7 +91,7 @@ var fieldsInNotes = strings.NewReplacer("Options.Keep", "`keep`", "Options.Decim
 func (r *run) read(from input) (*dataset.Set, error) {
 	if from.Set != nil {
 		if err := from.checkSet(); err != nil {
-			return nil, in(from.name(), err)
+			return nil, withName(from.name(), err)
 		}
 		return from.choose(*from.Set)
 	}
@@ -109,14 +109,14 @@ func (r *run) read(from input) (*dataset.Set, error) {
 		return nil, err
 	}
 	for _, note := range s.Notes {
-		if axes := s.CheckAxes(); axes == nil || note != axes.Error() { // checkAxes tells of that, where it matters
-			r.sayf("reading", "%s: %s", from.Path, fieldsInNotes.Replace(note))
+		if axes := s.CheckAxes(); axes == nil || note != axes.Error() { // checkAxes reports that, where it matters
+			r.summaryf("reading", "%s: %s", from.Path, fieldsInNotes.Replace(note))
 		}
 	}
 	return s, nil
 }
 
-// checkSet holds arrays that a program passes to what the reader makes sure of in a file.
+// checkSet makes the checks on a caller's arrays that the reader makes on a file.
 func (from input) checkSet() error {
 	s, like := from.Set, from.options.Like
 	switch {
@@ -149,7 +149,7 @@ func (from input) choose(all dataset.Set) (_ *dataset.Set, err error) {
 	}
 	if len(o.Classes) > 0 {
 		if s, err = s.Select(o.Classes...); err != nil {
-			return nil, in(from.name(), err)
+			return nil, withName(from.name(), err)
 		}
 	}
 	switch {

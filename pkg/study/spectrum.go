@@ -204,7 +204,7 @@ func (q *SpectrumRequest) completeDomain(r *run, points []multi.Point, kernels [
 		q.Dim = longest
 	} else if q.Dim == 0 {
 		if q.Dim = kernel.UnwrappedWidth(longest, kernels...); q.Dim > 1 {
-			r.sayf("default", "the input has the default size, `dim` %d: just enough for no window to wrap round the multi-indices", q.Dim)
+			r.summaryf("default", "the input has the default size, `dim` %d: just enough for no window to wrap round the multi-indices", q.Dim)
 		}
 	}
 	switch {

@@ -14,11 +14,11 @@ import (
 	"github.com/convspectra/convspectra/pkg/spectrum"
 )
 
-// maxSpectrumRows bounds the examples whose Gram matrix is diagonalised unasked.
+// maxSpectrumRows is the most examples whose Gram matrix is diagonalised by default.
 const maxSpectrumRows = 4096
 
-// task reads the examples of a spectrum or a curve, and says where their targets are. Each of its kernels must suit them.
-func (r *run) task(data Source, how model.Settings) (examples, error) {
+// readTask reads the examples of a spectrum or a curve, and says where their targets are. Each of its kernels must suit them.
+func (r *run) readTask(data Source, how model.Settings) (examples, error) {
 	if err := r.checkTargets(data); err != nil {
 		return examples{}, err
 	}
@@ -27,9 +27,9 @@ func (r *run) task(data Source, how model.Settings) (examples, error) {
 		return e, err
 	}
 	if e.set.TargetColumns != nil {
-		r.sayf("reading", "%s: %s", data.name(), e.set.DescribeTargets())
+		r.summaryf("reading", "%s: %s", data.name(), e.set.DescribeTargets())
 	}
-	return e, in(data.name(), e.checkCandidates())
+	return e, withName(data.name(), e.checkCandidates())
 }
 
 func (e examples) checkCandidates() error {
@@ -41,13 +41,13 @@ func (e examples) checkCandidates() error {
 	return nil
 }
 
-// settle notes what each spec of a request has become, and returns the completed specs.
-func (r *run) settle(e examples, given []string, candidates []model.Candidate) (specs []string) {
+// noteSpecs notes what each spec of a request has become, and returns the completed specs.
+func (r *run) noteSpecs(e examples, given []string, candidates []model.Candidate) (specs []string) {
 	for i, c := range candidates {
 		if specs = append(specs, e.spec(c)); len(given) == 0 {
-			r.sayf("default", "taking %s", e.describe(c))
+			r.summaryf("default", "taking %s", e.describe(c))
 		} else if given[i] != specs[i] || c.Scaling != model.Unscaled {
-			r.sayf("default", "%s is %s", given[i], e.describe(c))
+			r.summaryf("default", "%s is %s", given[i], e.describe(c))
 		}
 	}
 	return specs
@@ -56,7 +56,7 @@ func (r *run) settle(e examples, given []string, candidates []model.Candidate) (
 // onData diagonalises the Gram matrix of each kernel, as [Fit] would complete it.
 func (q SpectrumRequest) onData(ctx context.Context, r *run) (*Result, error) {
 	how := model.Settings{Kernels: q.Kernels, Classify: q.Classify, Standardize: q.Standardize, Center: q.Center}
-	e, err := r.task(q.Data, how)
+	e, err := r.readTask(q.Data, how)
 	if err != nil {
 		return nil, err
 	}
@@ -64,14 +64,14 @@ func (q SpectrumRequest) onData(ctx context.Context, r *run) (*Result, error) {
 		return nil, err
 	}
 	if err := cmp.Or(e.Tune(ctx, len(q.Kernels) == 0, r.stage("choosing")...), e.checkCandidates()); err != nil {
-		return nil, in(q.Data.name(), err)
+		return nil, withName(q.Data.name(), err)
 	}
 	candidates, labels := e.Candidates, q.Kernels
 	if len(q.Kernels) == 0 {
 		candidates = e.Ranked()[:1]
 		labels = []string{candidates[0].Spec}
 	}
-	q.Kernels, q.Standardize, q.Center = r.settle(e, q.Kernels, candidates), commonScaling(candidates...), new(e.Blank.TargetMean != nil)
+	q.Kernels, q.Standardize, q.Center = r.noteSpecs(e, q.Kernels, candidates), commonScaling(candidates...), new(e.Template.TargetMean != nil)
 	n := e.set.Len()
 	if q.SpectrumRows = min(n, cmp.Or(q.SpectrumRows, maxSpectrumRows)); q.SpectrumRows < n {
 		r.notef("default", "the spectrum is that of %d of the %d examples, drawn at random; `spectrum-rows` takes more", q.SpectrumRows, n)
@@ -150,10 +150,10 @@ func (r gramReport) plot() Figure {
 		for j, mode := range m.List {
 			ranks, values = append(ranks, float64(j+1)), append(values, mode.Eigenvalue)
 		}
-		line := left.Line(literal(r.kernels[i]), ranks, values)
+		line := left.Line(escapeMarkup(r.kernels[i]), ranks, values)
 		if shares := cumulative(m); shares != nil {
 			right.Line("", ranks, shares).Like(line)
 		}
 	}
-	return figure.Panels(2, left, right).Title(literal(r.title))
+	return figure.Panels(2, left, right).Title(escapeMarkup(r.title))
 }

@@ -30,7 +30,7 @@ func (r spectrumReport) plot() Figure {
 func (r spectrumReport) title(subject string) string {
 	title := "Eigenvalues"
 	if !r.several {
-		title += " of " + literal(fmt.Sprint(r.spectra[0].kernel))
+		title += " of " + escapeMarkup(fmt.Sprint(r.spectra[0].kernel))
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s (%s)\n%s", title, r.where(), subject))
 }
@@ -74,7 +74,7 @@ func (r spectrumReport) draw(c chart) *figure.Plot {
 			}
 			label := g.label
 			if r.several {
-				label = strings.TrimSuffix(literal(s.spec)+",  "+label, ",  ")
+				label = strings.TrimSuffix(escapeMarkup(s.spec)+",  "+label, ",  ")
 			}
 			marks := p.Marks(label, x, y)
 			if smallerX != nil {
@@ -117,7 +117,7 @@ func (r spectrumReport) heatMaps(c heatChart) (maps []*figure.Plot) {
 		}
 		title := r.title(c.subject)
 		if r.several {
-			title = literal(s.spec)
+			title = escapeMarkup(s.spec)
 		}
 		p := figure.LogHeat(title, c.xLabel, c.yLabel, m).Extent(float64(x0), float64(x1), float64(y0), float64(y1))
 		if c.isImage {

@@ -99,7 +99,7 @@ func (r spectrumReport) summarise(c *run) {
 		if r.hasPatterns() && !r.hasDistances() {
 			for _, ray := range r.groups(func(p multi.Point) string { return p.Pattern }) {
 				if slope := r.slopeText(ray.members, s.eigenvalues); slope != "" {
-					c.sayf("slope", "%s%s has %s", r.prefix(s.spec), ray.label, slope)
+					c.summaryf("slope", "%s%s has %s", r.prefix(s.spec), ray.label, slope)
 				}
 			}
 		}

@@ -44,11 +44,11 @@ func (q SpectrumRequest) onSample(ctx context.Context, r *run) (*Result, error) 
 	for i, k := range kernels {
 		f, err := curve.SampleForecast(ctx, teacher, k, d.points, q.Sample, curve.Options{Seed: 1, Workers: r.Workers, Progress: r.progress("spectrum")})
 		if err != nil {
-			return nil, in(report.kernels[i], err)
+			return nil, withName(report.kernels[i], err)
 		}
 		report.add(r, f.Modes, q.Sample)
 	}
-	r.sayf("done", "these are the eigenvalues of %s; the leading ones estimate the domain's, and the last do not", report.title)
+	r.summaryf("done", "these are the eigenvalues of %s; the leading ones estimate the domain's, and the last do not", report.title)
 	q.Domain, q.Dim, q.Zeta = d.name, d.dim, d.zeta
 	return r.finish(Result{Table: report.table(), Request: q, draw: report.plot}), nil
 }

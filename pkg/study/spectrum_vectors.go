@@ -83,7 +83,7 @@ func (r vectorReport) plot() Figure {
 			n := max(1, min(examplesAtAnEnd, len(order)/2))
 			title := fmt.Sprintf("Vector %d: %.1f%% of the power", k+1, 100*v.share)
 			if len(r.kernels) > 1 {
-				title = literal(r.kernels[c]) + "\n" + title
+				title = escapeMarkup(r.kernels[c]) + "\n" + title
 			}
 			panels = append(panels, draw(title, order[:n], order[len(order)-n:]))
 		}
@@ -120,7 +120,7 @@ func (r vectorReport) drawRows(title string, low, high []int) *figure.Plot {
 	if len(inputs) <= 12 {
 		var names []string
 		for _, name := range r.set.Inputs {
-			names = append(names, literal(name))
+			names = append(names, escapeMarkup(name))
 		}
 		p.XTicks(inputs, names...)
 	}

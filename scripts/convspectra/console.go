@@ -38,7 +38,7 @@ type console struct {
 	origin result.Origin
 }
 
-// options returns those with which a request reports to the console.
+// options returns the options with which a request reports to the console.
 func (c *console) options(s storeFlags, out outputs) study.Options {
 	return study.Options{
 		Workers: c.Threads, Store: s.Store, Shard: s.Shard,
