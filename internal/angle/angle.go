@@ -59,10 +59,10 @@ func (a Angle) Rectify(even float64) (next Angle, slope float64) {
 	return next, 1 - 2*even*a.Radians()/math.Pi
 }
 
-// AppendAligned appends the lanes in which all the pairs of patches, with the covariances
-// c and the products of lengths s, are within 0.001 of opposite or, if that counts
-// too, all of parallel. Zero patches are passed over, but must not be all. Most lanes are
-// settled by their first pair.
+// AppendAligned appends to dst the lanes in which every pair of patches is within 0.001 radians of opposite or, if
+// parallel is set, every pair is that close to parallel. The pairs have the covariances c and the products of
+// lengths s. Zero patches are ignored, but a lane must have a patch that is not zero. Most lanes are ruled out by
+// their first pair.
 func AppendAligned(dst []int, c, s []float64, lanes int, parallel bool) []int {
 	const near = 1 - 5e-7
 	first := s[:lanes]

@@ -1,6 +1,5 @@
-// Package graph turns the description of a network into the steps that carry its two
-// kernels from the input to the output. Its readers compute on planes of pixel pairs, and
-// on unit pixels.
+// Package graph turns the description of a network into the steps that propagate its two kernels from the input to
+// the output. Package planes runs these steps on arbitrary inputs, and package units on unit pixels.
 //
 // A pair of pixels, one from each input, has two numbers: the covariance g, and t, which
 // follows the tangent kernel T. At the input both are the pixels' dot product. A layer of

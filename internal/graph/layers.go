@@ -66,23 +66,24 @@ func Spatial(layers layer.Stack) bool {
 	})
 }
 
-// A reader builds a user's layers, and checks that their infinite limit is the graph's.
+// A reader adds a user's layers to a graph. It refuses layers for which the graph's recursion is not the limit of
+// infinite width.
 type reader struct {
 	*builder
 	layers, weights int // so far, with the repeats written out
 }
 
-// A signal is a value, with what decides the layers that may follow.
+// A signal is a value, with the properties that decide which layers may follow it.
 type signal struct {
 	value
 	width  channels
 	headed bool
-	// since is the number of the earliest layer of weights among those that the signal is
-	// a linear function of, with no other weights between. It is 0 unless it is Gaussian.
-	since int
+	// earliestWeights is the number of the first layer of weights whose output reaches the signal through linear
+	// layers without weights. It is 0 if the signal is not Gaussian.
+	earliestWeights int
 }
 
-// channels are what a signal has at each pixel.
+// channels says where the channels of a signal come from.
 type channels int
 
 const (
@@ -122,7 +123,7 @@ func (r *reader) layer(s signal, l layer.Layer, name string) (signal, error) {
 	switch l := l.(type) {
 	case layer.Dense:
 		l = l.WithDefaults()
-		return r.weighed(s, r.weigh(s.value, single, l.W*l.W, l.B*l.B, false)), nil
+		return r.afterWeights(s, r.weigh(s.value, single, l.W*l.W, l.B*l.B, false)), nil
 	case layer.Conv:
 		return r.conv(s, l.WithDefaults(), false)
 	case layer.Local:
@@ -134,31 +135,31 @@ func (r *reader) layer(s signal, l layer.Layer, name string) (signal, error) {
 			return s, err
 		}
 		g := r.grid(s.value, axis)
-		if g.Pooled = true; laps(g.Rows) || laps(g.Cols) {
+		if g.Pooled = true; wrapsTooOften(g.Rows) || wrapsTooOften(g.Cols) {
 			return s, fmt.Errorf("goes more than once round its input of %s pixels; use a window that fits, or gap", r.pixels(s))
 		}
 		s.value = r.mean(s.value, g)
 		return s, nil
 	case layer.Flatten:
-		s.width, s.since = flattenedChannels, 0
+		s.width, s.earliestWeights = flattenedChannels, 0
 		return r.headed(s, Flatten)
 	case layer.GAP:
 		return r.headed(s, GAP)
 	case layer.Pixel:
 		return r.headed(s, Pixel)
 	}
-	if s.since == 0 {
+	if s.earliestWeights == 0 {
 		return s, errNotGaussian
 	}
 	if f, ok := l.(layer.Activation); ok {
-		s.value, s.since = r.activate(s.value, classify(f), name), 0
+		s.value, s.earliestWeights = r.activate(s.value, classify(f), name), 0
 	} else {
-		s.value = r.step(r.settle(s.value, 0), Step{Op: Norm, Bias: layer.NormEpsilon, Layer: name})
+		s.value = r.step(r.applyGain(s.value, 0), Step{Op: Norm, Bias: layer.NormEpsilon, Layer: name})
 	}
 	return s, nil
 }
 
-func (r *reader) weighed(s signal, v value) signal {
+func (r *reader) afterWeights(s signal, v value) signal {
 	r.weights++
 	return signal{v, hiddenChannels, s.headed, r.weights}
 }
@@ -168,7 +169,7 @@ func (r *reader) conv(s signal, l layer.Conv, unshared bool) (signal, error) {
 	if err != nil {
 		return s, err
 	}
-	return r.weighed(s, r.weigh(s.value, axis, l.W*l.W, l.B*l.B, unshared)), nil
+	return r.afterWeights(s, r.weigh(s.value, axis, l.W*l.W, l.B*l.B, unshared)), nil
 }
 
 var errAfterHead = errors.New("comes after the head, which leaves no pixels")
@@ -184,9 +185,9 @@ func (r *reader) windows(s signal, size, stride int, pad layer.Padding) (func(si
 	return func(side int) window.Axis { return Axis(side, size, stride, pad) }, nil
 }
 
-// laps reports whether a pooling's windows wrap round so often that their cost, which grows as
-// the fourth power of their size, is no longer bounded by the input's.
-func laps(a window.Axis) bool {
+// wrapsTooOften reports whether a pooling's circular windows are so much larger than the input that their cost,
+// which grows as the fourth power of their size, is no longer bounded by the input's.
+func wrapsTooOften(a window.Axis) bool {
 	const small = 16
 	return a.Pad == window.Circular && a.Side > 0 && a.Size > max(a.Side, small)
 }
@@ -225,7 +226,7 @@ func (r *reader) branches(in signal, branches layer.Sum, name string) (out signa
 		if i == 0 {
 			out = s
 		}
-		if s.since <= before {
+		if s.earliestWeights <= before {
 			correlated++
 		}
 		switch {
@@ -240,7 +241,7 @@ func (r *reader) branches(in signal, branches layer.Sum, name string) (out signa
 		case correlated > 1:
 			return s, fmt.Errorf("%s adds correlated branches; all but one must end in dense, conv or local", name)
 		}
-		values[i], out.since = s.value, min(out.since, s.since)
+		values[i], out.earliestWeights = s.value, min(out.earliestWeights, s.earliestWeights)
 	}
 	out.value = r.sum(values)
 	return out, nil

@@ -30,7 +30,7 @@ type tableKey struct {
 	text   string
 }
 
-// shared has the pieces of recent tables.
+// shared caches the integrals of recent tables.
 var shared struct {
 	sync.Mutex
 	pieces map[tableKey]*sync.Map
@@ -39,7 +39,7 @@ var shared struct {
 // For returns a table of the coefficients of f below an even degree, which is at most 2048.
 // It reuses the integrals of earlier tables whose activation is == f.
 func For(f layer.Activation, degree int) *Table {
-	const mostTables = 32
+	const maxTables = 32
 	t := newTable(f, degree)
 	if !reflect.ValueOf(f).Comparable() {
 		return t
@@ -51,7 +51,7 @@ func For(f layer.Activation, degree int) *Table {
 		t.pieces = pieces
 		return t
 	}
-	if len(shared.pieces)%mostTables == 0 {
+	if len(shared.pieces)%maxTables == 0 {
 		shared.pieces = map[tableKey]*sync.Map{}
 	}
 	shared.pieces[key] = t.pieces

@@ -6,9 +6,9 @@
 //
 //	E σ(u)σ(v) = m(a)·m(b) + c·P(ρ)    E σ′(u)σ′(v) = P(ρ) + ρ·P′(ρ)    P(ρ) = Σ eₙ(a)·eₙ(b)·ρⁿ.
 //
-// The even and the odd n are kept apart, since most activations lack one kind. A series that
-// has not converged by its last term gets there all the energy of the slope that is left, so
-// that the second mean is right for equal inputs, and the kernel stays positive semi-definite.
+// The even and the odd n are stored separately, since most activations have only one kind. If a series has not
+// converged by its last term, that term is given all the remaining mean square of the slope. The second mean is
+// then exact for equal inputs, and the kernel stays positive semi-definite.
 package hermite
 
 import (
@@ -22,9 +22,9 @@ import (
 )
 
 const (
-	// converged is the share of the slope's energy at which a series stops.
+	// converged is the fraction of the slope's mean square that a series may leave out and stop.
 	converged = 1e-13
-	// maxTail is the share that may be left at the last term. A kink leaves 2% at degree 256.
+	// maxTail is the fraction that may remain at the last term. A kink leaves 2% at degree 256.
 	maxTail = 0.05
 )
 
@@ -34,14 +34,14 @@ const (
 // Chebyshev points of each half octave that is asked for, and interpolates.
 type Table struct {
 	f layer.Activation
-	// Room is the greatest number of even and of odd coefficients.
-	Room   [2]int
-	pieces *sync.Map // from a half octave's number to a func() (*piece, error)
+	// MaxTerms is the greatest number of even and of odd coefficients.
+	MaxTerms [2]int
+	pieces   *sync.Map // from a half octave's number to a func() (*piece, error)
 }
 
 // newTable returns a table that has computed no coefficient yet.
 func newTable(f layer.Activation, degree int) *Table {
-	t := &Table{f: f, Room: [2]int{1, 0}, pieces: new(sync.Map)}
+	t := &Table{f: f, MaxTerms: [2]int{1, 0}, pieces: new(sync.Map)}
 	// The probes reach 2e5, past the end of the integrals at the largest variance. They only
 	// suggest which terms can be left out: integrate makes sure of it.
 	const probes = 190
@@ -50,7 +50,7 @@ func newTable(f layer.Activation, degree int) *Table {
 		up, down, first := f.Slope(z), f.Slope(-z), f.Slope(0.003)+f.Slope(-0.003)
 		for parity, part := range [2]float64{up + down - first, up - down} {
 			if !(math.Abs(part) <= 1e-14*(math.Abs(up)+math.Abs(down)+math.Abs(first))) {
-				t.Room[parity] = degree / 2
+				t.MaxTerms[parity] = degree / 2
 			}
 		}
 	}
@@ -64,8 +64,8 @@ type Series struct {
 	Terms [2][]float64
 }
 
-// Expect returns the two means of the package comment. It takes ρ for c, and so
-// returns the first as m(a)·m(b) and P(ρ).
+// Expect evaluates the formulas of the package comment at the correlation rho. It returns m(a)·m(b), P(ρ) and the
+// mean of the slopes. The mean of the values is means + c·p.
 func Expect(x, y *Series, rho float64) (means, p, slopes float64) {
 	var value, derivative [2]float64 // of each kind's polynomial in ρ²
 	for parity, a := range x.Terms {
@@ -129,7 +129,7 @@ func (t *Table) At(s *Series, variance float64) error {
 			floats.AddScaled(d, weights[i], p[i].d[parity])
 			energy += weights[i] * p[i].energy[parity]
 		}
-		if last := len(d) - 1; last > 0 && len(d) == t.Room[parity] {
+		if last := len(d) - 1; last > 0 && len(d) == t.MaxTerms[parity] {
 			d[last] = math.Sqrt(max(0, energy-floats.Dot(d[:last], d[:last])))
 		}
 		floats.Mul(d, inverseRoots()[parity][:len(d)])
@@ -161,15 +161,15 @@ func (t *Table) integrate(number float64) (*piece, error) {
 	var longest [2]int
 	for i, at := range chebyshev.at {
 		variance := math.Exp2((number + at) / 2)
-		r, err := newRule(t.f, math.Sqrt(variance), 2*max(t.Room[0], t.Room[1]))
+		r, err := newRule(t.f, math.Sqrt(variance), 2*max(t.MaxTerms[0], t.MaxTerms[1]))
 		if err != nil {
 			return nil, err
 		}
-		p[i] = r.expand(t.Room)
+		p[i] = r.expand(t.MaxTerms)
 		for parity, d := range p[i].d {
 			longest[parity] = max(longest[parity], len(d))
 		}
-		if p[i].lacksRoom(t.Room) {
+		if p[i].hasUnexpectedTerms(t.MaxTerms) {
 			return nil, fmt.Errorf("at a variance of %.2g its slope has a feature too narrow for its Hermite series; give it the method Expect of layer.ClosedForm", variance)
 		}
 		if tail := p[i].tail(); tail > maxTail {

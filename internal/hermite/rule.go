@@ -105,17 +105,18 @@ func (e expansion) tail() float64 {
 	return 1 - (floats.Dot(e.d[0], e.d[0])+floats.Dot(e.d[1], e.d[1]))/total
 }
 
-// lacksRoom reports whether a part of the slope that was taken for constant, and given no series, is not.
-func (e expansion) lacksRoom(room [2]int) bool {
+// hasUnexpectedTerms reports whether the even or odd part of the slope needs a series, although it looked constant
+// at the probes.
+func (e expansion) hasUnexpectedTerms(maxTerms [2]int) bool {
 	for parity, d := range e.d {
-		if room[parity] <= 1 && e.energy[parity]-floats.Dot(d, d) > 1e-8*(e.energy[0]+e.energy[1]) {
+		if maxTerms[parity] <= 1 && e.energy[parity]-floats.Dot(d, d) > 1e-8*(e.energy[0]+e.energy[1]) {
 			return true
 		}
 	}
 	return false
 }
 
-func (r *rule) expand(room [2]int) expansion {
+func (r *rule) expand(maxTerms [2]int) expansion {
 	e := expansion{mean: r.mean}
 	// The polynomials of two degrees, each times the weight.
 	current, previous := r.weight, make([]float64, len(r.z))
@@ -124,7 +125,7 @@ func (r *rule) expand(room [2]int) expansion {
 	}
 	clear(previous)
 	left, negligible := e.energy, converged*(e.energy[0]+e.energy[1])
-	open := func(parity int) bool { return left[parity] > negligible && len(e.d[parity]) < room[parity] }
+	open := func(parity int) bool { return left[parity] > negligible && len(e.d[parity]) < maxTerms[parity] }
 	for n := 0; open(0) || open(1); n++ {
 		if parity := n % 2; open(parity) {
 			d := floats.Dot(current, r.slope[parity])

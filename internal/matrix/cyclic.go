@@ -10,8 +10,8 @@ import (
 	"github.com/convspectra/convspectra/internal/lowered"
 )
 
-// cyclicMatrix is [Compute] for a mean over shifts. All the shifts of a few rows of x are
-// stacked, so that they meet a band of y in one matrix of the kernel that is averaged.
+// cyclicMatrix is [Compute] for a mean over shifts. It stacks all the shifts of a few rows of x, and computes one
+// matrix of the inner kernel between those and a band of y.
 func cyclicMatrix(ctx context.Context, c *lowered.Cyclic, x, y *mat.Dense, part Part, s Settings) (*mat.Dense, error) {
 	const stacked, band = 512, 1024
 	g := grid{part: part, rows: x.RawMatrix().Rows, cols: y.RawMatrix().Rows, band: band, height: max(1, stacked/c.Shifts())}

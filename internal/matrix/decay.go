@@ -10,7 +10,7 @@ import (
 // A decay is a constituent exp(−(r/σ)^α).
 type decay lowered.Decay
 
-// chordal reports whether each value is a point on a circle, whose two coordinates take its place.
+// chordal reports whether each input value is replaced by the two coordinates of a point on a circle.
 func (k decay) chordal() bool { return k.Distance == lowered.Chords }
 
 // apply turns squared distances into the constituent's values.

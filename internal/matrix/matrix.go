@@ -1,5 +1,5 @@
-// Package matrix computes the matrices of a lowered kernel: in blocks, on all cores, with vector
-// code, and if asked in tiles that a store keeps. Package kernel is its public face.
+// Package matrix computes the matrices of a lowered kernel: in blocks, on all cores, with vector code, and
+// optionally in tiles that are saved in a store. Package kernel exports it.
 package matrix
 
 import (
@@ -24,11 +24,11 @@ type Settings struct {
 	Progress func(done, total int)
 	jobs.Storage
 
-	// Top and Left place the matrix in a larger one, by whose rows and columns messages count.
+	// Top and Left are the offset of the matrix in a larger one, and are added to the row numbers in errors.
 	Top, Left int
 }
 
-// Apply returns the settings that the options make, with their defaults filled in. It passes over a nil option.
+// Apply returns the settings that the options make, with their defaults filled in. It ignores nil options.
 func Apply[Option ~func(*Settings)](options ...Option) Settings {
 	var s Settings
 	for _, o := range options {
@@ -60,8 +60,8 @@ const (
 	DiagonalOnly
 )
 
-// Compute returns a part of the matrix between the rows of x and those of y, which are x unless all
-// the entries are wanted. The rows must fit k.
+// Compute returns a part of the matrix between the rows of x and those of y. Unless the part is AllEntries, y must
+// be x. The rows must have the length that k was lowered for.
 func Compute(ctx context.Context, k *lowered.Kernel, x, y mat.Matrix, part Part, s Settings) (*mat.Dense, error) {
 	rows, _ := x.Dims()
 	cols, _ := y.Dims()
@@ -115,7 +115,7 @@ func Compute(ctx context.Context, k *lowered.Kernel, x, y mat.Matrix, part Part,
 
 // InBlocks hands visit all the entries of the matrix, in blocks of rows.
 func InBlocks(ctx context.Context, k *lowered.Kernel, x, y mat.Matrix, visit func(top int, block *mat.Dense), s Settings) error {
-	const blockValues, leastRows = 8 << 20, 128
+	const blockValues, minRows = 8 << 20, 128
 	if s.Sharded() {
 		_, err := Compute(ctx, k, x, y, AllEntries, s)
 		return err
@@ -126,13 +126,13 @@ func InBlocks(ctx context.Context, k *lowered.Kernel, x, y mat.Matrix, visit fun
 	if err != nil {
 		return err
 	}
-	least, err := leastStrip(k, s.Stored())
+	least, err := minStripRows(k, s.Stored())
 	if err != nil {
 		return err
 	}
-	// The blocks are the same with a store, and are cut from strips of whole tiles. So both
-	// heights are powers of two.
-	height := 1 << (bits.Len(uint(max(leastRows, blockValues/cols))) - 1)
+	// The matrix is computed in strips, which with a store hold whole tiles, and visit gets the same blocks with
+	// or without one. Both heights are powers of two, so that a strip divides into whole blocks.
+	height := 1 << (bits.Len(uint(max(minRows, blockValues/cols))) - 1)
 	report, strip := s.Progress, max(height, least)
 	for top := 0; top < rows; top += strip {
 		end := min(top+strip, rows)
@@ -149,9 +149,9 @@ func InBlocks(ctx context.Context, k *lowered.Kernel, x, y mat.Matrix, visit fun
 	return nil
 }
 
-// leastStrip returns the fewest rows of a matrix that may be computed by
-// themselves: a row of tiles, or of the blocks that the BLAS multiplies.
-func leastStrip(k *lowered.Kernel, stored bool) (int, error) {
+// minStripRows returns the fewest rows that can be computed at a time without changing the result or the stored
+// files: the height of a tile, or of a block that the BLAS multiplies.
+func minStripRows(k *lowered.Kernel, stored bool) (int, error) {
 	if stored {
 		return tileSide(k)
 	}

@@ -23,11 +23,11 @@ type plan interface {
 // A layout gives a plan's sizes, in values for each lane.
 type layout struct {
 	panel    int  // in a panel
-	plane    int  // in one step, which should stay in the first-level cache; 0 for one lane
+	plane    int  // in one step, which should stay in the first-level cache; 0 for a scalar plan
 	scratch  int  // in an evaluator, at most
-	narrow   bool // one vector of lanes is fastest
-	slowPack bool // a panel is worth keeping for many evaluations
-	slowEval bool // an evaluation is worth gathering pairs for, until every lane has one
+	narrow   bool // the plan is fastest on panels that are one vector wide
+	slowPack bool // packing is so slow that many panels should be kept
+	slowEval bool // evaluation is so slow that no lane should be left idle
 }
 
 // A spreader is an evaluator that does [vector.Spread] faster for its own panels.

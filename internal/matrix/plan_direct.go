@@ -7,18 +7,18 @@ import (
 	"github.com/convspectra/convspectra/internal/vector"
 )
 
-// A directEvaluator serves a sumPlan whose patches are small. It sums each pair of patches anew,
-// which is free while the processor waits for the constituent's square root.
+// A directEvaluator evaluates a sumPlan whose patches are small. It sums each pair of patches directly, without
+// sharing terms. The extra additions cost no time, because they overlap with the constituent's square root.
 type directEvaluator struct {
 	*sumEvaluator
 	table  *vector.Patches
 	shared []float64 // the sumEvaluator's result
 }
 
-// direct reports whether a directEvaluator is the faster.
+// direct reports whether a directEvaluator is faster than a sumEvaluator.
 func (p *sumPlan) direct() bool {
-	const mostTerms, mostPairs = 16, 4096
-	return p.down.size*p.across.size*p.planes <= mostTerms && p.pairs() <= mostPairs && (p.ntk || p.decay.Alpha == 1 || p.decay.Alpha == 2)
+	const maxTerms, maxPairs = 16, 4096
+	return p.down.size*p.across.size*p.planes <= maxTerms && p.pairs() <= maxPairs && (p.ntk || p.decay.Alpha == 1 || p.decay.Alpha == 2)
 }
 
 func newDirectEvaluator(e *sumEvaluator) *directEvaluator {
@@ -38,7 +38,7 @@ func newDirectEvaluator(e *sumEvaluator) *directEvaluator {
 		}
 		return (e.planes*e.plane() + patch) * e.lanes
 	}
-	// Patches that go all round a signal are its shifts, so every pair at one offset has the same sum.
+	// A patch as long as a circular signal is a shift of it, so all pairs at one offset have the same sum.
 	firsts := e.patches()
 	if e.down.count == 1 && e.across.size == e.width && e.across.count == e.width {
 		firsts = 1
@@ -58,7 +58,7 @@ func (e *directEvaluator) Eval(ctx context.Context, dst, x, y []float64) {
 	switch sigma := e.decay.Sigma; {
 	case e.ntk:
 		e.table.MeanTangent(dst, x, y, 0.5) // The ReLU of Eq. S14 has no factor √2.
-		e.mendAligned(ctx, dst, x, y)
+		e.recomputeAligned(ctx, dst, x, y)
 	case e.decay.Alpha == 1:
 		e.table.MeanExpRoot(dst, x, y, 1/sigma)
 	default:
@@ -66,9 +66,9 @@ func (e *directEvaluator) Eval(ctx context.Context, dst, x, y []float64) {
 	}
 }
 
-// mendAligned has the sumEvaluator, which takes care over nearly parallel inputs, compute the lanes
-// whose first patches are nearly parallel or opposite.
-func (e *directEvaluator) mendAligned(ctx context.Context, dst, x, y []float64) {
+// recomputeAligned replaces the lanes whose first patches are nearly parallel or opposite by the result of the
+// sumEvaluator, which is accurate there.
+func (e *directEvaluator) recomputeAligned(ctx context.Context, dst, x, y []float64) {
 	c, s := e.sums[:e.lanes], e.products[:e.lanes]
 	e.windows(c, x, y, 1, 1)
 	vector.Dot(flat(s), flat(e.deviations(x)), flat(e.deviations(y)), vector.Size{Rows: 1, Width: e.lanes}, 1, 0)

@@ -43,8 +43,8 @@ func newPatchPlan(k *lowered.Kernel) plan {
 
 func (p *sumPlan) plane() int { return len(p.down.pixels) * len(p.across.pixels) }
 
-// batch is the most pairs of patches that wait for the constituent, unless one
-// offset has more. Batches spare the short diagonals of a small input a call each.
+// batch is the most window sums that are collected before the constituent is applied, unless one offset has more.
+// On small inputs an offset has few sums, and a call for each would be slow.
 const batch = 48
 
 func (p *sumPlan) layout() layout {
@@ -60,7 +60,8 @@ type sumEvaluator struct {
 	lanes  int
 	pixels []float64 // the pixel terms of one offset
 	sums   []float64 // a batch of their window sums
-	// For BiasNTK, beside sums: the tangents, and the deviations' products with a factor of 1 for each.
+	// For BiasNTK only, with an entry for each of sums: the tangent kernel, the product of the two standard
+	// deviations, and 1.
 	t, products, ones []float64
 }
 

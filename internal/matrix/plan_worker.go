@@ -9,9 +9,9 @@ import (
 	"github.com/convspectra/convspectra/internal/vector"
 )
 
-// blockSize chooses the blocks for so many workers, and returns the memory of one too.
+// blockSize chooses the size of a block for that many workers. It also returns the memory of one worker.
 func (l layout) blockSize(rows, cols int, part Part, workers int) (band, height int, bytes float64) {
-	const bandColumns, blocksAWorker = 1024, 32
+	const bandColumns, blocksPerWorker = 1024, 32
 	bandValues := 384 << 10 // 3 MB
 	if l.slowPack {
 		bandValues = 24 << 20 // the rows are packed again for each band
@@ -25,7 +25,7 @@ func (l layout) blockSize(rows, cols int, part Part, workers int) (band, height 
 		panels = 1
 	}
 	band = panels * width
-	blocks := blocksAWorker * workers
+	blocks := blocksPerWorker * workers
 	if l.slowEval {
 		blocks = 4*workers - 3 // Only the rows of one block can share an evaluation.
 	}
@@ -33,8 +33,8 @@ func (l layout) blockSize(rows, cols int, part Part, workers int) (band, height 
 	return band, height, 8 * (float64(band+3*width)*float64(l.panel) + float64(width)*float64(l.scratch))
 }
 
-// A planWorker fills blocks with a plan. For each row it spreads one input over all the
-// lanes of a panel, and meets the band's panels in turn.
+// A planWorker fills blocks with a plan. For each row it copies that input into all the lanes of a panel, and
+// evaluates this against each panel of the band.
 type planWorker struct {
 	*grid
 	evaluator
@@ -46,9 +46,9 @@ type planWorker struct {
 	spread, out []float64
 	inputs      [][]float64
 
-	// Where a row wants only some lanes of a panel, as on the diagonal of a Gram matrix, a slow
-	// plan lets those entries wait until they fill one.
-	waiting  [][2]int // their rows and columns
+	// A row may need only some lanes of a panel, as on the diagonal of a Gram matrix. For a slow plan those
+	// entries are deferred, and then gathered into full panels.
+	deferred [][2]int // their rows and columns
 	gathered []float64
 }
 
@@ -118,7 +118,7 @@ func (w *planWorker) fill(ctx context.Context, b block) error {
 		for j := start - start%w.width; j < b.right; j += w.width {
 			if w.gathered != nil && (j < start || j+w.width > b.right) {
 				for column := max(j, start); column < min(j+w.width, b.right); column++ {
-					w.waiting = append(w.waiting, [2]int{i, column})
+					w.deferred = append(w.deferred, [2]int{i, column})
 				}
 				continue
 			}
@@ -130,12 +130,12 @@ func (w *planWorker) fill(ctx context.Context, b block) error {
 			copy(dst[j+skip:], w.out[skip:])
 		}
 	}
-	return w.fillWaiting(ctx, b)
+	return w.fillDeferred(ctx, b)
 }
 
-// fillWaiting computes the waiting entries of b, a pair of inputs in each lane.
-func (w *planWorker) fillWaiting(ctx context.Context, b block) error {
-	for entries := range slices.Chunk(w.waiting, w.width) {
+// fillDeferred computes the deferred entries of b, with a different pair of inputs in each lane.
+func (w *planWorker) fillDeferred(ctx context.Context, b block) error {
+	for entries := range slices.Chunk(w.deferred, w.width) {
 		for lane := range w.width {
 			entry := entries[min(lane, len(entries)-1)]
 			row, column := w.rowPanel[entry[0]-b.top:], w.column(entry[1] - entry[1]%w.width)[entry[1]%w.width:]
@@ -151,6 +151,6 @@ func (w *planWorker) fillWaiting(ctx context.Context, b block) error {
 			w.dst.Set(entry[0], entry[1], w.out[lane])
 		}
 	}
-	w.waiting = w.waiting[:0]
+	w.deferred = w.deferred[:0]
 	return nil
 }

@@ -8,10 +8,10 @@ import "github.com/convspectra/convspectra/internal/lowered"
 //
 // Every side divides the largest, so a matrix that is cut at multiples of that has the tiles of the whole.
 func tileSide(k *lowered.Kernel) (int, error) {
-	const smallest, largest, mostTerms = 8, 1024, 1 << 35
+	const smallest, largest, maxTerms = 8, 1024, 1 << 35
 	terms, err := TermsOfPair(k)
 	side := largest
-	for side > smallest && float64(side*side)*terms > mostTerms {
+	for side > smallest && float64(side*side)*terms > maxTerms {
 		side /= 2
 	}
 	return side, err
@@ -19,14 +19,14 @@ func tileSide(k *lowered.Kernel) (int, error) {
 
 // TermsOfPair estimates the work of one entry, in terms of about a nanosecond each.
 func TermsOfPair(k *lowered.Kernel) (float64, error) {
-	// The price of a value in a register tile, and in an Eval of which nothing is known.
+	// The cost of one input value in a widePlan, and in a user's Eval.
 	const wideValue, scalarValue = 1.0 / 32, 128
 	if k.Cyclic != nil {
 		terms, err := TermsOfPair(k.Cyclic.Of)
 		return terms * float64(k.Cyclic.Terms()), err
 	}
 	if k.Cross != nil {
-		return 0, nil // It has its own reasons to want large matrices.
+		return 0, nil // The cost of a kernel.Batch is unknown, and it is fastest on large tiles.
 	}
 	switch wide, err := newWidePlan(k); {
 	case err != nil:

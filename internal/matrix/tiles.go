@@ -53,7 +53,7 @@ func tiledMatrix(ctx context.Context, k *lowered.Kernel, x, y *mat.Dense, part P
 	if !s.Sharded() {
 		dst = mat.NewDense(rows, cols, nil)
 	}
-	// Beside a large matrix, the collector would let as much garbage gather.
+	// The collector would let the garbage grow as large as the matrix, so it is run after about this many bytes.
 	const garbage = 128 << 20
 	var taken atomic.Int64
 	take := func(n, _ int, blob jobs.Blob) {
@@ -150,7 +150,7 @@ func (t *tiles) block(n int) block {
 	return block{top, min(top+t.side, t.x.RawMatrix().Rows), left, min(left+t.side, t.y.RawMatrix().Rows), part}
 }
 
-// key names a tile by what it holds, and not by where it lies.
+// key identifies a tile by its inputs and not by its position, so that other matrices can reuse it.
 func (t *tiles) key(n, _ int) jobs.Key {
 	b := t.block(n)
 	d := map[string]string{

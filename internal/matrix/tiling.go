@@ -25,7 +25,8 @@ func newAxis(w window.Axis) axis {
 // span returns the number of pixels under count neighbouring patches.
 func (a axis) span(count int) int { return (count-1)*a.stride + a.size }
 
-// A tiling is the layout of a kernel's patches, and which pairs it takes.
+// A tiling is the layout of a kernel's patches. The kernel compares all pairs of them, or only those in the same
+// place.
 type tiling struct {
 	down, across axis
 	width        int // of an input, in pixels

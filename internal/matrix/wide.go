@@ -25,24 +25,24 @@ type widePlan struct {
 	// blas leaves the products to the BLAS library. Otherwise they come from [vector.AllPairs].
 	blas bool
 
-	// A fully connected network runs from the dot products, and if need be from the patches.
+	// A fully connected network is computed from the patches' dot products. Nearly parallel or opposite patches
+	// are computed again from their values.
 	fromProducts *planes.Program
 	fromPatches  plan
 }
 
 // newWidePlan returns nil for a kernel that another plan serves better.
 func newWidePlan(k *lowered.Kernel) (p *widePlan, err error) {
-	// Overlapping patches share their terms in a sumPlan, where a term costs about so many of ours.
-	const leastLength, advantage = 16, 5
-	// From this length on, the expansion saves more than its pass over the pairs costs, and the
-	// BLAS is worth its call.
-	const leastLong = 256
+	// A sumPlan shares the terms of overlapping patches, but each costs about sumTermCost times as much as here.
+	const minLength, sumTermCost = 16, 5
+	// From this length on, expanding the squared distance saves time, and so does calling the BLAS.
+	const minExpandedLength = 256
 	p = &widePlan{tiling: newTiling(k)}
 	p.length = p.patchLen()
-	if p.length < leastLength || p.patches() > 1 && p.length > advantage*p.down.stride*p.across.stride*p.channels {
+	if p.length < minLength || p.patches() > 1 && p.length > sumTermCost*p.down.stride*p.across.stride*p.channels {
 		return nil, nil
 	}
-	long := p.length >= leastLong
+	long := p.length >= minExpandedLength
 	p.blas = long && linalg.Native()
 	net := cmp.Or(k.Network, k.Constituent.Network)
 	switch c := k.Constituent; {
@@ -75,15 +75,15 @@ func (p *widePlan) panelLanes() int {
 	return max(vector.ColumnLanes(), networkPlan{p.fromProducts}.layout().lanes(math.MaxInt))
 }
 
-// In our own products, a block's rows over this many terms stay in the second-level cache, and a
-// panel of columns in the first.
+// Without the BLAS, a block has wideHeight rows and is summed wideTerms terms at a time. Its rows then stay in the
+// second-level cache, and a panel of columns in the first.
 const wideHeight, wideTerms = 8 * vector.RowLanes, 192
 
 // blasSide is the side of a block that the BLAS multiplies.
 const blasSide = 512
 
-// blockSize chooses the blocks, and returns the memory of a worker too. They do not depend on the
-// number of workers, since the BLAS's rounding may depend on them.
+// blockSize chooses the size of a block, and also returns the memory of one worker. The size does not depend on
+// the number of workers, because it can change the BLAS's rounding.
 func (p *widePlan) blockSize(rows, cols int, part Part) (band, height int, bytes float64) {
 	const bandValues, bandColumns = 4 << 20, 1024
 	width, each := p.panelLanes(), 2*p.patches()*p.length // an input's patches, and their panels

@@ -56,7 +56,7 @@ func (w *wideWorker) apply(b block, p, q int) {
 // points, for which that would lose more than six bits, have theirs summed from differences.
 func (w *wideWorker) toDistances(row []float64, start, i, p, q int) {
 	const near = 0x1p-6
-	x, ys := w.rows.squares[p*w.rows.room+i], w.columns.squares[q*w.columns.room:][:w.columns.count]
+	x, ys := w.rows.squares[p*w.rows.capacity+i], w.columns.squares[q*w.columns.capacity:][:w.columns.count]
 	for j := start; j < len(ys); j++ {
 		both := x + ys[j]
 		if row[j] = both - 2*row[j]; !(row[j] > near*both) {
@@ -68,16 +68,16 @@ func (w *wideWorker) toDistances(row []float64, start, i, p, q int) {
 // applyNetwork turns the products in row i, from the column start on, into a network's kernel.
 func (w *wideWorker) applyNetwork(row []float64, start, i, p, q int) {
 	u, others := w.rows.patches[p].RawRowView(i), w.columns.patches[q]
-	x, ys := w.rows.squares[p*w.rows.room+i], w.columns.squares[q*w.columns.room:][:w.columns.count]
+	x, ys := w.rows.squares[p*w.rows.capacity+i], w.columns.squares[q*w.columns.capacity:][:w.columns.count]
 	for j := start; j < len(ys); j++ {
-		// The network is exact on equal patches if their product has the bits of their square.
+		// The network is exact on equal patches only if their product equals their squared norm to the last bit.
 		if ys[j] == x && math.Abs(row[j]-x) < 1e-9*x && slices.Equal(u, others.RawRowView(j)) {
 			row[j] = x
 		}
 	}
-	w.network.Spread(w.spread, w.prepared(&w.rows, p, i), i%w.lanes)
+	w.network.Spread(w.spread, w.networkPanel(&w.rows, p, i), i%w.lanes)
 	for j := start - start%w.lanes; j < len(row); j += w.lanes {
-		for _, lane := range w.network.EvalProducts(row[j:j+w.lanes], w.spread, w.prepared(&w.columns, q, j)) {
+		for _, lane := range w.network.EvalProducts(row[j:j+w.lanes], w.spread, w.networkPanel(&w.columns, q, j)) {
 			// Other patches that are nearly parallel or opposite need more than their product.
 			if at := j + lane; at >= start && at < len(ys) && !slices.Equal(u, others.RawRowView(at)) {
 				row[at] = evalPair(w.fromPatches, u, others.RawRowView(at))

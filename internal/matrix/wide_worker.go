@@ -28,15 +28,15 @@ type wideWorker struct {
 
 // packed holds some inputs of a block.
 type packed struct {
-	lanes, room, count int
-	// patches has a matrix for each patch, with a row for each input. Unless that
-	// is the inputs' own, it lies in copies.
+	lanes, capacity, count int
+	// patches has a matrix for each patch, with a row for each input. It is a view of the inputs if the patch is
+	// the whole input, and otherwise is stored in copies.
 	patches []*mat.Dense
 	copies  []float64
-	panels  []float64 // the same for [vector.AllPairs], so many lanes side by side
-	squares []float64 // of the norms, where sums of products need them
-	// ready holds the panels of a network, of the worker's lanes.
-	ready []float64
+	panels  []float64 // the patches again, interleaved for [vector.AllPairs]
+	squares []float64 // the squared norms, unless the plan sums differences
+	// networkPanels holds what a fully connected network precomputes from the squared norms.
+	networkPanels []float64
 }
 
 func (p *widePlan) newWorker(g *grid) *wideWorker {
@@ -52,28 +52,28 @@ func (p *widePlan) newWorker(g *grid) *wideWorker {
 	return w
 }
 
-func (w *wideWorker) newPacked(lanes, room int) packed {
-	p := packed{lanes: lanes, room: room, patches: make([]*mat.Dense, w.patches()), squares: make([]float64, w.patches()*room)}
+func (w *wideWorker) newPacked(lanes, capacity int) packed {
+	p := packed{lanes: lanes, capacity: capacity, patches: make([]*mat.Dense, w.patches()), squares: make([]float64, w.patches()*capacity)}
 	if w.decay.chordal() || w.patches() > 1 || w.length != w.x.RawMatrix().Cols {
-		p.copies = make([]float64, w.patches()*room*w.length)
+		p.copies = make([]float64, w.patches()*capacity*w.length)
 	}
 	if !w.blas {
-		p.panels = make([]float64, w.patches()*room*w.length)
+		p.panels = make([]float64, w.patches()*capacity*w.length)
 	}
 	if w.fromProducts != nil {
-		p.ready = make([]float64, w.patches()*ceilDiv(room, w.lanes)*w.lanes*w.fromProducts.Panel)
+		p.networkPanels = make([]float64, w.patches()*ceilDiv(capacity, w.lanes)*w.lanes*w.fromProducts.Panel)
 	}
 	return p
 }
 
 // panel returns the values of a patch, in the panel that starts with input i.
 func (w *wideWorker) panel(p *packed, patch, i int) []float64 {
-	return p.panels[(patch*p.room+i)*w.length:][:p.lanes*w.length]
+	return p.panels[(patch*p.capacity+i)*w.length:][:p.lanes*w.length]
 }
 
-// prepared returns the network's panel of a patch that holds input i.
-func (w *wideWorker) prepared(p *packed, patch, i int) []float64 {
-	return p.ready[(patch*ceilDiv(p.room, w.lanes)+i/w.lanes)*len(w.spread):][:len(w.spread)]
+// networkPanel returns the network's panel that holds input i, for one patch.
+func (w *wideWorker) networkPanel(p *packed, patch, i int) []float64 {
+	return p.networkPanels[(patch*ceilDiv(p.capacity, w.lanes)+i/w.lanes)*len(w.spread):][:len(w.spread)]
 }
 
 // pack fills p with the rows of m from first up to end.
@@ -82,7 +82,7 @@ func (w *wideWorker) pack(p *packed, m *mat.Dense, first, end int) error {
 	inputs := m.Slice(first, end, 0, m.RawMatrix().Cols).(*mat.Dense)
 	for patch := range p.patches {
 		if p.patches[patch] = inputs; p.copies != nil {
-			p.patches[patch] = w.cutPatch(p.copies[patch*p.room*w.length:][:0], inputs, patch)
+			p.patches[patch] = w.cutPatch(p.copies[patch*p.capacity*w.length:][:0], inputs, patch)
 		}
 		if !w.blas {
 			w.interleave(p, patch)
@@ -90,13 +90,13 @@ func (w *wideWorker) pack(p *packed, m *mat.Dense, first, end int) error {
 		if w.differences() {
 			continue
 		}
-		squares := p.squares[patch*p.room:][:p.count]
+		squares := p.squares[patch*p.capacity:][:p.count]
 		for i := range squares {
 			v := p.patches[patch].RawRowView(i)
 			squares[i] = w.summer.OnePair(v, v, false)
 		}
 		for i := 0; i < p.count && w.network != nil; i += w.lanes {
-			if err := w.network.PackSquares(w.prepared(p, patch, i), squares[i:min(i+w.lanes, p.count)]); err != nil {
+			if err := w.network.PackSquares(w.networkPanel(p, patch, i), squares[i:min(i+w.lanes, p.count)]); err != nil {
 				return err
 			}
 		}
@@ -104,7 +104,8 @@ func (w *wideWorker) pack(p *packed, m *mat.Dense, first, end int) error {
 	return nil
 }
 
-// cutPatch returns a patch of each input, as it is summed, in the room of dst.
+// cutPatch returns a matrix, stored in dst, with one patch of each input. For a chordal kernel it holds the points
+// on the circles.
 func (w *wideWorker) cutPatch(dst []float64, inputs *mat.Dense, patch int) *mat.Dense {
 	for i := range inputs.RawMatrix().Rows {
 		if !w.decay.chordal() {

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// small is the size below which a job is not worth a look at the system.
+	// small is the size below which a job is allowed without asking the system.
 	small = 8 << 20
 	// unknown is the limit assumed where the system does not tell.
 	unknown = 1 << 40
@@ -20,8 +20,7 @@ const (
 // limits allow, and GOMEMLIMIT. The error says what the job, described by what,
 // would need. The size is a float64 so that products of sizes cannot overflow.
 func Check(what string, bytes float64) error {
-	// The heap never gives addresses back, so where they are scarce it must not
-	// grow for want of a collection.
+	// The heap never returns address space. So when that is scarce, garbage is collected before the heap can grow.
 	if bytes <= small || bytes <= min(free(), Mappable()/4) {
 		return nil
 	}
@@ -29,7 +28,7 @@ func Check(what string, bytes float64) error {
 	if have := free(); !(bytes <= have) {
 		return fmt.Errorf("%s needs %s of memory, and %s is available", what, Format(bytes), Format(have))
 	}
-	if have := max(Mappable(), longestGap()); bytes > have {
+	if have := max(Mappable(), largestFreeBlock()); bytes > have {
 		return fmt.Errorf("%s needs %s of memory, and ulimit leaves %s", what, Format(bytes), Format(have))
 	}
 	return nil
@@ -38,19 +37,19 @@ func Check(what string, bytes float64) error {
 // Available returns the most bytes that [Check] would pass.
 func Available() float64 {
 	debug.FreeOSMemory()
-	return min(free(), max(Mappable(), longestGap()))
+	return min(free(), max(Mappable(), largestFreeBlock()))
 }
 
-// Reserve is [Check] for a job that frees its matrices and makes them again. A
-// small object can settle in the place of a dead matrix and so push the next one
-// elsewhere, which costs no memory but counts against ulimit. Reserve therefore
-// asks that limit for twice the room, and has the heap take it in one stretch.
+// Reserve is [Check] for a job that frees its matrices and allocates them again. A small object may take part of a
+// freed matrix's place, and push the next matrix elsewhere. That costs no memory, but its address space counts
+// against ulimit. Reserve therefore requires twice the address space, and has the heap map it in one contiguous
+// range.
 func Reserve(what string, bytes float64) error {
 	if err := Check(what, bytes); err != nil || bytes <= small || 8*bytes <= Mappable() {
 		return err
 	}
 	debug.FreeOSMemory()
-	if 2*bytes <= longestGap() {
+	if 2*bytes <= largestFreeBlock() {
 		return nil
 	}
 	if have := Mappable(); 2*bytes > have {
@@ -80,13 +79,13 @@ func Mappable() float64 {
 		arena = 64 << 20
 		spare = 24 << 20 // Small objects, and the collector's tables.
 	)
-	return max(0, unmapped(2*arena)-spare)
+	return max(0, ulimitHeadroom(2*arena)-spare)
 }
 
 // CheckThreads returns an error if ulimit leaves no room for the stacks of the
 // threads that the runtime may start.
 func CheckThreads() error {
-	if room := unmapped(0); room < 0 {
+	if room := ulimitHeadroom(0); room < 0 {
 		return fmt.Errorf("ulimit leaves too little memory for the threads alone, by %s", Format(-room))
 	}
 	return nil

@@ -11,10 +11,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// unmapped returns what ulimit -v and ulimit -d leave once the runtime has started
-// all its threads, or +Inf if neither is set. The heap reserves addresses ahead of
-// its needs, for which the first limit is charged that much more.
-func unmapped(ahead float64) float64 {
+// ulimitHeadroom returns the bytes that ulimit -v and ulimit -d leave once the runtime has started all its
+// threads, or +Inf if neither is set. The heap reserves addresses before it needs them, so ahead bytes more are
+// counted against ulimit -v.
+func ulimitHeadroom(ahead float64) float64 {
 	addresses, data := limit(unix.RLIMIT_AS), limit(unix.RLIMIT_DATA)
 	if math.IsInf(min(addresses, data), 1) {
 		return math.Inf(1)
@@ -39,10 +39,10 @@ func limit(resource int) float64 {
 	return float64(l.Cur)
 }
 
-// longestGap returns the largest block that the heap can hold without growing.
-// The runtime tells only the sum of its gaps, which a matrix cannot use. But just
-// after debug.FreeOSMemory they are the pages of the heap that are not resident.
-func longestGap() float64 {
+// largestFreeBlock returns the largest block that the heap can hold without growing. The runtime reports only the
+// total of its free ranges. But just after debug.FreeOSMemory, these ranges are the pages of the heap that are not
+// resident.
+func largestFreeBlock() float64 {
 	if !Limited() {
 		return 0
 	}

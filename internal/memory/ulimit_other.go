@@ -5,6 +5,6 @@ package memory
 import "math"
 
 // Limits on mappings are read on Linux alone.
-func unmapped(float64) float64 { return math.Inf(1) }
+func ulimitHeadroom(float64) float64 { return math.Inf(1) }
 
-func longestGap() float64 { return 0 }
+func largestFreeBlock() float64 { return 0 }

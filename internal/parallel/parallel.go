@@ -1,4 +1,5 @@
-// Package parallel holds what the packages that start goroutines share.
+// Package parallel has helpers for code that starts goroutines: a worker count in a context, cancellation and
+// panic recovery.
 package parallel
 
 import (
@@ -22,8 +23,8 @@ func Workers(ctx context.Context) int {
 	return runtime.GOMAXPROCS(0)
 }
 
-// Await returns the result of work, or ctx's error as soon as ctx is done. It is for
-// calls into LAPACK, which cannot be interrupted: work then runs on to its end, unheard.
+// Await returns the result of work, or ctx's error as soon as ctx is done. It is for calls into LAPACK, which
+// cannot be interrupted: work then finishes in the background, and its result is discarded.
 func Await[T any](ctx context.Context, work func() (T, error)) (none T, _ error) {
 	if err := ctx.Err(); err != nil {
 		return none, err

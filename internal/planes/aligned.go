@@ -14,67 +14,70 @@ import (
 // difference then decides the rank of a Gram matrix. Such pairs are rare, and the
 // code here computes them again, one lane at a time, from differences.
 
-// A watch is the rectifiers of a segment at which such inputs show. Only the first can see
-// opposite inputs, and only the last sees all of a receptive field.
-type watch struct {
+// An alignmentTest names the rectifiers of a segment at which such inputs are looked for. Opposite inputs can be
+// detected only at the first, and only the last depends on a whole receptive field.
+type alignmentTest struct {
 	first, last *step
-	// early says that inputs which are parallel at the first may not be at the last.
-	early bool
+	// hasBias says that a bias is added, so that inputs which are parallel at the first rectifier may not be at
+	// the last.
+	hasBias bool
 }
 
-// newWatch returns no watch if the segment reads a pooling or has another activation, which
-// an angle cannot follow. Nor does a covariance need one, since κ1 is smooth enough.
-func (p *Program) newWatch(seg *segment) (w watch) {
+// newAlignmentTest returns the zero value, which tests nothing, if the segment reads a pooling or has an
+// activation other than a rectifier: angles cannot be propagated through those. A covariance needs no test either,
+// since κ1 has a finite slope.
+func (p *Program) newAlignmentTest(seg *segment) (w alignmentTest) {
 	if !p.tangent {
-		return watch{}
+		return alignmentTest{}
 	}
-	signs := false // the first sees single numbers, which are exactly parallel or opposite
+	signs := false // the first rectifier gets scalars, which are exactly parallel or opposite
 	for _, st := range seg.stages {
 		node := &p.graph.Nodes[st.node]
 		if node.Pooled() {
-			return watch{}
+			return alignmentTest{}
 		}
-		w.early = w.early || node.Bias > 0
+		w.hasBias = w.hasBias || node.Bias > 0
 		for i := range p.steps[st.node] {
 			switch s := &p.steps[st.node][i]; {
 			case s.method > rectify:
-				return watch{}
+				return alignmentTest{}
 			case s.method != rectify:
-				w.early = w.early || s.Bias > 0
+				w.hasBias = w.hasBias || s.Bias > 0
 			case w.first == nil:
-				w.first, w.last, signs = s, s, st.node == 0 && p.graph.Channels == 1 && !w.early
+				w.first, w.last, signs = s, s, st.node == 0 && p.graph.Channels == 1 && !w.hasBias
 			default:
 				w.last = s
 			}
 		}
 	}
-	if p.graph.Nodes[0].Pixels() == 1 && !w.early {
+	if p.graph.Nodes[0].Pixels() == 1 && !w.hasBias {
 		w.last = w.first // a layer hardly shrinks a small angle
 	}
 	if signs {
 		if w.first == w.last {
-			return watch{}
+			return alignmentTest{}
 		}
 		w.first = nil
 	}
 	return w
 }
 
-func (w watch) sees(s *step) bool { return s == w.first || s == w.last }
+func (w alignmentTest) appliesAt(s *step) bool { return s == w.first || s == w.last }
 
-// look notes the lanes that are to be computed again, from the covariances at a rectifier that w sees.
-func (m *Machine) look(w watch, s *step, g []float64) {
+// findAligned records the lanes that must be computed again, given the covariances g at a rectifier where w
+// applies.
+func (m *Machine) findAligned(w alignmentTest, s *step, g []float64) {
 	products := m.work[0][:len(g)]
 	m.multiply(products, s.at, 1)
-	m.aligned.lanes = angle.AppendAligned(m.aligned.lanes, g, products, m.lanes, s == w.last || w.early)
+	m.aligned.lanes = angle.AppendAligned(m.aligned.lanes, g, products, m.lanes, s == w.last || w.hasBias)
 }
 
-// A pair is what a node holds for a pixel of each input, with the variances a and b. A
+// A pair is a node's state for one pixel of each input: their angle, their variances a and b, and the tangent t. A
 // pixel in the padding has the variance 0.
 type pair struct {
 	angle.Angle
 	a, b, t float64
-	round   int // in which it was computed
+	round   int // the value of aligned.round when it was computed; an older pair is stale
 }
 
 func (p *pair) cov() float64 { return math.Sqrt(p.a) * math.Sqrt(p.b) * p.Cos() }
@@ -105,7 +108,7 @@ func (m *Machine) recompute(seg *segment, r, c *group, out *plane) {
 			continue
 		}
 		a.round++
-		m.stretches(func(at, x, y, n int) {
+		m.forEachRun(func(at, x, y, n int) {
 			for i := range n {
 				p := m.pairAt(len(seg.stages)-1, x+i, y+i)
 				out.g[(at+i)*m.lanes+a.lane], out.t[(at+i)*m.lanes+a.lane] = p.cov(), p.t

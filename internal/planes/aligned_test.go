@@ -47,7 +47,7 @@ func TestRecomputedPlanesMatchTheVectorCode(t *testing.T) {
 			for _, r := range seg.groups[down] {
 				for _, c := range seg.groups[across] {
 					for k := range seg.stages {
-						m.stage(p.kernel, seg, k, &r, &c, watch{})
+						m.stage(p.kernel, seg, k, &r, &c, alignmentTest{})
 					}
 					want := slices.Clone(out.t[:m.rows.len*m.cols.len*m.lanes])
 					clear(out.t)

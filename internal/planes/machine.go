@@ -11,11 +11,11 @@ import (
 // A plane holds the two numbers of package graph for some pairs of pixels, row by row.
 type plane struct {
 	g, t []float64
-	// same says that t is not kept: it equals g, or is not wanted.
+	// same says that t is not stored, because it equals g or is not needed.
 	same bool
 }
 
-// workPlanes is the number of a machine's planes that hold nothing from step to step.
+// workPlanes is the number of scratch planes, whose contents do not outlive a step.
 const workPlanes = 6
 
 // A Machine is a program with the memory of one goroutine.
@@ -29,7 +29,7 @@ type Machine struct {
 	series  hermite.Series
 	aligned aligned
 
-	// These describe the work at hand.
+	// The state of the current call.
 	x, y       []float64
 	products   []float64 // if not nil, those of the inputs
 	rows, cols *list
@@ -47,7 +47,7 @@ func (p *Program) NewMachine(lanes int) *Machine {
 		v, all = all[:pairs*lanes:pairs*lanes], all[pairs*lanes+gap:]
 		return v
 	}
-	newPlane := func(pairs int) plane { return plane{g: take(pairs), t: take(pairs * (p.kinds() - 1))} }
+	newPlane := func(pairs int) plane { return plane{g: take(pairs), t: take(pairs * (p.kernelsCarried() - 1))} }
 	for i := range m.buffers {
 		m.buffers[i] = newPlane(p.Plane)
 	}
@@ -85,7 +85,7 @@ func (m *Machine) Pack(panel []float64, inputs [][]float64) error {
 func (m *Machine) prepare(panel []float64) error {
 	m.x, m.y, m.err = panel, panel, nil
 	for _, seg := range m.variances.segments {
-		m.run(context.Background(), m.variances, seg, watch{})
+		m.run(context.Background(), m.variances, seg, alignmentTest{})
 	}
 	return m.err
 }
@@ -96,7 +96,7 @@ func (m *Machine) Eval(ctx context.Context, dst, x, y []float64) {
 	m.x, m.y = x, y
 	var out *plane
 	for i, seg := range m.kernel.segments {
-		out = m.run(ctx, m.kernel, seg, m.watches[i])
+		out = m.run(ctx, m.kernel, seg, m.alignmentTests[i])
 	}
 	copy(dst, out.tangent())
 }
@@ -109,7 +109,7 @@ func (p *plane) tangent() []float64 {
 }
 
 // run takes every group through a segment, and returns the last plane.
-func (m *Machine) run(ctx context.Context, s *schedule, seg *segment, w watch) *plane {
+func (m *Machine) run(ctx context.Context, s *schedule, seg *segment, w alignmentTest) *plane {
 	last := len(seg.stages) - 1
 	out, tensor, width := &m.buffers[seg.stages[last].slot], m.tensors[seg.sink], 0
 	if tensor != nil {
@@ -140,7 +140,7 @@ func (m *Machine) run(ctx context.Context, s *schedule, seg *segment, w watch) *
 }
 
 // stage computes a node's plane.
-func (m *Machine) stage(s *schedule, seg *segment, k int, r, c *group, w watch) {
+func (m *Machine) stage(s *schedule, seg *segment, k int, r, c *group, w alignmentTest) {
 	st := &seg.stages[k]
 	m.rows, m.cols = &r.lists[k], &c.lists[k]
 	n, p, node := m.rows.len*m.cols.len*m.lanes, &m.buffers[st.slot], &m.graph.Nodes[st.node]
@@ -158,7 +158,7 @@ func (m *Machine) stage(s *schedule, seg *segment, k int, r, c *group, w watch) 
 		m.multiply(p.g, 0, m.graph.Channels)
 	case node.Pooled():
 		m.load(p, m.tensors[st.node], s.pooled[st.node])
-	case s == m.kernel && len(st.sources) == 1 && m.boxes(r.passes[k][0], c.passes[k][0], node) && len(steps) > 0 && steps[0].inVectors():
+	case s == m.kernel && len(st.sources) == 1 && m.usesBox(r.passes[k][0], c.passes[k][0], node) && len(steps) > 0 && steps[0].inVectors():
 		m.convolveAndActivate(p, m.buffers[seg.stages[st.sources[0]].slot], node, &steps[0], w)
 		steps = steps[1:]
 	default:
@@ -177,13 +177,13 @@ func (m *Machine) stage(s *schedule, seg *segment, k int, r, c *group, w watch) 
 	}
 }
 
-// boxes reports whether the two passes of an edge are the sums of [vector.Box].
-func (m *Machine) boxes(rows, cols *pass, node *graph.Node) bool {
-	return rows.three && cols.three && m.lanes == vector.Lanes && !node.Unshared
+// usesBox reports whether the two passes of an edge can be done at once by [vector.Box].
+func (m *Machine) usesBox(rows, cols *pass, node *graph.Node) bool {
+	return rows.isBox && cols.isBox && m.lanes == vector.Lanes && !node.Unshared
 }
 
-// multiply fills dst with the products of the paired pixels, summed over planes of the two
-// panels. The first plane starts at that value.
+// multiply fills dst with the products of the paired pixels, summed over that many planes of the two panels. The
+// first plane starts at the offset first.
 func (m *Machine) multiply(dst []float64, first, planes int) {
 	width, pitch := m.cols.len*m.lanes, m.cols.side*m.lanes
 	for _, i := range m.rows.spans {
@@ -215,7 +215,7 @@ func (m *Machine) load(p, tensor *plane, kept *[2]list) {
 	}
 }
 
-// factor turns an edge's sums into what it adds to its node.
+// factor returns the number by which an edge's window sums are multiplied.
 func factor(e *graph.Edge) float64 {
 	scale := e.Scale / float64(e.Size())
 	if e.Pooled {
@@ -231,7 +231,7 @@ func (m *Machine) slide(dst *plane, dstCols int, src *plane, srcCols int, rows, 
 	width, pitch := dstCols*m.lanes, srcCols*m.lanes
 	one := func(target *[]float64, src []float64) {
 		dst := *target
-		if m.boxes(rows, cols, node) {
+		if m.usesBox(rows, cols, node) {
 			vector.Box(m.work[0], vector.Boxes{G: src, Zeros: m.zeros, Scale: scale, Shift: node.Bias}, vector.Size{Rows: rows.rows, Width: width})
 			*target, m.work[0] = m.work[0], dst
 			return

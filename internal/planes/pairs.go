@@ -17,8 +17,8 @@ type span struct{ offset, start, end, at int }
 
 func (s span) len() int { return s.end - s.start }
 
-// A list is a set of pairs on an axis of side pixels. Its order keeps together the two
-// offsets that are one offset round a ring.
+// A list is a set of pairs on an axis of side pixels. Its spans are sorted by their offset modulo side, so that
+// two offsets that coincide under circular padding are adjacent.
 type list struct {
 	side  int
 	spans []span
@@ -31,8 +31,8 @@ func (l *list) compare(s span, offset, x int) int {
 	return cmp.Or(cmp.Compare(mod(s.offset, l.side), mod(offset, l.side)), cmp.Compare(s.start, x))
 }
 
-// settle orders and merges the spans, and gives them their places.
-func (l *list) settle() {
+// sortAndMerge sorts the spans, merges those that overlap, and sets their positions in the list.
+func (l *list) sortAndMerge() {
 	slices.SortFunc(l.spans, func(a, b span) int { return l.compare(a, b.offset, b.start) })
 	merged := l.spans[:0]
 	for _, s := range l.spans {
@@ -49,7 +49,7 @@ func (l *list) settle() {
 	}
 }
 
-// place returns the place of a pair that a settled list holds.
+// place returns the position of a pair in a sorted and merged list, which must hold it.
 func (l *list) place(offset, x int) int {
 	s := l.spans[0]
 	if len(l.spans) > 1 {
@@ -86,14 +86,14 @@ func cut(dst []piece, a window.Axis, out span, shift int) []piece {
 
 // A pass takes a layer's sums along one axis.
 //
-// The pass down the rows comes first, and writes to a strip, with no gaps. Its blocks say
-// to which rows of the result the pass across takes the strip's.
+// The pass down the rows comes first, and writes its sums to consecutive rows of a scratch plane, the strip. Its
+// blocks say which rows of the result the pass across then computes from which rows of the strip.
 type pass struct {
 	vector.Table
 	blocks []block
 	rows   int // of the strip
-	// three says that each pair of the source is summed with its two neighbours, as [vector.Box] does.
-	three bool
+	// isBox says that each pair of the source is summed with its two neighbours, as [vector.Box] does.
+	isBox bool
 }
 
 // A block is n rows of the strip, and where they go.
@@ -105,7 +105,7 @@ func newPass(a window.Axis, pieces []piece, source *list, down, add bool) *pass 
 	p := &pass{Table: vector.Table{Stride: a.Stride}}
 	if len(pieces) == 1 && a.Size == 3 && a.Stride == 1 && a.Pad == window.Zero && !add {
 		c := pieces[0]
-		p.three = c.first == -1-c.out.start && c.out.len() == source.len && c.source.len() == source.len
+		p.isBox = c.first == -1-c.out.start && c.out.len() == source.len && c.source.len() == source.len
 	}
 	written := 0 // the pairs before this one, in the span at hand, have part of their sums
 	for i := 0; i < len(pieces); i++ {
@@ -144,7 +144,8 @@ func (p piece) precedes(next piece) bool {
 	return p.out == next.out && p.taps == next.taps && p.first-p.source.len() == next.first
 }
 
-// stripRow returns the row of the strip for a run, which adds to one so far behind its end, or else takes new ones.
+// stripRow returns the row of the strip to which a run writes. A run that adds goes to an existing row, that many
+// behind the strip's end. Any other gets new rows.
 func (p *pass) stripRow(r vector.Run, behind int) int {
 	if r.Add {
 		return p.rows - behind

@@ -33,10 +33,10 @@ type Program struct {
 	tangent  bool
 	steps    [][]step // by node
 	expanded []*step  // those that have Hermite series
-	// kernel gives the output, and variances what a panel holds.
+	// The schedule kernel computes the output, and variances computes the contents of a panel.
 	kernel, variances *schedule
 	slots             int
-	watches           []watch // by segment of kernel
+	alignmentTests    []alignmentTest // by segment of kernel
 }
 
 // Compile plans the Gaussian process kernel of a graph, or its tangent kernel.
@@ -47,10 +47,10 @@ func Compile(g *graph.Graph, tangent bool) (*Program, error) {
 	return compile(g, tangent, g.Nodes[0].Pixels()*g.Channels), nil
 }
 
-// leastBoxed is the size of a plane from which [vector.Box] gains more than wider panels do.
-const leastBoxed = 36
+// minBoxPlane is the smallest plane on which [vector.Box] gains more than wider panels do.
+const minBoxPlane = 36
 
-// compile plans for panels that start with so many values of the input.
+// compile plans for panels whose first inputs values hold the input itself.
 func compile(g *graph.Graph, tangent bool, inputs int) *Program {
 	p := &Program{graph: g, tangent: tangent, Panel: inputs, steps: make([][]step, len(g.Nodes))}
 	for i := range g.Nodes {
@@ -70,24 +70,25 @@ func compile(g *graph.Graph, tangent bool, inputs int) *Program {
 	})
 	p.Plane = max(p.kernel.planeSize(), p.variances.planeSize())
 	for _, seg := range p.kernel.segments {
-		p.Narrow = p.Narrow || seg.hasBoxes() && p.Plane >= leastBoxed
-		p.slots, p.watches = max(p.slots, seg.slots), append(p.watches, p.newWatch(seg))
+		p.Narrow = p.Narrow || seg.hasBoxes() && p.Plane >= minBoxPlane
+		p.slots, p.alignmentTests = max(p.slots, seg.slots), append(p.alignmentTests, p.newAlignmentTest(seg))
 	}
 	_, tensors := p.tensors()
 	p.SlowPack = len(p.expanded) > 0 && tensors == 0
-	p.Scratch = (p.slots*p.Plane+tensors)*p.kinds() + workPlanes*p.Plane
+	p.Scratch = (p.slots*p.Plane+tensors)*p.kernelsCarried() + workPlanes*p.Plane
 	return p
 }
 
-// kinds returns the number of kernels that are carried.
-func (p *Program) kinds() int {
+// kernelsCarried returns the number of kernels that are propagated: the covariance, and perhaps the tangent
+// kernel.
+func (p *Program) kernelsCarried() int {
 	if p.tangent {
 		return 2
 	}
 	return 1
 }
 
-// tensors returns the room that each pooling needs, and the sum.
+// tensors returns the number of pairs that each pooling's tensor holds, and their sum.
 func (p *Program) tensors() (sizes map[int]int, total int) {
 	sizes = map[int]int{}
 	for node, kept := range p.kernel.pooled {

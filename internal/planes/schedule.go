@@ -17,7 +17,7 @@ const (
 func axisOf(e *graph.Edge, axis int) window.Axis { return [2]window.Axis{e.Rows, e.Cols}[axis] }
 func sideOf(n *graph.Node, axis int) int         { return [2]int{n.Rows, n.Cols}[axis] }
 
-// A schedule is the work that gives some pairs of pixels at some nodes.
+// A schedule lists, for each node, the pairs of pixels that must be computed and the window sums that give them.
 type schedule struct {
 	segments []*segment       // in order; the last gives the output
 	pooled   map[int]*[2]list // the pairs that are kept of each pooling
@@ -152,14 +152,14 @@ func (seg *segment) assignSlots(g *graph.Graph) {
 	}
 }
 
-// poolPieces returns what the segment's pooling reads along an axis, by offset. If any window
-// wraps, two offsets that are one round a ring need the same pairs, and go together.
+// poolPieces returns the pairs that the segment's pooling reads along an axis, grouped by offset. With circular
+// padding, offsets that are equal modulo the side need the same pairs, and share a group.
 func (s *schedule) poolPieces(g *graph.Graph, seg *segment, axis int) map[int][]piece {
 	ring := slices.ContainsFunc(seg.stages, func(st stage) bool {
 		return len(st.sources) > 0 && axisOf(&g.Nodes[st.node].Edges[0], axis).Pad == window.Circular
 	})
 	a, kept := axisOf(&g.Nodes[seg.sink].Edges[0], axis), &s.kept(g, seg.sink)[axis]
-	kept.settle()
+	kept.sortAndMerge()
 	byOffset := map[int][]piece{}
 	for _, out := range kept.spans {
 		for shift := 1 - a.Size; shift < a.Size; shift++ {
@@ -191,7 +191,7 @@ func (s *schedule) newGroup(g *graph.Graph, seg *segment, axis int, end []piece,
 		if l.side = sideOf(node, axis); wanted != nil && wanted(st.node) {
 			l.spans = append(l.spans, span{end: l.side})
 		}
-		l.settle()
+		l.sortAndMerge()
 		gr.diagonal = gr.diagonal && !slices.ContainsFunc(l.spans, func(s span) bool { return s.offset != 0 })
 		if node.Pooled() {
 			kept := &s.kept(g, st.node)[axis]
@@ -223,8 +223,8 @@ func (s *schedule) newGroup(g *graph.Graph, seg *segment, axis int, end []piece,
 // hasBoxes reports whether some stage has the sums of [vector.Box].
 func (seg *segment) hasBoxes() bool {
 	for k, st := range seg.stages {
-		three := func(gr group) bool { return gr.passes[k][0].three }
-		if len(st.sources) > 0 && slices.ContainsFunc(seg.groups[down], three) && slices.ContainsFunc(seg.groups[across], three) {
+		isBox := func(gr group) bool { return gr.passes[k][0].isBox }
+		if len(st.sources) > 0 && slices.ContainsFunc(seg.groups[down], isBox) && slices.ContainsFunc(seg.groups[across], isBox) {
 			return true
 		}
 	}

@@ -21,15 +21,15 @@ func (s *step) count(parity int) int { return s.at + 2*s.pixels + parity }
 // pitch is the distance between the planes of terms. It is odd, which spreads them over the cache's sets.
 func (s *step) pitch() int { return s.pixels | 1 }
 
-func (s *step) terms(parity int) int { return s.count(2) + parity*s.table.Room[0]*s.pitch() }
-func (s *step) end() int             { return s.terms(1) + s.table.Room[1]*s.pitch() }
+func (s *step) terms(parity int) int { return s.count(2) + parity*s.table.MaxTerms[0]*s.pitch() }
+func (s *step) end() int             { return s.terms(1) + s.table.MaxTerms[1]*s.pitch() }
 
 // longest returns the most terms of a parity that any pixel of a panel has.
 func (m *Machine) longest(s *step, panel []float64, parity int) int {
 	return int(floats.Max(panel[s.count(parity)*m.lanes:][:m.lanes]))
 }
 
-// usedTerms visits the parts of a panel that hold terms. Most of their room is zeros.
+// usedTerms visits the ranges of a panel that hold terms. The rest of the space for terms is zeros.
 func (m *Machine) usedTerms(s *step, panel []float64, visit func(from, to int)) {
 	for parity := range 2 {
 		visit(s.terms(parity)*m.lanes, (s.terms(parity)+m.longest(s, panel, parity)*s.pitch())*m.lanes)
@@ -88,7 +88,7 @@ func (m *Machine) sumSeries(s *step, g, t, old []float64) {
 	for parity := range 2 {
 		value, slope := m.work[2+2*parity], m.work[3+2*parity]
 		terms := min(m.longest(s, m.x, parity), m.longest(s, m.y, parity))
-		m.stretches(func(at, x, y, pairs int) {
+		m.forEachRun(func(at, x, y, pairs int) {
 			from, to := at*m.lanes, (at+pairs)*m.lanes
 			if terms == 0 {
 				x, y = 0, 0

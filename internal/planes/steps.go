@@ -21,7 +21,7 @@ const (
 	carry                   // nothing
 	normalise               // 1/√(a + ε)
 	rectify                 // what its vector code prepares
-	curved                  // the same
+	smooth                  // the same, for erf, gelu and sin
 	closed                  // a
 	expand                  // see series.go
 )
@@ -32,7 +32,7 @@ type step struct {
 	method
 	at, pixels int
 	table      *hermite.Table
-	activation vector.Activation // of rectify and curved
+	activation vector.Activation // of rectify and smooth
 }
 
 func newStep(s graph.Step, at, pixels int) step {
@@ -49,7 +49,7 @@ func newStep(s graph.Step, at, pixels int) step {
 	case s.F.Rectifier:
 		st.method, st.activation = rectify, vector.Activation{Function: vector.Rectifier, Linear: s.F.Linear, Kink: s.F.Kink}
 	case inVectors:
-		st.method, st.activation = curved, vector.Activation{Function: function}
+		st.method, st.activation = smooth, vector.Activation{Function: function}
 	case known:
 		st.method = closed
 	default:
@@ -70,7 +70,7 @@ func vectorFunction(f layer.Activation) (_ vector.Function, ok bool) {
 	return 0, false
 }
 
-func (s *step) inVectors() bool { return s.method == rectify || s.method == curved }
+func (s *step) inVectors() bool { return s.method == rectify || s.method == smooth }
 
 // size returns the number of the step's values in a panel.
 func (s *step) size() int {
@@ -79,7 +79,7 @@ func (s *step) size() int {
 		return 0
 	case expand:
 		return s.end() - s.at
-	case curved:
+	case smooth:
 		return s.pixels * s.activation.PixelPlanes()
 	default:
 		return s.pixels
@@ -87,7 +87,7 @@ func (s *step) size() int {
 }
 
 // step applies s to the first n values of a plane.
-func (m *Machine) step(s *step, p *plane, n int, tangent bool, w watch) {
+func (m *Machine) step(s *step, p *plane, n int, tangent bool, w alignmentTest) {
 	if m.recording && s.size() > 0 && m.err == nil {
 		if err := m.record(s, p.g); err != nil {
 			m.err = fmt.Errorf("kernel: %s %w", s.Layer, err)
@@ -113,9 +113,9 @@ func (m *Machine) step(s *step, p *plane, n int, tangent bool, w watch) {
 	case normalise:
 		m.multiply(work, s.at, 1)
 		both(func(v vector.View, size vector.Size) { vector.Dot(v, v, vector.View{Data: work}, size, 1, 0) })
-	case rectify, curved:
-		if w.sees(s) {
-			m.look(w, s, g)
+	case rectify, smooth:
+		if w.appliesAt(s) {
+			m.findAligned(w, s, g)
 		}
 		for _, i := range m.rows.spans {
 			for _, j := range m.cols.spans {
@@ -143,7 +143,7 @@ func (m *Machine) pairs(s *step, i, j span, g, t, old []float64) (vector.Pairs, 
 }
 
 // convolveAndActivate takes src through a node's 3×3 convolution and its first step, s, in one pass.
-func (m *Machine) convolveAndActivate(dst *plane, src plane, node *graph.Node, s *step, w watch) {
+func (m *Machine) convolveAndActivate(dst *plane, src plane, node *graph.Node, s *step, w alignmentTest) {
 	sums := vector.Boxes{G: src.g, Zeros: m.zeros, Scale: factor(&node.Edges[0]), Shift: node.Bias}
 	g, t, old := m.work[1], []float64(nil), m.work[1]
 	if m.tangent {
@@ -152,9 +152,9 @@ func (m *Machine) convolveAndActivate(dst *plane, src plane, node *graph.Node, s
 		}
 	}
 	pairs, size := m.pairs(s, m.rows.spans[0], m.cols.spans[0], g, t, old)
-	if s.activation.ApplyToBoxes(pairs, size, sums, m.work[0]) && w.sees(s) {
+	if s.activation.ApplyToBoxes(pairs, size, sums, m.work[0]) && w.appliesAt(s) {
 		vector.Box(m.work[3], sums, size)
-		m.look(w, s, m.work[3][:size.Rows*size.Width])
+		m.findAligned(w, s, m.work[3][:size.Rows*size.Width])
 	}
 	// The source may be the plane that dst held.
 	if dst.g, m.work[1], dst.same = g, dst.g, !m.tangent; m.tangent {
@@ -162,9 +162,9 @@ func (m *Machine) convolveAndActivate(dst *plane, src plane, node *graph.Node, s
 	}
 }
 
-// stretches calls visit for each n pairs, from the place at in the plane, that are of
-// consecutive pixels from x and from y.
-func (m *Machine) stretches(visit func(at, x, y, n int)) {
+// forEachRun calls visit for each run of n pairs whose pixels are consecutive in both inputs. The run starts at
+// position at of the plane, and at the pixels x and y.
+func (m *Machine) forEachRun(visit func(at, x, y, n int)) {
 	for _, i := range m.rows.spans {
 		for row := range i.len() {
 			for _, j := range m.cols.spans {
@@ -177,7 +177,7 @@ func (m *Machine) stretches(visit func(at, x, y, n int)) {
 
 func (m *Machine) expect(s *step, g, t, old []float64) {
 	f := s.F.Func.(layer.ClosedForm)
-	m.stretches(func(at, x, y, n int) {
+	m.forEachRun(func(at, x, y, n int) {
 		a, b := m.x[(s.at+x)*m.lanes:], m.y[(s.at+y)*m.lanes:]
 		for i := range n * m.lanes {
 			k := at*m.lanes + i
@@ -192,10 +192,11 @@ func (m *Machine) expect(s *step, g, t, old []float64) {
 
 // The variances that a user's network may have.
 const (
-	// A rectifier forms the product of two.
-	leastVariance, mostVariance = 1e-150, 1e150
-	// Any other activation turns on differences of the size of 1 between a variance and a covariance.
-	mostCurvedVariance = 1e8
+	// A rectifier multiplies two variances, and the product must stay in range.
+	minVariance, maxVariance = 1e-150, 1e150
+	// Other activations depend on differences of order 1 between a variance and a covariance, which rounding would
+	// lose.
+	maxSmoothVariance = 1e8
 )
 
 // record writes into the panel what the step needs of the variances, which are in g.
@@ -227,9 +228,9 @@ func (m *Machine) record(s *step, g []float64) error {
 }
 
 func (m *Machine) checkVariances(s *step, v []float64) error {
-	limit := mostCurvedVariance
+	limit := maxSmoothVariance
 	if s.method == rectify || s.method == normalise {
-		limit = mostVariance
+		limit = maxVariance
 	}
 	for l := range m.lanes {
 		var largest float64
@@ -239,8 +240,8 @@ func (m *Machine) checkVariances(s *step, v []float64) error {
 		if !(largest <= limit) {
 			return fmt.Errorf("gets a variance of %.2g, and its limit is %g; scale the inputs down, lower w, or use norm", largest, limit)
 		}
-		if s.method == rectify && largest > 0 && largest < leastVariance {
-			return fmt.Errorf("gets variances below %g; scale the inputs up, or raise w", leastVariance)
+		if s.method == rectify && largest > 0 && largest < minVariance {
+			return fmt.Errorf("gets variances below %g; scale the inputs up, or raise w", minVariance)
 		}
 	}
 	return nil

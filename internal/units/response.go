@@ -66,7 +66,7 @@ func (r *Response) tabulate() error {
 	r.terms = new(hermite.Series)
 	err := table.At(r.terms, r.in)
 	for parity, terms := range r.terms.Terms {
-		r.lumped[parity] = len(terms) > 1 && len(terms) == table.Room[parity]
+		r.lumped[parity] = len(terms) > 1 && len(terms) == table.MaxTerms[parity]
 	}
 	return err
 }

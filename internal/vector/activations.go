@@ -63,7 +63,7 @@ type Pairs struct {
 	PixelPitch, Step int
 }
 
-// kinks are a rectifier's parameters, as the routines take them.
+// kinks are a rectifier's parameters, in the form that the assembly reads.
 type kinks struct{ middle, kink, kinkOverPi float64 }
 
 type (
@@ -90,8 +90,8 @@ func (a Activation) Apply(p Pairs, s Size) {
 // ApplyToBoxes is [Box] from b.G to p.G and, unless b.T is nil, from b.T to p.T, followed by
 // [Activation.Apply]. It has their result to the last bit, and reads each plane once.
 //
-// Its scratch has room for a vector. For a rectifier, the result is false only if each lane
-// has a pair that is more than 0.001 from parallel and from opposite.
+// The scratch must hold one vector. For a rectifier, the result is false only if each lane has a pair that is more
+// than 0.001 radians from parallel and from opposite.
 func (a Activation) ApplyToBoxes(p Pairs, s Size, b Boxes, scratch []float64) (mayBeAligned bool) {
 	if b.check(s); p.Pitch != s.Width || b.T != nil && p.T == nil {
 		panic("vector: the planes of the sums differ")

@@ -7,8 +7,8 @@ import (
 	"github.com/convspectra/convspectra/pkg/layer"
 )
 
-// The twins of the rectifier and of erf follow the methods that scripts/tools/asm/activations.go
-// derives. They take the roots and quotients of a block first, so that no polynomial waits for one.
+// The plain Go rectifier and erf follow the methods that scripts/tools/asm/activations.go derives. They take all
+// the roots and quotients of a block first, so that their latency does not delay the polynomials.
 const plainBlock = 64
 
 // A block is consecutive pairs, with room for their results.

@@ -3,7 +3,7 @@ package vector
 // RowLanes is the number of inputs in the first panel of [AllPairs].
 const RowLanes = 12
 
-// ColumnLanes returns the number of inputs in the second.
+// ColumnLanes returns the number of inputs in the second panel of [AllPairs].
 func ColumnLanes() int { return 2 * Lanes }
 
 // AllPairs adds to row i and column j of dst the sum over c < count of the product of
@@ -19,7 +19,7 @@ func AllPairs(dst View, x, y []float64, count int, difference bool) {
 	}
 }
 
-// A Summer is the scratch space of its method.
+// A Summer holds the partial sums of [Summer.OnePair], so that it need not allocate.
 type Summer struct{ partial [32]float64 }
 
 // OnePair returns the sum of the products of x and y, which may have any length, or of their squared differences.

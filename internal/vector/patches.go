@@ -15,7 +15,8 @@ type Patches struct {
 	reach, last int
 }
 
-// NewPatches returns an empty list of patches that have a value at their start, and others so far past it.
+// NewPatches returns an empty list. Each patch has a value at its start, and one at each of the other offsets from
+// there.
 func NewPatches(others []int) *Patches {
 	t := &Patches{}
 	for _, at := range others {

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Variable is the environment variable that names a path to take in place of the widest.
+// Variable is the environment variable that overrides the choice of the widest instruction set.
 const Variable = "CONVSPECTRA_VECTOR"
 
 // A path is one implementation of all the loops.
@@ -65,7 +65,7 @@ func Available() (names []string) {
 // Err reports a value of [Variable] that is not available.
 func Err() error { return errVariable }
 
-// Name names the path in use, for a reader.
+// Name returns the display name of the instruction set in use.
 func Name() string {
 	return map[string]string{"avx512": "AVX-512", "avx2": "AVX2+FMA", "neon": "NEON", "plain": "plain Go"}[active.name]
 }

@@ -2,7 +2,7 @@ package vector
 
 import "math"
 
-// The plain twins take four elements at a time, which lets the processor overlap their sums.
+// The plain Go loops take four elements at a time, which lets the processor overlap their sums.
 const plainLanes = 4
 
 var pathPlain = path{"plain", plainLanes, routines{

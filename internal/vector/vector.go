@@ -1,7 +1,7 @@
 // Package vector holds the elementwise loops from which every Gram matrix is
 // built. Each runs on AVX-512, on AVX2 with FMA, or on NEON, and has a plain Go
-// twin for other processors and for the purego build tag. The three vector units give the same
-// bits; the twins round differently.
+// version for other processors and for the purego build tag. The three vector units give the same
+// bits; plain Go rounds differently.
 //
 // All lengths and widths are multiples of [Lanes]. No element's result depends
 // on its position, so a matrix is the same however it is cut into blocks. The

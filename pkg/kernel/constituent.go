@@ -65,7 +65,7 @@ func (k Chordal) Eval(x, y []float64) float64 {
 	return Laplace(k).profile(r2)
 }
 
-// Decay returns σ and α, with no zero for a default, and how the distance is measured.
+// Decay returns σ and α, with their defaults filled in, and the way in which distance is measured.
 func (k Laplace) Decay() (sigma, alpha float64, _ lowered.Distance) {
 	return cmp.Or(k.Sigma, 1), cmp.Or(k.Alpha, 1), lowered.Euclidean
 }

@@ -20,8 +20,8 @@ import (
 // that mean is not symmetric, so it is taken over the d² shifts of both.
 type Cyclic struct {
 	Kernel Kernel
-	// Shape gives the pixels, unless Kernel has windows and so a shape of its own. With the zero
-	// Shape, or a shape of one pixel, each value is a pixel.
+	// Shape says how an input divides into the pixels that are shifted. It is ignored if Kernel has windows, and
+	// so a shape of its own. With the zero Shape, or a shape of one pixel, each value counts as a pixel.
 	Shape Shape
 }
 
@@ -45,7 +45,7 @@ func (k Cyclic) name() (string, error) {
 	return composite(fmt.Sprintf("cyclic on %v", k.Shape), k.Kernel)
 }
 
-// parseCyclic reads a spec whose bracket is at that byte.
+// parseCyclic reads cyclic[SPEC], whose opening bracket is spec[at].
 func parseCyclic(spec string, at int, shape Shape, auto func() (float64, error)) (Kernel, error) {
 	inner, closed := strings.CutSuffix(strings.TrimSpace(spec[at+1:]), "]")
 	if !closed || strings.TrimSpace(inner) == "" {
@@ -54,7 +54,7 @@ func parseCyclic(spec string, at int, shape Shape, auto func() (float64, error))
 	if strings.HasPrefix(inner, "cyclic") {
 		return nil, errCyclicTwice
 	}
-	// Blanks stand for the name, so that positions count from the start of the spec.
+	// The name is replaced by blanks, so that the positions in an error count from the start of the spec.
 	k, err := parse(strings.Repeat(" ", utf8.RuneCountInString(spec[:at])+1)+inner, shape, auto)
 	if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func (k Cyclic) resolve(dim int) (_ Cyclic, err error) {
 	if k.Kernel, err = resolve(k.Kernel, dim); err != nil {
 		return k, err
 	}
-	k.Shape, err = k.pixels().shifted(dim)
+	k.Shape, err = k.pixels().resolveForShifts(dim)
 	return k, err
 }
 
@@ -87,8 +87,9 @@ func (k Cyclic) pixels() Shape {
 	return k.Shape
 }
 
-// shifted is resolve for the pixels of a cyclic shift. A single pixel is shifted value by value.
-func (s Shape) shifted(dim int) (_ Shape, err error) {
+// resolveForShifts is resolve for a shape whose pixels are shifted. If it has a single pixel, each value becomes a
+// pixel.
+func (s Shape) resolveForShifts(dim int) (_ Shape, err error) {
 	if s, err = s.resolve(dim); err == nil && dim != anyDim && s.pixels() == 1 {
 		s = Shape{Width: dim, Channels: 1}
 	}
@@ -110,13 +111,14 @@ func (k Cyclic) lowerInto(l *lowered.Kernel, on lowered.Inputs) error {
 	case inner.Count() == 1 && inner.Size() == on.Values && (c.Decay != nil || c.Symmetry == lowered.Isotropic):
 		l.Cyclic.Moved = 1
 	}
-	l.Grid, l.Constituent = everyShift(inner.Grid, k.Shape), inner.Constituent
+	l.Grid, l.Constituent = shiftedWindows(inner.Grid, k.Shape), inner.Constituent
 	return nil
 }
 
-// everyShift returns the windows of the cyclic mean of a kernel on g: one of them at every
-// pixel, and each meets all. A window that is the whole input may not know its shape.
-func everyShift(g window.Grid, input Shape) window.Grid {
+// shiftedWindows returns the windows of the cyclic mean of a kernel whose windows are g. A window starts at every
+// pixel, and all pairs of windows are compared. If g is one window on the whole input, the patch takes the input's
+// shape, since g may have been laid out as a single pixel.
+func shiftedWindows(g window.Grid, input Shape) window.Grid {
 	patch := input
 	if g.Size() < input.values() {
 		patch.Height, patch.Width = min(g.Rows.Size, input.Height), g.Cols.Size
@@ -124,7 +126,8 @@ func everyShift(g window.Grid, input Shape) window.Grid {
 	return windows(input, patch, 1, Circular, true)
 }
 
-// onUnitVectors is lowerOnUnitVectors. The shifts of a single sphere's coordinates have no windows.
+// onUnitVectors implements lowerOnUnitVectors for a Cyclic. On a single sphere the shifts move coordinates, and
+// are recorded in the constituent rather than as windows.
 func (k Cyclic) onUnitVectors(zeta, pixels int) (*lowered.Kernel, error) {
 	l, err := lowerOnUnitVectors(k.Kernel, zeta, pixels)
 	if err != nil {
@@ -132,7 +135,7 @@ func (k Cyclic) onUnitVectors(zeta, pixels int) (*lowered.Kernel, error) {
 	}
 	shape := k.pixels()
 	if pixels <= 1 {
-		shape, err = shape.shifted(zeta)
+		shape, err = shape.resolveForShifts(zeta)
 		l.Constituent.Cyclic = lowered.Shape(shape)
 		return l, err
 	}
@@ -143,13 +146,13 @@ func (k Cyclic) onUnitVectors(zeta, pixels int) (*lowered.Kernel, error) {
 		return nil, fmt.Errorf("kernel: %w", err)
 	}
 	shape.Channels = 1
-	l.Grid, l.Head = everyShift(l.Grid, shape), nil // a head keeps only the mean of the windows
+	l.Grid, l.Head = shiftedWindows(l.Grid, shape), nil // a head keeps only the mean of the windows
 	return l, nil
 }
 
-// widen is the function widen.
+// widen implements the function widen for a Cyclic.
 func (k Cyclic) widen(pixels, channels int) (_ Kernel, err error) {
-	k.Shape.takeChannels(pixels, channels)
+	k.Shape.adoptChannels(pixels, channels)
 	k.Kernel, err = widen(k.Kernel, pixels, channels)
 	return k, err
 }

@@ -98,21 +98,21 @@ func (k GPK) check(int) error { return checkRange("depth", k.Depth, maxDepth) }
 func (k NTK) check(int) error { return checkRange("depth", k.Depth, maxDepth) }
 
 func evalDeep(k Kernel, x, y []float64) float64 {
-	_, described := k.(Network) // whose layers can be neither compared nor trusted to stay
-	if last := lastPreset.Load(); last != nil && !described && last.kernel == k && last.dim == len(x) && len(y) == len(x) {
+	_, isNetwork := k.(Network) // It is not cached: its layers are not comparable, and the caller may change them.
+	if last := lastPreset.Load(); last != nil && !isNetwork && last.kernel == k && last.dim == len(x) && len(y) == len(x) {
 		return last.eval(x, y)
 	}
 	eval, err := matrix.Pairwise(mustLower(k, x, y))
 	if err != nil {
 		panic(err)
 	}
-	if !described {
+	if !isNetwork {
 		lastPreset.Store(&planned{k, len(x), eval})
 	}
 	return eval(x, y)
 }
 
-// lastPreset spares a loop over Eval, as for a constituent, the planning.
+// lastPreset caches the plan of the last preset that Eval was called on, so that a loop over Eval plans only once.
 var lastPreset atomic.Pointer[planned]
 
 type planned struct {
@@ -142,19 +142,19 @@ func (k CGPK) resolve(dim int) (CGPK, error) {
 	return k, err
 }
 
-// reach returns the side of the receptive field of a resolved k, before it wraps or is cut off.
+// reach returns the side of the receptive field of a resolved k, on an input that is large enough to hold it.
 func (k CGPK) reach() int { return k.First + (k.Depth-1)*(k.Filter-1) }
 
-// graph returns the steps of a resolved k.
+// graph returns the computation graph of a resolved k.
 func (k CGPK) graph() *graph.Graph {
 	filters := slices.Repeat([]int{k.Filter}, k.Depth)
 	filters[0] = k.First
 	return graph.Preset(k.Shape.Height, k.Shape.Width, k.Shape.Channels, filters, window.Padding(k.Pad), graph.Head(k.Head))
 }
 
-// fields returns the receptive fields that the head of a resolved k reads, and the EqNet on
-// one of them (Geifman et al., Theorem E.1). Zero padding makes the fields unlike each
-// other, and then the whole input is the one window.
+// fields returns the receptive fields that the head of a resolved k reads, and the EqNet on one of them (Geifman
+// et al., Theorem E.1). With zero padding the fields at the edge differ from the others, so the whole input is
+// then the only window.
 func (k CGPK) fields() (_ window.Grid, field CGPK) {
 	input, stride, pooled := k.Shape, max(k.Shape.Height, k.Shape.Width), false
 	if reach := k.reach(); k.Pad == Circular || reach == 1 {
@@ -166,7 +166,8 @@ func (k CGPK) fields() (_ window.Grid, field CGPK) {
 	return windows(input, k.Shape, stride, Circular, pooled), k
 }
 
-// symmetry is at least Reversible for a circular EqNet whose shape is its receptive field.
+// symmetry returns the permutations of the pixels that leave k unchanged. Any are known only for an EqNet with
+// circular padding whose input is exactly its receptive field.
 func (k CGPK) symmetry() lowered.Symmetry {
 	k, _ = k.resolve(anyDim)
 	switch s := k.Shape; {

@@ -58,7 +58,7 @@
 //	SphereSpectrum, FourierSeries
 //	                   it knows its eigenvalues
 //
-// Package kerneltest checks that a kernel keeps what its methods promise.
+// Package kerneltest checks that these methods agree with Eval.
 //
 // A pointer to a kernel works as the kernel does. A struct that embeds a
 // kernel may change its Eval, so it is not taken for that kernel. Of the interfaces

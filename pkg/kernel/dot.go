@@ -18,7 +18,7 @@ type DotProduct interface {
 	At(t float64) float64
 }
 
-// A SphereSpectrum is a kernel that knows its eigenvalues on a sphere. Package spectrum takes it at its word.
+// A SphereSpectrum is a kernel with known eigenvalues on a sphere. Package spectrum uses them without checking.
 type SphereSpectrum interface {
 	Kernel
 	// SphereEigenvalue returns the eigenvalue of that degree, for the uniform probability
@@ -36,7 +36,7 @@ func (f DotFunc) At(t float64) float64 { return f(t) }
 // be 0 if either is zero. The cosine never leaves [−1, 1].
 func (f DotFunc) Eval(x, y []float64) float64 { return f(pixelCosine(x, y)) }
 
-func (f DotFunc) check(int) error { return needFunction(f != nil) }
+func (f DotFunc) check(int) error { return checkFunction(f != nil) }
 
 func pixelCosine(x, y []float64) float64 {
 	if len(x) != len(y) {

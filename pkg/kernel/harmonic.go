@@ -61,7 +61,7 @@ func (k Harmonic) index() string {
 	return string(text)
 }
 
-// harmonic reads the key k: degrees with colons between them, and slashes between rows.
+// harmonic parses the key k, which holds degrees with colons between them, and slashes between rows.
 func (f *fields) harmonic(shape Shape) Harmonic {
 	text, ok := f.values["k"]
 	if !ok {
@@ -118,7 +118,7 @@ func (k Harmonic) resolve(dim int) (_ Harmonic, err error) {
 	return k, nil
 }
 
-// Eval returns the kernel at the cosines between the pixels of x and y. That of a
+// Eval returns the kernel at the cosines between the pixels of x and y. The cosine of a
 // zero pixel is taken to be 0.
 func (k Harmonic) Eval(x, y []float64) float64 {
 	k = mustResolve(k, x, y)

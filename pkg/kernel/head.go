@@ -10,19 +10,19 @@ import (
 	"github.com/convspectra/convspectra/pkg/layer"
 )
 
-// maxPooledWindows bounds the pixels that a pooled head reads, where its spectrum is wanted.
+// maxPooledWindows is the most pixels that a pooled head may read if its spectrum is to be computed.
 const maxPooledWindows = 4096
 
-// fieldsAndHead is [Network.fields], and also takes a pooled head: poolings that have only dense
-// layers between them and the head. The fields are then those of the layers before, and the
-// poolings are returned as means of them. For any other network the head is nil.
+// fieldsAndHead extends [Network.fields] to networks that end in poolings, with only dense layers between those
+// and the head. It then returns the receptive fields of the layers before the poolings, and describes the poolings
+// and the head as averages of these fields. For any other network the head is nil.
 func (k Network) fieldsAndHead() (window.Grid, receptiveField, *window.Head, error) {
 	layers := graph.Unroll(k.Layers)
 	at := slices.IndexFunc(layers, isHead)
 	body, pools := k, []layer.Pool(nil)
 	if _, err := k.graph(); err == nil && at >= 0 {
 		var before layer.Stack
-		before, pools = withoutLastPools(layers[:at])
+		before, pools = splitTrailingPools(layers[:at])
 		body.Layers = slices.Concat(before, layer.Stack{layer.GAP{}}, layers[at+1:])
 	}
 	g, field := body.fields()
@@ -55,9 +55,9 @@ func (k Network) fieldsAndHead() (window.Grid, receptiveField, *window.Head, err
 	return g, field, head, nil
 }
 
-// withoutLastPools takes the poolings out of the run of dense layers and poolings that ends a flat
-// stack. It returns them in order, apart from those that change nothing.
-func withoutLastPools(layers layer.Stack) (rest layer.Stack, pools []layer.Pool) {
+// splitTrailingPools removes the poolings from the run of dense layers and poolings that ends an unrolled stack.
+// It returns the other layers, and the poolings in order, leaving out those that are the identity.
+func splitTrailingPools(layers layer.Stack) (rest layer.Stack, pools []layer.Pool) {
 	rest = slices.Clone(layers)
 	for i, l := range slices.Backward(layers) {
 		if pool, ok := l.(layer.Pool); ok {

@@ -27,7 +27,7 @@ func (k Factorizable) check(dim int) error {
 	return checkPixels(len(k), dim)
 }
 
-// checkPart checks an optional part of a kernel.
+// checkPart validates a component of a kernel, which may be nil.
 func checkPart(part Kernel) (err error) {
 	if part != nil {
 		_, err = resolve(part, anyDim)
@@ -37,7 +37,7 @@ func checkPart(part Kernel) (err error) {
 
 // At returns the product of the factors.
 func (k Factorizable) At(t []float64) float64 {
-	needPixels(t, len(k))
+	mustHavePixels(t, len(k))
 	product := 1.0
 	for i, factor := range k {
 		if factor != nil {
@@ -63,7 +63,7 @@ type Hierarchical struct {
 	Node   MultiDotProduct
 }
 
-// size returns the number of pixels, or what is wrong with k.
+// size returns the number of pixels, or an error if a field of k is out of range.
 func (k Hierarchical) size() (int, error) {
 	if k.Node == nil {
 		return 0, errors.New("a hierarchical kernel needs a Node")
@@ -111,7 +111,7 @@ var layerBuffers = sync.Pool{New: func() any { return new([]float64) }}
 
 // At returns the value of the last layer.
 func (k Hierarchical) At(t []float64) float64 {
-	needPixels(t, k.Pixels())
+	mustHavePixels(t, k.Pixels())
 	buf := layerBuffers.Get().(*[]float64)
 	defer layerBuffers.Put(buf)
 	*buf = append((*buf)[:0], t...)

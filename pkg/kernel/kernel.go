@@ -27,9 +27,9 @@ type Func func(x, y []float64) float64
 // Eval returns f(x, y).
 func (f Func) Eval(x, y []float64) float64 { return f(x, y) }
 
-func (f Func) check(int) error { return needFunction(f != nil) }
+func (f Func) check(int) error { return checkFunction(f != nil) }
 
-func needFunction(present bool) error {
+func checkFunction(present bool) error {
 	if !present {
 		return errors.New("the function is nil")
 	}
@@ -119,12 +119,12 @@ func resolve(k Kernel, dim int) (Kernel, error) {
 }
 
 func validate(k Validator, dim int) (err error) {
-	defer parallel.Recover(&err, "Validate") // as it does on a nil pointer
+	defer parallel.Recover(&err, "Validate") // Validate may panic on a nil pointer.
 	return k.Validate(dim)
 }
 
-// A checker is a kernel of this package that has no defaults to fill in. Its method
-// is not Validate, which a struct that embeds the kernel would inherit.
+// A checker is a kernel of this package that needs validation, but has no defaults to fill in. The method is not
+// named Validate, because a struct that embeds the kernel would inherit that and become a [Validator].
 type checker interface {
 	check(dim int) error
 }
@@ -148,8 +148,8 @@ func pointee(k Kernel) (Kernel, bool) {
 	return k, false
 }
 
-// concrete returns a valid kernel in the form that this package's type switches
-// know: resolved, and not behind a pointer.
+// concrete dereferences and resolves a valid pointer to a kernel of this package, so that a type switch need list
+// only value types. It returns any other kernel as it is.
 func concrete(k Kernel, dim int) Kernel {
 	if v, ok := pointee(k); ok {
 		k, _ = resolve(v, dim)

@@ -111,7 +111,8 @@ func (k Network) lowerInto(l *lowered.Kernel) {
 	}
 }
 
-// describe returns the forms that a concrete kernel has as a whole, on inputs of dim values.
+// describe returns the constituent that a concrete kernel is when it is applied to a whole window of dim values,
+// with every special form that it is known to have.
 func describe(k Kernel, dim int) *lowered.Constituent {
 	c := &lowered.Constituent{Eval: k.Eval}
 	decay := func(sigma, alpha float64, r lowered.Distance) {
@@ -163,8 +164,8 @@ func describe(k Kernel, dim int) *lowered.Constituent {
 	return c
 }
 
-// declared returns k as the interface T, unless k embeds a field that has T's methods. Those
-// describe the embedded kernel, and are untrue of a struct that changes its Eval.
+// declared returns k as the interface T, unless k may have inherited T's methods from an embedded field. Inherited
+// methods describe the embedded kernel, and would be wrong for a struct that overrides Eval.
 func declared[T any](k Kernel) (own T, ok bool) {
 	if own, ok = k.(T); !ok {
 		return own, false

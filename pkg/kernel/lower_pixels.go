@@ -11,7 +11,8 @@ import (
 	"github.com/convspectra/convspectra/internal/window"
 )
 
-// lowerOnUnitVectors describes k on so many unit pixels or, if they are 0, on one sphere.
+// lowerOnUnitVectors is [Lower] for inputs made of that many unit pixels of dimension zeta. With pixels 0, the
+// input is a single sphere.
 func lowerOnUnitVectors(k Kernel, zeta, pixels int) (l *lowered.Kernel, err error) {
 	if _, err := resolve(k, anyDim); err != nil {
 		return nil, fmt.Errorf("kernel: %w", err)
@@ -24,12 +25,13 @@ func lowerOnUnitVectors(k Kernel, zeta, pixels int) (l *lowered.Kernel, err erro
 		if _, err = Resolve(k, zeta); err == nil {
 			l.Constituent, err = describeOnPixels(k, zeta, 1)
 		}
-		if err != nil && divides(k) {
+		if err != nil && hasSeveralPixels(k) {
 			err = fmt.Errorf("%w; %s", err, lowered.UseMultisphere)
 		}
 		return l, err
 	}
-	// Windows are laid out with the kernel's own channels, of which one stands for zeta.
+	// The windows are laid out with the channels of the kernel's shape. A shape with one channel is accepted for
+	// any zeta.
 	shape, shaped := shapeOf(k)
 	if shaped && shape.Channels > 1 && shape.Channels != zeta {
 		return nil, wrongChannels(shape, zeta)
@@ -72,8 +74,8 @@ func hasWindows(k Kernel) bool {
 	return false
 }
 
-// divides reports whether a concrete kernel cuts its input into several pixels.
-func divides(k Kernel) bool {
+// hasSeveralPixels reports whether a concrete kernel divides its input into several pixels.
+func hasSeveralPixels(k Kernel) bool {
 	if multi, ok := k.(MultiDotProduct); ok {
 		return multi.Pixels() > 1
 	}
@@ -105,7 +107,7 @@ func (k CGPK) onPixels(input Shape, zeta int, tangent bool) (window.Grid, *lower
 	if err != nil {
 		return g, nil, fmt.Errorf("kernel: %v on %d pixels: %w", k, field.Shape.pixels(), err)
 	}
-	c := &lowered.Constituent{Net: net, Field: reached(net.Paths()), Symmetry: field.symmetry(), Overlaps: true}
+	c := &lowered.Constituent{Net: net, Field: pixelsWithPaths(net.Paths()), Symmetry: field.symmetry(), Overlaps: true}
 	c.Work = 45 * float64(k.Depth) * float64(len(c.Field)+1) / 2
 	return g, c, nil
 }
@@ -120,12 +122,12 @@ func (k Network) onPixels(input Shape, zeta int) (window.Grid, *lowered.Constitu
 	if err != nil {
 		return g, nil, nil, err
 	}
-	c := &lowered.Constituent{Net: net, Field: reached(net.Paths()), Work: net.Work()}
+	c := &lowered.Constituent{Net: net, Field: pixelsWithPaths(net.Paths()), Work: net.Work()}
 	c.Symmetry = symmetryOf(net, c.Field)
 	return g, c, head, nil
 }
 
-// symmetryOf returns what a wiring proves about the pixels of its field.
+// symmetryOf returns the permutations of the pixels of a receptive field that provably leave net unchanged.
 func symmetryOf(net *units.Net, field []int) lowered.Symmetry {
 	switch {
 	case len(field) != len(net.Seen):
@@ -137,7 +139,7 @@ func symmetryOf(net *units.Net, field []int) lowered.Symmetry {
 	return lowered.Asymmetric
 }
 
-// describeOnPixels returns the forms of a concrete kernel that is applied to so many unit pixels at once.
+// describeOnPixels is [describe] for a window of that many unit pixels.
 func describeOnPixels(k Kernel, zeta, pixels int) (c *lowered.Constituent, err error) {
 	switch v := k.(type) {
 	case MultiDotProduct:
@@ -161,12 +163,12 @@ func describeOnPixels(k Kernel, zeta, pixels int) (c *lowered.Constituent, err e
 		return nil, err
 	}
 	c = describe(k, zeta*pixels)
-	c.Field, c.Network, c.Divides = reached(slices.Repeat([]float64{1}, pixels)), nil, pixels == 1 && divides(k)
+	c.Field, c.Network, c.Divides = pixelsWithPaths(slices.Repeat([]float64{1}, pixels)), nil, pixels == 1 && hasSeveralPixels(k)
 	return c, nil
 }
 
 func describeTarget(k Kernel, zeta, pixels int) (c *lowered.Constituent, err error) {
-	// A function on one sphere may take the coordinates for its pixels.
+	// On a single sphere a Target keeps its own shape, so its pixels may be the coordinates.
 	_, fixed := k.(Target)
 	if fixed && pixels == 1 {
 		k, err = Resolve(k, zeta)
@@ -179,7 +181,7 @@ func describeTarget(k Kernel, zeta, pixels int) (c *lowered.Constituent, err err
 		return nil, err
 	}
 	c = describe(k, zeta*pixels)
-	if c.Field = reached(slices.Repeat([]float64{1}, pixels)); !fixed {
+	if c.Field = pixelsWithPaths(slices.Repeat([]float64{1}, pixels)); !fixed {
 		c.Pattern = k.(Harmonic).pixelDegrees()
 		c.Field = slices.DeleteFunc(c.Field, func(p int) bool { return p >= len(c.Pattern) || c.Pattern[p] == 0 })
 	} else if c.Target.Reads = k.(Target).Pixels; pixels == 1 {
@@ -194,7 +196,7 @@ func describeMultiDot(k MultiDotProduct, zeta, pixels int) (*lowered.Constituent
 		return nil, err
 	}
 	c := describe(k, zeta*pixels)
-	c.Dots, c.Field, c.Divides = wide.At, reached(Paths(k)), k.Pixels() > 1
+	c.Dots, c.Field, c.Divides = wide.At, pixelsWithPaths(Paths(k)), k.Pixels() > 1
 	if w, ok := k.(widened); ok {
 		if h, ok := concrete(w.inner, anyDim).(Hierarchical); ok {
 			k = h
@@ -233,8 +235,8 @@ func (k Factorizable) describeFactors(zeta int) (factors []*lowered.Constituent,
 	return factors, err
 }
 
-// reached returns the pixels that have a path to the output.
-func reached(paths []float64) (pixels []int) {
+// pixelsWithPaths returns the pixels that have a path to the output.
+func pixelsWithPaths(paths []float64) (pixels []int) {
 	for pixel, count := range paths {
 		if count > 0 {
 			pixels = append(pixels, pixel)

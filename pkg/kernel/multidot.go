@@ -86,6 +86,7 @@ func OnPixels(k Kernel, pixels, channels int) (Kernel, error) {
 	return Resolve(k, pixels*channels)
 }
 
+// widen adapts k to inputs of that many pixels and channels, as [OnPixels] describes, without resolving it.
 func widen(k Kernel, pixels, channels int) (Kernel, error) {
 	value, _ := pointee(k)
 	switch v := value.(type) {
@@ -94,19 +95,19 @@ func widen(k Kernel, pixels, channels int) (Kernel, error) {
 			return m, err
 		}
 	case Network:
-		if v.Shape.takeChannels(pixels, channels) {
+		if v.Shape.adoptChannels(pixels, channels) {
 			return v, nil
 		}
 	case Harmonic:
-		if !v.Shape.takeChannels(pixels, channels) && v.Shape == (Shape{}) {
+		if !v.Shape.adoptChannels(pixels, channels) && v.Shape == (Shape{}) {
 			v.Shape.Channels = 1
 		}
 		return v, nil
 	case Target:
-		v.Shape.takeChannels(pixels, channels)
+		v.Shape.adoptChannels(pixels, channels)
 		return v, nil
 	case Product:
-		v.Shape.takeChannels(pixels, channels)
+		v.Shape.adoptChannels(pixels, channels)
 		return v, nil
 	case Cyclic:
 		return v.widen(pixels, channels)
@@ -123,8 +124,9 @@ func widen(k Kernel, pixels, channels int) (Kernel, error) {
 	return k, nil
 }
 
-// takeChannels gives the channels to a shape that has one, unless it has another number of pixels.
-func (s *Shape) takeChannels(pixels, channels int) bool {
+// adoptChannels sets the channels of a shape that has only one, and reports whether it did. A shape with another
+// number of pixels is left alone.
+func (s *Shape) adoptChannels(pixels, channels int) bool {
 	ok := channels > 1 && (s.Channels == 0 || s.Channels == 1) && (s.Width == 0 || s.pixels() == pixels)
 	if ok {
 		s.Channels = channels
@@ -156,7 +158,7 @@ func checkPixels(pixels, dim int) error {
 	return nil
 }
 
-func needPixels(t []float64, pixels int) {
+func mustHavePixels(t []float64, pixels int) {
 	if len(t) != pixels {
 		panic(fmt.Sprintf("kernel: %d dot products given to a kernel of %d pixels", len(t), pixels))
 	}
@@ -191,11 +193,11 @@ func (k multiDotFunc) Pixels() int                 { return k.pixels }
 func (k multiDotFunc) Eval(x, y []float64) float64 { return evalPixels(k, x, y) }
 
 func (k multiDotFunc) check(dim int) error {
-	return cmp.Or(needFunction(k.f != nil), checkPixels(k.pixels, dim))
+	return cmp.Or(checkFunction(k.f != nil), checkPixels(k.pixels, dim))
 }
 
 func (k multiDotFunc) At(t []float64) float64 {
-	needPixels(t, k.pixels)
+	mustHavePixels(t, k.pixels)
 	return k.f(t)
 }
 
@@ -214,7 +216,7 @@ func (k polynomial) Eval(x, y []float64) float64 { return evalPixels(k, x, y) }
 func (k polynomial) check(dim int) error         { return checkPixels(k.pixels, dim) }
 func (k polynomial) At(t []float64) float64      { return k.b.Eval(t...) }
 
-// widened is a kernel with further pixels, which it ignores.
+// widened extends a kernel to more pixels, and ignores the extra ones.
 type widened struct {
 	inner  MultiDotProduct
 	pixels int
@@ -225,6 +227,6 @@ func (k widened) check(dim int) error         { return checkPixels(k.pixels, dim
 func (k widened) Eval(x, y []float64) float64 { return evalPixels(k, x, y) }
 
 func (k widened) At(t []float64) float64 {
-	needPixels(t, k.pixels)
+	mustHavePixels(t, k.pixels)
 	return k.inner.At(t[:k.inner.Pixels()])
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/convspectra/convspectra/pkg/layer"
 )
 
-// Name returns a text that tells a resolved kernel from any other, by which stored
-// results are known: its spec, and whatever defines it that a spec leaves out.
+// Name returns the text that identifies a resolved kernel in stored results: its spec, followed by any parameters
+// that a spec leaves out, such as the shape.
 //
 // A kernel from another package needs a String method that names all its
 // parameters. A bare function has no name, and nor has a kernel that holds one, such as a
@@ -33,16 +33,17 @@ func Name(k Kernel) (string, error) {
 	case builtIn(reflect.TypeOf(k)):
 		return s.String(), nil
 	}
-	// The type keeps a wrapper apart from the kernel whose String it inherits.
+	// The type's name distinguishes a wrapper from the kernel whose String it inherits.
 	return fmt.Sprintf("%T %s", k, s), nil
 }
 
-// A named kernel has no spec, or one that leaves something out.
+// A named kernel supplies its own [Name], because it has no spec or its spec is incomplete.
 type named interface {
 	name() (string, error)
 }
 
-// A finiteNetwork tends to a [Network] as it widens.
+// A finiteNetwork is a network of finite width, whose kernel tends to a [Network] as the width grows. It has a
+// name only if that limit has one.
 type finiteNetwork interface {
 	Limit() Network
 }
@@ -52,8 +53,9 @@ func (k Conv) name() (string, error)  { return patchName(k, Local(k)) }
 func (k CGPK) name() (string, error)  { return fmt.Sprintf("%v on %v", k, k.Shape), nil }
 func (k CNTK) name() (string, error)  { return fmt.Sprintf("%v on %v", k, k.Shape), nil }
 
-// name adds a fingerprint for each activation of the user's own type. That keeps it apart from
-// a built-in one of the same String, and guards against a String that was not changed with it.
+// name refuses an activation that is a bare function, and appends a fingerprint for each activation of the user's
+// own type. The fingerprint distinguishes it from a built-in one with the same String, and changes if the function
+// is edited while its String is not.
 func (k Network) name() (string, error) {
 	g, err := k.graph()
 	if err != nil {

@@ -48,7 +48,7 @@ func (k Network) resolve(dim int) (_ Network, err error) {
 	return k, err
 }
 
-// graph returns the steps of a kernel whose shape is resolved.
+// graph returns the computation graph of a kernel whose shape is resolved.
 func (k Network) graph() (*graph.Graph, error) {
 	return graph.New(k.Layers, k.Shape.Height, k.Shape.Width, k.Shape.Channels)
 }

@@ -19,19 +19,20 @@ func Progress(report func(done, total int)) Option {
 	return func(s *matrix.Settings) { s.Progress = report }
 }
 
-// ErrShardDone comes in place of a matrix, a fit or a curve once a [Shard] has its part of the work in the store.
+// ErrShardDone is returned instead of a matrix, a fit or a curve when a [Shard] has written its share of the work
+// to the store.
 var ErrShardDone = jobs.ErrShardDone
 
-// Store keeps finished work in the folder dir, and takes what is already there. So a run that was
-// killed goes on where it stopped. [Gram], [Cross], [CrossBlocks] and fits keep the square tiles of
-// their matrices, and package curve keeps its trials. The empty dir means no store.
+// Store saves finished work in the folder dir, and reuses what is already there, so that a run that was killed
+// resumes where it stopped. [Gram], [Cross], [CrossBlocks] and fits save square tiles of their matrices, and
+// package curve saves its trials. An empty dir means no store.
 //
-// A tile is known by the kernel's [Name] and by the values in its rows of x and y. Any number of
-// processes, kernels and data sets may share a folder, and a matrix of more rows takes the
-// whole tiles of one of fewer. A file appears whole or not at all.
+// A tile is identified by the kernel's [Name] and by the values in its rows of x and y. Any number of processes,
+// kernels and data sets may share a folder, and a matrix reuses the complete tiles of one that was computed on its
+// first rows. Files are written atomically.
 //
-// warn is told of each damaged or foreign file, and what it stood for is computed
-// again. If warn is nil, a damaged file is an error, and other files are ignored.
+// warn is called for each damaged or unrecognised file, and damaged work is computed again. If warn is nil, a
+// damaged file is an error, and unrecognised files are ignored.
 func Store(dir string, warn func(error)) Option {
 	folder := &jobs.Folder{Dir: dir, Warn: warn}
 	if dir == "" {

@@ -15,13 +15,13 @@ import (
 	"github.com/convspectra/convspectra/internal/memory"
 )
 
-// Precomputed is a kernel that is known only by its matrix on some examples. An input is one
-// value, the number of an example from 0, so whatever takes a kernel and inputs takes a matrix
-// that was computed elsewhere. It has no spec.
+// Precomputed is a kernel given by its matrix on some examples. An input is a single value, the index of an
+// example from 0. So any function that takes a kernel and inputs can use a matrix that was computed elsewhere. It
+// has no spec.
 type Precomputed struct {
 	gram     *mat.SymDense
-	cross    *mat.Dense // between further examples and those of gram
-	diagonal []float64  // of the further examples
+	cross    *mat.Dense // between the test examples and those of gram
+	diagonal []float64  // of the test examples
 }
 
 // NewPrecomputed returns the kernel with the given Gram matrix, which it copies. The matrix must be

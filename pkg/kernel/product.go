@@ -47,7 +47,7 @@ func (k Product) name() (string, error) {
 	return name, nil
 }
 
-// product reads the keys at and shifts.
+// product parses the keys at and shifts.
 func (f *fields) product(shape Shape) Product {
 	k := Product{AllShifts: oneOf(f, "shifts", "none", "all") == "all", Shape: shape}
 	text, ok := f.values["at"]
@@ -65,7 +65,7 @@ func (f *fields) product(shape Shape) Product {
 const maxFactors = 1 << 22
 
 func (k Product) resolve(dim int) (_ Product, err error) {
-	if k.Shape, err = k.Shape.shifted(dim); err != nil {
+	if k.Shape, err = k.Shape.resolveForShifts(dim); err != nil {
 		return k, err
 	}
 	if len(k.At) == 0 {
@@ -129,7 +129,8 @@ func (k Product) target() Target {
 	}}
 }
 
-// describe returns the function of a resolved kernel, for a grid whose coordinates have so many values.
+// describe returns the function of a resolved kernel. It lists the pixels that the function reads, where a pixel
+// has that many channels.
 func (k Product) describe(channels int) *lowered.Target {
 	t := &lowered.Target{Value: k.target().Func, Terms: k.terms(), Text: k.String()}
 	for _, c := range slices.Sorted(slices.Values(slices.Concat(t.Terms...))) {
@@ -139,10 +140,10 @@ func (k Product) describe(channels int) *lowered.Target {
 	return t
 }
 
-// onPixels is describeOnPixels.
+// onPixels implements describeOnPixels for a Product.
 func (k Product) onPixels(zeta, pixels int) (_ *lowered.Constituent, err error) {
 	if pixels > 1 {
-		k.Shape.takeChannels(pixels, zeta)
+		k.Shape.adoptChannels(pixels, zeta)
 	}
 	if k, err = k.resolve(zeta * pixels); err != nil {
 		return nil, fmt.Errorf("kernel: %w", err)

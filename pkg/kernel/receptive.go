@@ -9,8 +9,8 @@ import (
 	"github.com/convspectra/convspectra/pkg/layer"
 )
 
-// reach returns the side of the receptive field of one pixel that the head reads, before it
-// wraps or is cut off. It is 0 if no layer is spatial.
+// reach returns the side of the receptive field of one pixel that the head reads, on an input that is large enough
+// to hold it. It is 0 if no layer is spatial.
 func (k Network) reach() int {
 	if !graph.Spatial(k.Layers) {
 		return 0
@@ -26,10 +26,12 @@ func (k Network) readsOnePixel() bool {
 	return at >= 0 && layers[at] == layer.Pixel{}
 }
 
-// fields returns the receptive fields that the head reads, and the network on one of them. That
-// needs flatten or gap with only dense after it, no local before gap, and fields that are
-// alike: no window meets zero padding, and circular strides divide their sides. Otherwise
-// the whole input is the one window. The shape of k must have every size.
+// fields returns the receptive fields that the head reads, and the network on one of them. The shape
+// of k must be complete.
+//
+// The kernel is a mean over such fields if the head is flatten or gap with only dense layers after it,
+// no local layer comes before gap, no window meets zero padding, and circular strides divide their
+// sides. Otherwise the whole input is the only window.
 func (k Network) fields() (window.Grid, receptiveField) {
 	input, layers := k.Shape, graph.Unroll(k.Layers)
 	at := slices.IndexFunc(layers, isHead)
@@ -67,13 +69,13 @@ func isHead(l layer.Layer) bool {
 	return false
 }
 
-// A span says that pixel i of the count along an axis reads the input, of that side,
-// from i·stride + first to i·stride + last.
+// A span is the receptive field of a layer along one axis. The input has side pixels and the layer has count.
+// Pixel i of the layer reads those of the input from i·stride + first to i·stride + last.
 type span struct {
 	side, count, stride, first, last int
 
-	unlike   bool // the pixels are not the same function of what they read
-	unshared bool // they have weights of their own
+	nonuniform bool // the pixels are different functions of their fields, as at a padded edge
+	unshared   bool // each pixel has its own weights
 }
 
 func newSpan(side int) span { return span{side: side, count: max(side, 1), stride: 1} }
@@ -109,7 +111,7 @@ func (s span) slide(size, stride int, pad layer.Padding) span {
 	}
 	a := graph.Axis(max(s.count, 1), size, stride, pad)
 	if overhangs := (a.Count-1)*stride+size > a.Side; overhangs && (a.Pad != window.Circular || s.count*s.stride != s.side) {
-		s.unlike = true
+		s.nonuniform = true
 	}
 	s.first, s.last = s.first-a.Lead*s.stride, s.last+(size-1-a.Lead)*s.stride
 	s.count, s.stride = a.Count, min(s.stride*stride, maxValues)
@@ -118,12 +120,13 @@ func (s span) slide(size, stride int, pad layer.Padding) span {
 
 func (s span) join(b span) span {
 	s.first, s.last = min(s.first, b.first), max(s.last, b.last)
-	s.unlike, s.unshared = s.unlike || b.unlike || s.stride != b.stride, s.unshared || b.unshared
+	s.nonuniform, s.unshared = s.nonuniform || b.nonuniform || s.stride != b.stride, s.unshared || b.unshared
 	return s
 }
 
-// window returns the start and the size of a window that holds what pixel 0 reads, if the windows
-// with that padding and stride are one for each pixel. It starts at a multiple of the stride, as they do.
+// window returns the start and the size of a window that covers the field of pixel 0. The start is a multiple of
+// the stride. The result is ok if the pixels are uniform, and sliding that window with that padding gives one
+// window for each.
 func (s span) window(pad Padding) (start, size int, ok bool) {
 	start = -((s.stride - 1 - s.first) / s.stride) * s.stride
 	size = s.last - start + 1
@@ -132,17 +135,18 @@ func (s span) window(pad Padding) (start, size int, ok bool) {
 	} else {
 		ok = s.count*s.stride == s.side
 	}
-	return start, min(size, s.side), ok && !s.unlike
+	return start, min(size, s.side), ok && !s.nonuniform
 }
 
-// A receptiveField is a network on a patch of its input, outside which it reads nothing.
+// A receptiveField is a network whose output depends only on one patch of its input.
 type receptiveField struct {
-	network   Network // with every size of its shape
+	network   Network // with a complete shape
 	patch     Shape
 	top, left int // where the patch starts, which may be before 0
 }
 
-// place returns the pixel of the patch that is a pixel of the input, if it is below patch.pixels().
+// place converts the index of a pixel of the input to its index in the patch. For a pixel outside the patch, the
+// result is at least patch.pixels().
 func (k receptiveField) place(pixel int) int {
 	s := k.network.Shape
 	row, col := (pixel/s.Width-k.top)%s.rows(), (pixel%s.Width-k.left)%s.Width
@@ -152,7 +156,8 @@ func (k receptiveField) place(pixel int) int {
 	return row*k.patch.Width + col
 }
 
-// wire returns the wiring on unit pixels of so many channels.
+// wire returns the network as a function of the dot products of the patch's unit pixels, which have that many
+// channels.
 func (k receptiveField) wire(channels int) (*units.Net, error) {
 	k.network.Shape.Channels = channels
 	net, err := k.network.wire()

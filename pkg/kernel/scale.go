@@ -18,7 +18,7 @@ import (
 // are no others it is 0. The constituent of k must be a [Laplace], [Chordal] or [Periodic], and measures the
 // distance in its own way.
 //
-// Up to 4096 pairs of patches all count. Of more it takes that many, the same in every run.
+// If there are more than 4096 pairs of patches, it samples that many, with a fixed seed.
 func MedianDistance(k Kernel, x mat.Matrix) (float64, error) {
 	const sample = 4096
 	if x == nil {
@@ -33,7 +33,7 @@ func MedianDistance(k Kernel, x mat.Matrix) (float64, error) {
 		return 0, fmt.Errorf("kernel: a %T has no σ, and no distance", k)
 	}
 	grid, metric := l.Grid, l.Constituent.Decay.Distance
-	others := 1 // the patches of one row that a patch of another meets
+	others := 1 // the number of patches that each patch is compared with
 	if grid.Pooled {
 		others = grid.Count()
 	}

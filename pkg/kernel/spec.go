@@ -79,16 +79,16 @@ func parse(spec string, shape Shape, auto func() (float64, error)) (Kernel, erro
 	case "fc":
 		// The one patch is the whole input, whatever the stride and padding.
 		k = f.constituent()
-		f.whole("stride", 1)
+		f.positiveInt("stride", 1)
 		oneOf(f, "pad", Circular, NoPad)
 	case "local":
 		k = f.patches(shape)
 	case "conv":
 		k = Conv(f.patches(shape))
 	case "gpk":
-		k = GPK{Depth: f.whole("depth", required)}
+		k = GPK{Depth: f.positiveInt("depth", required)}
 	case "ntk":
-		k = NTK{Depth: f.whole("depth", required)}
+		k = NTK{Depth: f.positiveInt("depth", required)}
 	case "cgpk":
 		k = f.network(shape)
 	case "cntk":
@@ -104,13 +104,13 @@ func parse(spec string, shape Shape, auto func() (float64, error)) (Kernel, erro
 	return resolve(k, anyDim)
 }
 
-// parseNetwork reads a spec whose bracket is at that byte.
+// parseNetwork reads gpk[LAYERS] or ntk[LAYERS], whose opening bracket is spec[at].
 func parseNetwork(spec string, at int, shape Shape) (Kernel, error) {
 	name := strings.TrimSpace(spec[:at])
 	if name != "gpk" && name != "ntk" {
 		return nil, fmt.Errorf("unknown name %q; a network is gpk[LAYERS] or ntk[LAYERS], and a mean over shifts is cyclic[SPEC]", name)
 	}
-	// Blanks stand for the name, so that positions count from the start of the spec.
+	// The name is replaced by blanks, so that the positions in an error count from the start of the spec.
 	layers, err := layer.Parse(strings.Repeat(" ", utf8.RuneCountInString(spec[:at])) + spec[at:])
 	if err != nil {
 		return nil, err
@@ -157,10 +157,10 @@ func splitFields(name, list string) (*fields, error) {
 
 func (f *fields) fail(err error) { f.err = cmp.Or(f.err, err) }
 
-// required is the default of a key that has none.
+// required, given as a key's default, makes it an error to leave the key out.
 const required = 0
 
-func (f *fields) whole(key string, fallback int) int {
+func (f *fields) positiveInt(key string, fallback int) int {
 	text, ok := f.values[key]
 	if !ok {
 		if fallback == required {
@@ -175,7 +175,7 @@ func (f *fields) whole(key string, fallback int) int {
 	return n
 }
 
-func (f *fields) positive(key string) float64 {
+func (f *fields) positiveFloat(key string) float64 {
 	text, ok := f.values[key]
 	if !ok {
 		return 1
@@ -206,7 +206,7 @@ func oneOf[T any](f *fields, key string, choices ...T) T {
 }
 
 func (f *fields) constituent() Kernel {
-	l := Laplace{Sigma: f.positive("sigma"), Alpha: f.positive("alpha")}
+	l := Laplace{Sigma: f.positiveFloat("sigma"), Alpha: f.positiveFloat("alpha")}
 	switch oneOf(f, "c", "laplace", "ntk", "chordal", "periodic") {
 	case "ntk":
 		if l.Sigma != 1 || l.Alpha != 1 || f.values["sigma"] == "auto" {
@@ -227,8 +227,8 @@ func (f *fields) constituent() Kernel {
 func (f *fields) patches(shape Shape) Local {
 	return Local{
 		Constituent: f.constituent(),
-		Filter:      f.whole("s", required),
-		Stride:      f.whole("stride", 1),
+		Filter:      f.positiveInt("s", required),
+		Stride:      f.positiveInt("stride", 1),
 		Pad:         oneOf(f, "pad", Circular, NoPad),
 		Shape:       shape,
 	}
@@ -236,9 +236,9 @@ func (f *fields) patches(shape Shape) Local {
 
 func (f *fields) network(shape Shape) CGPK {
 	return CGPK{
-		Depth:  f.whole("depth", required),
-		Filter: f.whole("q", 3),
-		First:  f.whole("first", 1),
+		Depth:  f.positiveInt("depth", required),
+		Filter: f.positiveInt("q", 3),
+		First:  f.positiveInt("first", 1),
 		Head:   oneOf(f, "head", EqNet, Trace, GAP),
 		Pad:    oneOf(f, "pad", Circular, ZeroPad),
 		Shape:  shape,

@@ -23,7 +23,7 @@ type Target struct {
 	// Pixels are counted from 0, row by row in an image. Nil means all.
 	Pixels []int
 	Shape  Shape
-	// Name stands for Func in a store of trials, and must change whenever Func does.
+	// Name identifies Func in stored trials, and must change whenever Func does.
 	Name string
 }
 
@@ -107,5 +107,5 @@ func (k Target) resolve(dim int) (_ Target, err error) {
 			return k, fmt.Errorf("the target lists pixel %d twice", p)
 		}
 	}
-	return k, needFunction(k.Func != nil)
+	return k, checkFunction(k.Func != nil)
 }

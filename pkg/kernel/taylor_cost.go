@@ -65,7 +65,7 @@ func taylorWork(k MultiDotProduct, orders []int) (work float64) {
 // taylorWork follows through the layers the set of variables that each unit
 // depends on, with a bit for each pixel of positive order.
 func (w *wiring) taylorWork(orders []int) (work float64) {
-	const overhead = 200 // of the passes over a unit's series, a term
+	const overhead = 200 // the cost of the other passes over a unit's series, for each term
 	var active []int
 	sets := make([]uint, len(w.net.Units))
 	for i, pixel := range w.net.Seen {

@@ -2,9 +2,9 @@ package kernel
 
 import "cmp"
 
-// UnwrappedWidth returns the least width of a signal on which the kernels treat a pattern of its first
-// length pixels as they would on any longer one. No receptive field then wraps round to meet itself or
-// the pattern's other end, or is cut off past the pattern. The width is a multiple of every stride,
+// UnwrappedWidth returns the width of the shortest signal on which the kernels treat a pattern in the first length
+// pixels as they would on any longer signal. At that width no receptive field wraps round onto itself or onto the
+// pattern's other end, and none is cut off beyond the pattern. The width is a multiple of every kernel's stride,
 // and is length if no kernel has windows.
 func UnwrappedWidth(length int, kernels ...Kernel) int {
 	width, period := length, 1

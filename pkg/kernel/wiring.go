@@ -9,11 +9,11 @@ import (
 	"github.com/convspectra/convspectra/internal/units"
 )
 
-// A wiring is a network as a function of its unit pixels' dot products.
+// A wiring adapts a network on unit pixels to the interface [MultiDotProduct].
 type wiring struct {
 	net    *units.Net
 	source Kernel
-	form   string // with the source's name, it tells this wiring from any other
+	form   string // the start of its Name, which ends with that of source
 }
 
 func (w *wiring) Pixels() int                 { return w.net.Pixels }
@@ -21,7 +21,7 @@ func (w *wiring) Eval(x, y []float64) float64 { return evalPixels(w, x, y) }
 func (w *wiring) check(dim int) error         { return checkPixels(w.net.Pixels, dim) }
 
 func (w *wiring) At(t []float64) float64 {
-	needPixels(t, w.net.Pixels)
+	mustHavePixels(t, w.net.Pixels)
 	return w.net.At(t)
 }
 
@@ -55,7 +55,7 @@ func wireNetwork(k Network, pixels int) (_ MultiDotProduct, err error) {
 	if k.Shape, err = k.Shape.resolve(anyDim); err != nil {
 		return nil, fmt.Errorf("kernel: %w", err)
 	}
-	// Resolved, a network with no spatial layer has one pixel, whatever its inputs have.
+	// Resolving gives a network with no spatial layer a single pixel, so its values are divided into pixels again.
 	if s := k.Shape; !graph.Spatial(k.Layers) && s.Width > 0 && pixels > 0 && s.values()%pixels == 0 {
 		k.Shape = Shape{Width: pixels, Channels: s.values() / pixels}
 	}
@@ -69,7 +69,7 @@ func wireNetwork(k Network, pixels int) (_ MultiDotProduct, err error) {
 	return &wiring{net, k, fmt.Sprintf("unit-pixels:shape=%v", k.Shape)}, nil
 }
 
-// wire takes the pixels of k's shape, which has every size, to be of unit length.
+// wire returns the network as a function of the dot products of unit pixels. The shape of k must be complete.
 func (k Network) wire() (net *units.Net, err error) {
 	g, err := k.graph()
 	if err == nil {
@@ -84,7 +84,8 @@ func (k Network) wire() (net *units.Net, err error) {
 	return net, nil
 }
 
-// withPixels fills in the width of s, for that many pixels or, if they are 0, from the fallback.
+// withPixels fills in the width of s so that it has that many pixels. If pixels is 0, a missing width becomes the
+// given one.
 func (s Shape) withPixels(pixels, width int) (Shape, error) {
 	pixels = cmp.Or(pixels, s.rows()*cmp.Or(s.Width, width))
 	s.Width = cmp.Or(s.Width, pixels/s.rows())

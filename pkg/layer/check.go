@@ -24,7 +24,7 @@ var (
 
 // Validate reports a field that is out of range, a value that is no layer, or a stack past
 // the limits: 4096 layers with the repeats written out, nested 16 deep, with filters and
-// strides up to 1024. Whether the layers fit each other and an input is for their reader to say.
+// strides up to 1024. It does not check that the layers fit each other or an input: kernel.Resolve does.
 func (s Stack) Validate() error {
 	_, err := s.count(0)
 	return err

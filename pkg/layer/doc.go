@@ -1,7 +1,7 @@
 // Package layer describes a convolutional network as plain data: a [Stack] of layers.
 //
-// One description has several readers. kernel.Network gives its kernels at infinite
-// width, with their series and spectra, and network.Finite builds it with real weights.
+// kernel.Network gives the kernels of a stack at infinite width, with their series and spectra, and network.Finite
+// builds it with real weights.
 //
 //	layer.Stack{layer.Conv{Filter: 3, W: 1.4}, layer.ReLU{}, layer.GAP{}, layer.Dense{}}
 //

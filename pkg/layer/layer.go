@@ -20,7 +20,7 @@ type Stack []Layer
 // Dense mixes the channels of each pixel. Its spec is dense(w,b).
 type Dense struct {
 	W float64 // the weights' standard deviation; 0 means 1
-	B float64 // the biases'
+	B float64 // the biases' standard deviation
 }
 
 // Conv is a convolution, whose windows are square on an image. Its spec is conv(q,stride,pad,w,b).
@@ -94,15 +94,15 @@ func (p Padding) String() string {
 	return paddings[p]
 }
 
-// WithDefaults returns l with no zero standing for a default.
+// WithDefaults returns l with its defaults filled in.
 func (l Dense) WithDefaults() Dense { return Dense{cmp.Or(l.W, 1), l.B} }
 
-// WithDefaults returns l with no zero standing for a default.
+// WithDefaults returns l with its defaults filled in.
 func (l Conv) WithDefaults() Conv {
 	return Conv{l.Filter, cmp.Or(l.Stride, 1), cmp.Or(l.Pad, ZeroPad), cmp.Or(l.W, 1), l.B}
 }
 
-// WithDefaults returns l with no zero standing for a default.
+// WithDefaults returns l with its defaults filled in.
 func (l Pool) WithDefaults() Pool {
 	return Pool{l.Filter, cmp.Or(l.Stride, l.Filter), cmp.Or(l.Pad, NoPad)}
 }

@@ -30,7 +30,7 @@ func Parse(spec string) (Stack, error) {
 	return s, nil
 }
 
-// A form is how a spec writes a layer that holds no others.
+// A form is the syntax of a layer that holds no other layers.
 type form struct {
 	name string
 	keys []string // in the order of their positions
@@ -195,7 +195,7 @@ func (p *parser) arguments(f form, start int) *arguments {
 		}
 	}
 	if !p.accept(")") {
-		// A bad value is the earlier mistake.
+		// Building the layer first reports any bad value, which comes earlier in the spec.
 		f.make(a)
 		p.failf(p.at, "expected a comma or ), and found %s", p.found())
 	}
@@ -213,7 +213,7 @@ func (a *arguments) need(key, example string) *arguments {
 	return a
 }
 
-// must fails if the argument is given, and is not valid.
+// must reports an error if the argument is given and is not valid. The text be says what it must be.
 func (a *arguments) must(key string, valid bool, be string) {
 	if text, given := a.values[key]; given && !valid {
 		a.failf(a.places[key], "%s of %s is %.40q, and must be %s", key, a.name, text, be)

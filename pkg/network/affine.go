@@ -9,9 +9,9 @@ import (
 	"github.com/convspectra/convspectra/internal/linalg"
 )
 
-// An affine operation multiplies each window by a matrix of weights. It keeps the patches:
-// the windows times the scale, each followed by the scale of the biases unless that is 0.
-// So the biases are the last column of the weights.
+// An affine operation multiplies each window by a matrix of weights. Its forward pass keeps the patches for the
+// backward pass. A patch is a window times scale, followed by bias unless that is 0. So the biases are the last
+// column of the weights.
 type affine struct {
 	grid
 	in, out     int // channels
@@ -36,7 +36,8 @@ func (a *affine) matrix(weights []float64, group int) *mat.Dense {
 	return mat.NewDense(a.out, a.size(), part(weights, group, a.out*a.size()))
 }
 
-// every returns stretches i, i+period, i+2·period and so on of v, as the rows of a view.
+// every cuts v into chunks of that size, and returns a view whose rows are the chunks i, i+period, i+2·period, and
+// so on.
 func every(v []float64, i, period, size int) *mat.Dense {
 	rows := len(v) / (period * size)
 	return mat.NewDense(rows, period*size, v).Slice(0, rows, i*size, (i+1)*size).(*mat.Dense)
@@ -117,7 +118,7 @@ func (a *affine) addFactored(ctx context.Context, in inputs, sum *mat.Dense, dy,
 // addFormed forms the gradients in shared weights, for a block of output channels at a time.
 func (a *affine) addFormed(ctx context.Context, in inputs, sum *mat.Dense, dy, patches []float64) error {
 	points, positions, size := len(in.points), a.positions(), a.size()
-	block := min(a.out, max(in.blockColumns()/size, leastChannels))
+	block := min(a.out, max(in.blockColumns()/size, minChannels))
 	buffer := make([]float64, points*block*size)
 	for lo := 0; lo < a.out; lo += block {
 		if err := ctx.Err(); err != nil {
@@ -134,5 +135,5 @@ func (a *affine) addFormed(ctx context.Context, in inputs, sum *mat.Dense, dy, p
 	return nil
 }
 
-// leastChannels in a block keep its matrix products at speed.
-const leastChannels = 16
+// minChannels is the fewest output channels in a block for which the matrix products run at full speed.
+const minChannels = 16

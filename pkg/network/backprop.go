@@ -18,7 +18,7 @@ type overflow struct{ error }
 
 var errOverflow error = overflow{errors.New("network: the inputs or the weights are too large, and a layer overflows")}
 
-// forward returns the output at each point, and what each node keeps.
+// forward returns the output at each point, and the values that each node keeps for the backward pass.
 func (m *instance) forward(ctx context.Context, points [][]float64) (f []float64, kept [][]float64, err error) {
 	values, kept := make([][]float64, len(m.nodes)), make([][]float64, len(m.nodes))
 	values[0] = slices.Concat(points...)
@@ -69,7 +69,7 @@ func plus(a, b []float64) []float64 {
 	return floats.AddTo(make([]float64, len(a)), a, b)
 }
 
-// A design is a network that can lay itself out on inputs of dim values.
+// A design is a network that can build its layout for inputs of dim values.
 type design interface {
 	layout(dim int) (layout, error)
 }

@@ -24,7 +24,7 @@ type builder struct {
 	width int
 
 	parameters float64
-	held, peak float64 // what a pass holds for each point, and the most that one node adds for a while
+	held, peak float64 // for each point: the values that a pass keeps, and the most temporary ones of a node
 }
 
 func newBuilder(width int, input kernel.Shape) *builder {
@@ -62,7 +62,7 @@ func (b *builder) weigh(at int, along func(int) axis, out int, w, bias float64, 
 	size := float64(a.size())
 	b.parameters += a.parameters()
 	b.held += float64(a.positions()) * size
-	b.peak = max(b.peak, float64(max(a.positions(), min(out, leastChannels)))*size)
+	b.peak = max(b.peak, float64(max(a.positions(), min(out, minChannels)))*size)
 	return b.addWindows(at, a, a.grid, out)
 }
 

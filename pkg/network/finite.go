@@ -53,7 +53,7 @@ func (n Finite) Validate(dim int) error {
 	return cmp.Or(validate(n.Width, n.Limit(), dim), n.Layers.Validate())
 }
 
-// Limit returns the kernel that the network's tends to as it widens.
+// Limit returns the kernel at infinite width.
 func (n Finite) Limit() kernel.Network {
 	return kernel.Network{Layers: n.Layers, Tangent: n.Tangent, Shape: n.Shape}
 }
@@ -76,7 +76,7 @@ func (n Finite) String() string {
 	return strings.Join(name, " ")
 }
 
-// digests returns one for each use of a user's activation.
+// digests returns a digest for each use of a user's activation.
 func digests(layers layer.Stack) (all []string) {
 	for _, l := range unroll(layers) {
 		switch l := l.(type) {

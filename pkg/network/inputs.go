@@ -126,9 +126,9 @@ func (in inputs) blockColumns() int {
 
 // inParallel shares the points out among the processors, in ranges lo ≤ i < hi.
 func (in inputs) inParallel(work func(lo, hi int)) {
-	const leastShare = 16
+	const minShare = 16
 	total := len(in.points)
-	workers := min(in.workers, total/leastShare)
+	workers := min(in.workers, total/minShare)
 	if workers < 2 {
 		work(0, total)
 		return

@@ -18,7 +18,7 @@ type operation interface {
 	backward(dy, kept []float64) (dx []float64)
 }
 
-// part returns stretch i of v, if each has that size.
+// part cuts v into chunks of that size, and returns chunk i.
 func part(v []float64, i, size int) []float64 { return v[i*size:][:size] }
 
 type identity struct{}

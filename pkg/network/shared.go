@@ -42,9 +42,9 @@ func sharedNTK(ctx context.Context, width int, seed uint64, in inputs, patches [
 		tiles[i].W, tiles[i].V = make([]float64, tileColumns), make([]float64, tileColumns)
 	}
 	layer := newSharedLayer(width, stream(seed, 0), in, patches)
-	for layer.undrawn > 0 {
+	for layer.remaining > 0 {
 		filled := 0
-		for ; filled < block && layer.undrawn > 0; filled++ {
+		for ; filled < block && layer.remaining > 0; filled++ {
 			if err := layer.fill(ctx, &tiles[filled]); err != nil {
 				return nil, err
 			}
@@ -75,7 +75,7 @@ func sharedNTK(ctx context.Context, width int, seed uint64, in inputs, patches [
 // with s = 3, that is two units in five.
 type sharedLayer struct {
 	rng       *rand.Rand
-	undrawn   int
+	remaining int
 	low, high []float64  // the corners of the box
 	patchSums *mat.Dense // g of a linear unit, a row for each point
 	linear    *mat.Dense // Σ a²I + wwᵀ over the linear units
@@ -85,7 +85,7 @@ func newSharedLayer(width int, rng *rand.Rand, in inputs, patches []window) *sha
 	size := len(patches[0]) + 1
 	l := &sharedLayer{
 		rng:       rng,
-		undrawn:   width,
+		remaining: width,
 		low:       slices.Repeat([]float64{math.Inf(1)}, size),
 		high:      slices.Repeat([]float64{math.Inf(-1)}, size),
 		patchSums: mat.NewDense(len(in.points), size, nil),
@@ -111,8 +111,8 @@ func (l *sharedLayer) fill(ctx context.Context, tile *vector.Tile) error {
 	clear(tile.A[:])
 	clear(tile.V)
 	w := make([]float64, len(l.low))
-	for h := 0; h < vector.TileUnits && l.undrawn > 0; l.undrawn-- {
-		if (h == 0 || l.undrawn%checkEvery == 0) && ctx.Err() != nil {
+	for h := 0; h < vector.TileUnits && l.remaining > 0; l.remaining-- {
+		if (h == 0 || l.remaining%checkEvery == 0) && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		a := math.Abs(drawUnit(w, l.rng))

@@ -6,11 +6,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// sharpness returns the largest eigenvalue of K/P before the first step, given the outputs then.
+// sharpness estimates the largest eigenvalue of K/P, where K is the initial NTK's Gram matrix, given the initial
+// outputs.
 //
-// With J for the outputs' gradients K is J·Jᵀ, and power iteration needs no matrix: Jᵀ·v is a
-// backward pass, and J·u a difference of two forward ones. The estimate ‖Jᵀ·v‖² is never too
-// large. The step that comes of it is stable unless it is under half the truth.
+// K is J·Jᵀ, where J is the Jacobian of the outputs, so power iteration needs no matrix: Jᵀ·v is a backward pass,
+// and J·u a finite difference of two forward passes. The estimate ‖Jᵀ·v‖² is a lower bound. The step that is
+// chosen from it is stable as long as it is at least half the true eigenvalue.
 func (t *Training) sharpness(ctx context.Context, outputs []float64) (float64, error) {
 	const iterations, nudge = 16, 1e-5
 	defer copy(t.model.theta, t.initial.theta)

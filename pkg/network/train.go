@@ -32,14 +32,14 @@ type Descent struct {
 	Step float64
 	// Ridge is λ.
 	Ridge float64
-	// FromZero takes the network's initial function off its output, so that training starts
-	// from the zero function, as regression does.
+	// FromZero subtracts the network's initial function from its output, so that training starts from the zero
+	// function, as regression does.
 	FromZero bool
-	// Progress, if not nil, is told of each step of [Training.Advance].
+	// Progress, if not nil, is called after each step of [Training.Advance].
 	Progress func(done, total int)
 }
 
-// A Training is a network on its way down the loss. It is not safe for concurrent use.
+// A Training is the state of gradient descent on a network. It is not safe for concurrent use.
 type Training struct {
 	descent        Descent
 	model, initial *instance

@@ -1,4 +1,4 @@
-// Package kerneltest checks a kernel of your own against what its methods promise.
+// Package kerneltest checks that a kernel of your own is valid, and that its optional methods agree with its Eval.
 package kerneltest
 
 import (

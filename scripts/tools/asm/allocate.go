@@ -123,7 +123,7 @@ func liveAfter(code []instruction) []set {
 type conflicts struct {
 	order []*value // as they are first set
 	meets map[*value]set
-	// likes lists the variables whose register would spare each a copy, best first.
+	// likes lists, for each variable, those whose register it could share to save a copy, best first.
 	likes map[*value][]*value
 	// uses counts reads and writes, more heavily in loops, and span the instructions that a variable outlives.
 	uses, span map[*value]float64
@@ -186,7 +186,7 @@ func loopDepths(code []instruction) []int {
 	return depths
 }
 
-// price is what moving v to memory costs, for the room that it makes.
+// price is the cost of spilling v, relative to the register time that this frees.
 func (g *conflicts) price(v *value) float64 { return g.uses[v] / g.span[v] }
 
 // colour gives each variable a register, or returns the first for which none is left.

@@ -39,7 +39,8 @@ func useUp(left word, n int, body func()) {
 // repeat runs body n ≥ 1 times.
 func repeat(n word, body func()) { useUp(n.copy(), 1, body) }
 
-// inGroups uses up left in groups of each of the sizes in turn, where a member of a group takes unit.
+// inGroups emits one loop for each of the sizes in turn. The loop for the size n runs body(n) and subtracts n·unit
+// from left, while that much is left.
 func inGroups(left word, unit int, sizes []int, body func(n int)) {
 	for _, n := range sizes {
 		ifAtLeast(left, n*unit, func() { useUp(left, n*unit, func() { body(n) }) })

@@ -17,8 +17,8 @@ type pipeline struct {
 
 func endStage() { emit(instruction{op: nextStage}) }
 
-// await ends a stage whose result takes so many turns. Instructions that came sooner would
-// fill the processor's queue while they waited.
+// await ends a stage whose result has a latency of that many turns. Instructions that used it sooner would fill
+// the processor's queue while they waited.
 func await(turns int) {
 	for range turns {
 		endStage()
