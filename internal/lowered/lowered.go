@@ -17,7 +17,7 @@ import (
 	"github.com/convspectra/convspectra/internal/window"
 )
 
-// Inputs say what a kernel is to be applied to. Make them with [Values], [Sphere] or [Multisphere].
+// Inputs say what a kernel is to be applied to. Make them with [Values] or [Multisphere].
 type Inputs struct {
 	Values int // of one input, unless it is made of unit vectors
 	// Zeta is the dimension of each unit vector. Pixels is their number, or 0 for a single
@@ -28,10 +28,7 @@ type Inputs struct {
 // Values returns the inputs that are any n numbers.
 func Values(n int) Inputs { return Inputs{Values: n} }
 
-// Sphere returns the inputs that are one unit vector.
-func Sphere(zeta int) Inputs { return Inputs{Zeta: zeta} }
-
-// Multisphere returns the inputs whose pixels are unit vectors.
+// Multisphere returns the inputs whose pixels are unit vectors. With 0 pixels, an input is one unit vector.
 func Multisphere(zeta, pixels int) Inputs { return Inputs{Zeta: zeta, Pixels: pixels} }
 
 // A Kernel is a valid kernel on known inputs.

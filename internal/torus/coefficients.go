@@ -49,11 +49,11 @@ type coefficients struct {
 // A Method fills in the coefficients of a constituent on patches of dim values.
 type Method func(ctx context.Context, out *coefficients, c *lowered.Constituent, dim int) error
 
-func (k Kernel) newCoefficients(ctx context.Context) (coefficients, error) {
+func (k Kernel) expand(ctx context.Context) (expanded, error) {
 	out, zero := coefficients{reach: math.MaxInt, cutoff: math.MaxInt}, make([]float64, k.Size())
 	out.origin = func() float64 { return k.Constituent.Eval(zero, zero) }
 	err := k.Method(ctx, &out, k.Constituent, k.Size())
-	return out, err
+	return expanded{k, out}, err
 }
 
 // FromSeries is the [Method] of a constituent that knows its coefficients.

@@ -62,14 +62,11 @@ func Modes(ctx context.Context, teacher, student Kernel) (Spectrum, error) {
 // Listed returns the eigenvalues that [Modes] gives some wave vectors, and 0 for those
 // that are beyond the reach of a sampled constituent.
 func Listed(ctx context.Context, k Kernel, waves []multi.Index) ([]float64, error) {
-	c, err := k.newCoefficients(ctx)
+	e, err := k.expand(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if c.rough != nil {
-		c.at = c.rough
-	}
-	t, values := expanded{k, c}, make([]float64, len(waves))
+	t, values := e.roughly(), make([]float64, len(waves))
 	for i, w := range waves {
 		if len(w.Pixels) == 0 {
 			values[i] = t.constant()
@@ -100,32 +97,31 @@ type pair struct {
 	target, own, joint window.Shifts // the teacher's, the student's, and both
 }
 
-func newPair(ctx context.Context, teacher, student Kernel) (*pair, error) {
+// expandWhole is expand for the whole spectrum of a teacher or a student, as role says.
+func (k Kernel) expandWhole(ctx context.Context, role string) (expanded, error) {
+	if k.Size() > maxPatch || k.Count() > maxSupports>>k.Size() {
+		return expanded{}, fmt.Errorf("spectrum: %w: the %s's whole spectrum takes %d patches × 2^%d subsets of a patch; "+
+			"the limits are %d values a patch and %d subsets in all",
+			refusal.ErrTooCostly, role, k.Count(), k.Size(), maxPatch, maxSupports)
+	}
+	e, err := k.expand(ctx)
+	if err != nil {
+		return expanded{}, fmt.Errorf("%s: %w", role, err)
+	}
+	if e.unresolved {
+		return expanded{}, fmt.Errorf("%w: the %s is too narrow for the grid on which it is sampled; "+
+			"widen it, or use the chordal, periodic or Fourier constituent", refusal.ErrUnknown, role)
+	}
+	return e.roughly(), nil
+}
+
+func newPair(ctx context.Context, teacher, student Kernel) (_ *pair, err error) {
 	var p pair
-	roles := []struct {
-		name   string
-		kernel Kernel
-		into   *expanded
-	}{{"teacher", teacher, &p.teacher}, {"student", student, &p.student}}
-	for _, role := range roles {
-		k := role.kernel
-		if k.Size() > maxPatch || k.Count() > maxSupports>>k.Size() {
-			return nil, fmt.Errorf("spectrum: %w: the %s's whole spectrum takes %d patches × 2^%d subsets of a patch; "+
-				"the limits are %d values a patch and %d subsets in all",
-				refusal.ErrTooCostly, role.name, k.Count(), k.Size(), maxPatch, maxSupports)
-		}
-		c, err := k.newCoefficients(ctx)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", role.name, err)
-		}
-		if c.unresolved {
-			return nil, fmt.Errorf("%w: the %s is too narrow for the grid on which it is sampled; "+
-				"widen it, or use the chordal, periodic or Fourier constituent", refusal.ErrUnknown, role.name)
-		}
-		if c.rough != nil {
-			c.at = c.rough
-		}
-		*role.into = expanded{k, c}
+	if p.teacher, err = teacher.expandWhole(ctx, "teacher"); err != nil {
+		return nil, err
+	}
+	if p.student, err = student.expandWhole(ctx, "student"); err != nil {
+		return nil, err
 	}
 	p.target, p.own = p.teacher.Invariance(), p.student.Invariance()
 	var ok bool

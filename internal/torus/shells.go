@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/convspectra/convspectra/internal/multi"
+	"github.com/convspectra/convspectra/internal/window"
 )
 
 const (
@@ -48,10 +49,7 @@ func (p *pair) tallyShells(ctx context.Context, t *modeTally) error {
 	weights := map[waveFamily]*familyWeights{}
 	err := p.eachSupport(ctx, func(coords []int, s waveSupport) {
 		of := func(perm []int) *familyWeights {
-			repeat := 1
-			for i := perm[0]; i != 0; i = perm[i] {
-				repeat++
-			}
+			repeat := window.CycleLength(perm)
 			f := waveFamily{s.size / repeat, repeat, len(s.teacher), len(s.student)}
 			if weights[f] == nil {
 				families, weights[f] = append(families, f), &familyWeights{first: slices.Clone(coords)}

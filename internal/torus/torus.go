@@ -6,9 +6,9 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/convspectra/convspectra/internal/lowered"
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/window"
 )
@@ -27,12 +27,11 @@ type Eigenvalue struct {
 }
 
 // Eigenvalues returns the eigenvalue of k for each wave vector.
-func Eigenvalues(ctx context.Context, k Kernel, waves [][]int) ([]Eigenvalue, error) {
-	c, err := k.newCoefficients(ctx)
+func Eigenvalues(ctx context.Context, k Kernel, waves []multi.Index) ([]Eigenvalue, error) {
+	t, err := k.expand(ctx)
 	if err != nil {
 		return nil, err
 	}
-	t := expanded{k, c}
 	if err := t.checkWork(ctx, waves); err != nil {
 		return nil, err
 	}
@@ -57,29 +56,30 @@ type expanded struct {
 	coefficients
 }
 
+// roughly returns t with the cheaper coefficients that serve a whole spectrum, if it has them.
+func (t expanded) roughly() expanded {
+	if t.rough != nil {
+		t.at = t.rough
+	}
+	return t
+}
+
 // checkWork refuses wave vectors whose eigenvalues would take too long.
-func (t expanded) checkWork(ctx context.Context, waves [][]int) error {
+func (t expanded) checkWork(ctx context.Context, waves []multi.Index) error {
 	var work, mostPlaces float64
 	for _, n := range waves {
-		support := 0
-		for _, v := range n {
-			if v != 0 {
-				support++
-			}
-		}
-		placing, places, err := t.PlacementWork(support)
+		placing, places, err := t.PlacementWork(len(n.Pixels))
 		if err != nil {
 			return err
 		}
-		work += placing + places*(500+10*float64(t.Size())) + 2*float64(len(n))
+		work += placing + places*(500+10*float64(t.Size()))
 		mostPlaces = max(mostPlaces, places)
 	}
 	if t.work != nil {
 		// A wave vector that no patch holds needs no coefficient.
 		work += t.work(func(yield func([]int, float64) bool) {
 			for _, n := range waves {
-				values := slices.DeleteFunc(slices.Clone(n), func(v int) bool { return v == 0 })
-				if len(values) <= t.Size() && !yield(values, mostPlaces) {
+				if len(n.Degrees) <= t.Size() && !yield(n.Degrees, mostPlaces) {
 					return
 				}
 			}
@@ -96,13 +96,8 @@ func (t expanded) constant() float64 {
 }
 
 // wave returns the eigenvalue of the wave vector n.
-func (t expanded) wave(ctx context.Context, n []int) (Eigenvalue, error) {
-	var support, values []int
-	for i, v := range n {
-		if v != 0 {
-			support, values = append(support, i), append(values, v)
-		}
-	}
+func (t expanded) wave(ctx context.Context, n multi.Index) (Eigenvalue, error) {
+	support, values := n.Pixels, n.Degrees
 	e := Eigenvalue{Multiplicity: 1}
 	if len(support) == 0 {
 		e.Value, e.Error = t.at(make([]int, t.Size()))

@@ -7,7 +7,7 @@ type Cycles struct{ Rows, Cols int }
 
 // Cycles returns the abstract form of g.
 func (g Shifts) Cycles() Cycles {
-	if g.Order() == 1 {
+	if g.step[0] == 0 {
 		return Cycles{1, 1}
 	}
 	return Cycles{g.period[0] / g.step[0], g.period[1] / g.step[1]}

@@ -47,12 +47,7 @@ func (g Grid) Invariance() Shifts {
 }
 
 // Order returns the number of shifts in g.
-func (g Shifts) Order() int {
-	if g.step[0] == 0 {
-		return 1
-	}
-	return g.period[0] / g.step[0] * (g.period[1] / g.step[1])
-}
+func (g Shifts) Order() int { return g.Cycles().Order() }
 
 // Whole reports whether g moves every pixel of its input.
 func (g Shifts) Whole() bool { return g.period == [2]int{g.frame.Rows.Side, g.frame.Cols.Side} }
@@ -67,11 +62,7 @@ func (g Shifts) Join(h Shifts) (Shifts, bool) {
 	case g.period != h.period, g.frame.Cols.Side != h.frame.Cols.Side, g.frame.Channels != h.frame.Channels:
 		return g, false
 	}
-	for i, b := range h.step {
-		for b != 0 {
-			g.step[i], b = b, g.step[i]%b
-		}
-	}
+	g.step = [2]int{gcd(g.step[0], h.step[0]), gcd(g.step[1], h.step[1])}
 	return g, true
 }
 
@@ -113,6 +104,15 @@ candidates:
 		perms = append(perms, slices.Clone(perm))
 	}
 	return perms
+}
+
+// CycleLength returns the length of the cycles of a permutation from [Shifts.Stabilizer].
+func CycleLength(perm []int) int {
+	length := 1
+	for i := perm[0]; i != 0; i = perm[i] {
+		length++
+	}
+	return length
 }
 
 // Fixing returns how many of the permutations leave values as it is.

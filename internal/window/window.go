@@ -91,6 +91,9 @@ type Grid struct {
 // Count returns the number of windows.
 func (g Grid) Count() int { return g.Rows.Count * g.Cols.Count }
 
+// InputPixels returns the number of pixels in the input.
+func (g Grid) InputPixels() int { return g.Rows.Side * g.Cols.Side }
+
 // Size returns the number of values in a window.
 func (g Grid) Size() int { return g.Rows.Size * g.Cols.Size * g.Channels }
 

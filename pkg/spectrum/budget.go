@@ -2,8 +2,10 @@ package spectrum
 
 import (
 	"context"
+	"fmt"
 	"time"
 
+	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/internal/refusal"
 )
 
@@ -18,4 +20,15 @@ import (
 // budget that is not positive refuses all work. Limits on sizes and memory stay as they are.
 func WithBudget(ctx context.Context, budget time.Duration) context.Context {
 	return refusal.WithBudget(ctx, budget)
+}
+
+// checkCost refuses a job whose work is over the budget, or whose bytes do not fit in memory.
+func checkCost(ctx context.Context, work, bytes float64, job, advice string) error {
+	if err := refusal.CheckWork(ctx, work, job, advice); err != nil {
+		return err
+	}
+	if err := memory.Check(job, bytes); err != nil {
+		return fmt.Errorf("spectrum: %w: %w; %s", ErrTooCostly, err, advice)
+	}
+	return nil
 }

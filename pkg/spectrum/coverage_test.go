@@ -1,6 +1,7 @@
 package spectrum
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math"
@@ -258,7 +259,7 @@ func TestErrorOnTheTorus(t *testing.T) {
 		waves[1][0] = 1 + d.IntN(map[int]int{1: 32767, 2: 255, 4: 7, 6: 1}[dim])
 		got, err := Torus(t.Context(), f, waves)
 		want, wantErr := Torus(t.Context(), k, waves)
-		if err := firstError(err, wantErr); err != nil {
+		if err := cmp.Or(err, wantErr); err != nil {
 			t.Fatal(err)
 		}
 		requireOverlap(t, fmt.Sprint(k, ripple, frequency, waves), got, want)

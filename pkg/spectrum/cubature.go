@@ -1,6 +1,7 @@
 package spectrum
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -306,7 +307,7 @@ func (c *cubature) project(ctx context.Context, b *batch, level int, g func() (v
 		err = ctx.Err()
 	}
 	integrate(0, 1)
-	if err := firstError(ctx.Err(), err); err != nil {
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return p, err
 	}
 	for _, cell := range b.cells {

@@ -1,9 +1,7 @@
 package spectrum
 
 import (
-	"context"
 	"fmt"
-	"math"
 	"math/big"
 	"slices"
 
@@ -50,7 +48,7 @@ func (m *multiKernel) multiplicity(f multi.Index) *big.Int {
 }
 
 // common returns the number of the functions of frequency f that are eigenfunctions of both kernels,
-// divided as [share] divides it. The kernels' shifts must be related.
+// divided as [orbitsPerShift] divides it. The kernels' shifts must be related.
 func (m *multiKernel) common(other *multiKernel, f multi.Index) float64 {
 	for _, k := range []*multiKernel{m, other} {
 		if k.isCyclic() {
@@ -61,37 +59,13 @@ func (m *multiKernel) common(other *multiKernel, f multi.Index) float64 {
 		}
 	}
 	joint, _ := m.Invariance().Join(other.Invariance())
-	return share(f, joint, m.zeta)
+	return orbitsPerShift(f, joint, m.zeta)
 }
 
 // relatedShifts reports whether the shifts that two kernels ignore act on the same cycles.
 func (m *multiKernel) relatedShifts(other *multiKernel) bool {
 	_, ok := m.Invariance().Join(other.Invariance())
 	return ok && m.fitsHeads(other) && (!m.isCyclic() || !other.isCyclic() || m.Cyclic == other.Cyclic)
-}
-
-// cyclicTrace is trace for a cyclic kernel. Beyond the cutoff, one harmonic in d is taken to be invariant.
-func (m *multiKernel) cyclicTrace(ctx context.Context, cutoff int) (float64, error) {
-	diagonal, err := m.diagonal()
-	if err != nil {
-		return 0, err
-	}
-	var frequencies []multi.Index
-	for k := range max(cutoff, multi.Of(m.Pattern).Total()) + 1 {
-		frequencies = append(frequencies, multi.Of([]int{k}))
-	}
-	eigenvalues, err := m.eigenvalues(ctx, frequencies)
-	shifts := float64(m.Cyclic.Shifts())
-	sum := diagonal / shifts
-	for k, e := range eigenvalues {
-		if e.isUnknown() {
-			return 0, errUnresolved
-		}
-		if all := sphere.Count(m.zeta, k); !math.IsInf(all, 0) {
-			sum += (m.common(m, frequencies[k]) - all/shifts) * e.value
-		}
-	}
-	return sum, err
 }
 
 // cyclicTarget returns a fixed function as a cyclic student sees it. A product of different
@@ -105,7 +79,7 @@ func (m *multiKernel) cyclicTarget(f *lowered.Target) (target, error) {
 		return target{}, errUnrelated
 	}
 	along := float64(len(f.Terms)) / float64(len(orbit))
-	return target{parts: []part{{multi.Of([]int{len(orbit[0])}), along}}, outside: 1 - along}, nil
+	return target{parts: []part{{Index: multi.Of([]int{len(orbit[0])}), power: along}}, outside: 1 - along}, nil
 }
 
 var errUnrelated = fmt.Errorf("%w for a teacher and a student that pool over unrelated shifts", ErrUnknown)

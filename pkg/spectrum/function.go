@@ -1,6 +1,7 @@
 package spectrum
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -77,7 +78,7 @@ func (p problem) checkInvariance(f func([]float64) float64) error {
 			}
 		}
 		general, aligned := p.Eval(x, y), f(t)
-		if err := firstError(checkValue(general, t), checkValue(aligned, t)); err != nil {
+		if err := cmp.Or(checkValue(general, t), checkValue(aligned, t)); err != nil {
 			return err
 		}
 		if math.Abs(general-aligned) > 1e-7*(math.Abs(p.Eval(x, x))+math.Abs(general)) {

@@ -1,6 +1,7 @@
 package spectrum
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -9,9 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/convspectra/convspectra/internal/lowered"
-	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/internal/multi"
-	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/units"
 )
 
@@ -172,11 +171,8 @@ func (s *signSum) prepare(ctx context.Context, frequencies []multi.Index) error 
 		work, kept, scratch, widest = work+w, kept+k, max(scratch, b), max(widest, f.size)
 	}
 	job := fmt.Sprintf("summing over the signs of %d different receptive fields, of up to %d pixels,", len(needed), widest)
-	if err := refusal.CheckWork(ctx, work, job, "use fewer layers, smaller filters or circular padding"); err != nil {
+	if err := checkCost(ctx, work, kept+scratch, job, "use fewer layers, smaller filters or circular padding"); err != nil {
 		return err
-	}
-	if err := memory.Check(job, kept+scratch); err != nil {
-		return fmt.Errorf("spectrum: %w: %w", ErrTooCostly, err)
 	}
 	for _, f := range needed {
 		var err error
@@ -248,7 +244,7 @@ func (f *signFunction) values(ctx context.Context) ([]float64, error) {
 			t[i] = float64(1 - 2*(j>>i&1))
 		}
 		values[j] = f.at(t)
-		if err := firstError(checkValue(values[j], t), ctx.Err()); err != nil {
+		if err := cmp.Or(checkValue(values[j], t), ctx.Err()); err != nil {
 			return nil, err
 		}
 	}
@@ -273,7 +269,7 @@ func (f *signFunction) sumKrawtchouk(ctx context.Context, highest int) error {
 			continue
 		}
 		value := f.at(t)
-		if err := firstError(checkValue(value, t[:min(len(t), maxWalshPixels)]), ctx.Err()); err != nil {
+		if err := cmp.Or(checkValue(value, t[:min(len(t), maxWalshPixels)]), ctx.Err()); err != nil {
 			return err
 		}
 		norm = math.Hypot(norm, math.Sqrt(weight)*value)

@@ -7,16 +7,12 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"math/big"
 	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/combin"
 
-	"github.com/convspectra/convspectra/internal/lowered"
-	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/internal/multi"
-	"github.com/convspectra/convspectra/internal/refusal"
 )
 
 // fewSubsets is the size up to which a spectrum on the hypercube is listed to its end, whatever the samples.
@@ -32,7 +28,7 @@ func subset(pixels []int) multi.Index {
 // fullyConnected reports whether m is on the hypercube, and has one eigenvalue for all the subsets of a size.
 // It may be averaged over shifts.
 func (m *multiKernel) fullyConnected() bool {
-	return m.onHypercube() && m.head == nil && m.Symmetry >= lowered.Exchangeable && len(m.Field) == m.Rows.Side*m.Cols.Side
+	return m.onHypercube() && m.head == nil && m.ignoresPixelOrder()
 }
 
 // holds reports whether a whole spectrum of m lists the frequency that a window sees as f.
@@ -104,20 +100,11 @@ func (t signTerm) subsets(cutoff int, floor float64) (all iter.Seq[[]int], count
 	}, count
 }
 
-// enumerateSubsets is [multiKernel.enumerate] on the hypercube, for so many windows. For a fully
-// connected kernel one subset of each size stands for all.
-func (m *multiKernel) enumerateSubsets(ctx context.Context, cutoff, windows int) (frequencies []multi.Index, weights []float64, err error) {
-	frequencies, weights = []multi.Index{{}}, []float64{1}
-	if m.fullyConnected() {
-		for k := 1; k <= min(cutoff, len(m.Field)) && logBinomial(len(m.Field), k) < math.Log(1/underflow); k++ {
-			count, _ := new(big.Int).Binomial(int64(len(m.Field)), int64(k)).Float64()
-			frequencies, weights = append(frequencies, subset(m.Field[:k])), append(weights, count)
-		}
-		return frequencies, weights, nil
-	}
+// subsetsInField is [multiKernel.indicesInField] on the hypercube.
+func (m *multiKernel) subsetsInField(ctx context.Context, cutoff, windows int) (views []multi.Index, err error) {
 	if m.floor > 0 {
 		if err := m.signs.prepareAll(ctx); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	var lists []iter.Seq[[]int]
@@ -127,29 +114,21 @@ func (m *multiKernel) enumerateSubsets(ctx context.Context, cutoff, windows int)
 		lists, size = append(lists, list), size+count*float64(windows)
 	}
 	job := fmt.Sprintf("listing %.3g subsets of the pixels", size)
-	if err := refusal.CheckWork(ctx, size*3e4, job, "use fewer samples, or a smaller receptive field"); err != nil {
-		return nil, nil, err
-	}
-	if err := memory.Check(job, size*1000); err != nil {
-		return nil, nil, fmt.Errorf("spectrum: %w: %w; use fewer samples", ErrTooCostly, err)
+	if err := checkCost(ctx, size*3e4, size*1000, job, "use fewer samples, or a smaller receptive field"); err != nil {
+		return nil, err
 	}
 	listed := map[string]bool{}
 	for _, list := range lists {
-		for place := range list {
-			key := multi.Index{Pixels: place}.Key()
-			if listed[key] {
-				continue
-			} else if err := ctx.Err(); err != nil {
-				return nil, nil, err
+		for pixels := range list {
+			if err := ctx.Err(); err != nil {
+				return nil, err
 			}
-			listed[key] = true
-			for id := range windows {
-				f := m.inWindow(id, subset(place))
-				frequencies, weights = append(frequencies, f), append(weights, float64(m.Count()/windows)/float64(m.windowsHolding(f)))
+			if key := (multi.Index{Pixels: pixels}).Key(); !listed[key] {
+				views, listed[key] = append(views, subset(pixels)), true
 			}
 		}
 	}
-	return frequencies, weights, nil
+	return views, nil
 }
 
 // hasManySubsets reports whether m is on the hypercube, and its spectrum can be listed neither by size nor to its end.
@@ -238,8 +217,8 @@ func (m *multiKernel) distinctPoints(modes Modes) float64 {
 	if !m.onHypercube() || m.Count() > mostPixels {
 		return 0
 	}
-	read := len(slices.Compact(slices.Sorted(slices.Values(m.fields()))))
-	classes, pixels := math.Ldexp(1, read)/float64(m.Invariance().Order()), m.Rows.Side*m.Cols.Side
+	read := m.pixelsRead()
+	classes, pixels := math.Ldexp(1, read)/float64(m.Invariance().Order()), m.InputPixels()
 	switch {
 	case read <= mostPixels && (modes.Count() >= classes*(1-1e-9) || modes.Unlearnable <= 1e-10*modes.Power()):
 		return max(classes, modes.Count())

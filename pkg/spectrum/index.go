@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/convspectra/convspectra/internal/multi"
-	"github.com/convspectra/convspectra/pkg/kernel"
 )
 
 // An Index names a frequency: a degree on the sphere, a degree for each pixel on a
@@ -55,22 +54,3 @@ func (i Index) parse(n int) ([]int, error) {
 }
 
 func indexOf(f multi.Index) Index { return IndexOf(f.Entries(0)...) }
-
-// ParseIndices reads a list of indices with commas between them, for an input of that shape. Any number may
-// be a range, of which the last runs fastest:
-//
-//	0..20            the degrees 0 to 20
-//	2:0:1, 0..4:0..4 multi-indices, from the first pixel on
-//	2:0/0:1          the rows of an image
-//	2@0:1@5          degrees at pixels, which on an image are named as in 2@r0c0:1@r1c2
-func ParseIndices(text string, shape kernel.Shape) ([]Index, error) {
-	written, err := multi.Layout{Height: shape.Height, Width: shape.Width}.Parse(text, false)
-	if err != nil {
-		return nil, fmt.Errorf("spectrum: %w", err)
-	}
-	indices := make([]Index, len(written))
-	for i, w := range written {
-		indices[i] = indexOf(w.Index())
-	}
-	return indices, nil
-}

@@ -74,14 +74,16 @@ func byOrbits(ctx context.Context, teacher, student *multiKernel, samples int) (
 	for _, f := range frequencies {
 		cutoff = max(cutoff, f.Total())
 	}
-	modes, _, err = tally(ctx, teacher, student, frequencies, weights, 0)
+	modes, _, err = modesAt(ctx, teacher, student, frequencies, weights, 0)
 	return modes, cutoff, err
 }
 
 // disjoint reports whether no two windows of m depend on the same pixel.
-func (m *multiKernel) disjoint() bool {
-	all := m.fields()
-	return len(slices.Compact(slices.Sorted(slices.Values(all)))) == len(all)
+func (m *multiKernel) disjoint() bool { return m.pixelsRead() == m.Count()*len(m.Field) }
+
+// pixelsRead returns the number of the input's pixels that m depends on.
+func (m *multiKernel) pixelsRead() int {
+	return len(slices.Compact(slices.Sorted(slices.Values(m.fields()))))
 }
 
 // fields returns the pixels that each window depends on, one window after another.
@@ -154,24 +156,18 @@ func shortfall(modes []Mode, trace, edge float64, samples int) float64 {
 	if listed.Tail = trace - listed.Trace(); min(edge, listed.Tail) <= 1e-14*trace {
 		return 0
 	}
-	learnt := func(threshold float64) (sum float64) {
-		for _, m := range listed.List {
-			sum += m.Multiplicity * m.Eigenvalue / (m.Eigenvalue + threshold)
-		}
-		return sum
-	}
 	// With no ridge the threshold is at its least, and the modes that are learnt are as many as the samples.
 	p := float64(samples)
 	low, high := listed.Tail/p, trace/p
 	for high > 1.01*low {
-		if middle := math.Sqrt(low) * math.Sqrt(high); learnt(middle)+listed.Tail/middle > p {
+		if middle := math.Sqrt(low) * math.Sqrt(high); listed.learntCount(middle)+listed.Tail/middle > p {
 			low = middle
 		} else {
 			high = middle
 		}
 	}
 	short := edge / (bestEdge * low)
-	if 9*learnt(low) >= listed.Count() {
+	if 9*listed.learntCount(low) >= listed.Count() {
 		return max(short, 2*worstEdge/bestEdge)
 	}
 	return short

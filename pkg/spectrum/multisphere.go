@@ -130,6 +130,11 @@ func newMultiKernel(k kernel.Kernel, zeta, pixels int) (*multiKernel, error) {
 	if err != nil {
 		return nil, err
 	}
+	return withSolver(l, zeta)
+}
+
+// withSolver chooses the solver of a kernel that is lowered on unit pixels of zeta channels.
+func withSolver(l *lowered.Kernel, zeta int) (*multiKernel, error) {
 	s, err := newWindowSolver(l.Constituent, zeta, l.Size())
 	return &multiKernel{Grid: l.Grid, windowSolver: s, head: l.Head, refineBudget: defaultRefineBudget, known: map[string]estimate{}}, err
 }

@@ -70,6 +70,14 @@ func (m *multiKernel) holders(f multi.Index) (all []holder) {
 	return all
 }
 
+// withLeastView returns those of some sorted holders that have the view of the first.
+func withLeastView(holders []holder) []holder {
+	if end := slices.IndexFunc(holders, func(h holder) bool { return compareIndices(h.view, holders[0].view) != 0 }); end >= 0 {
+		return holders[:end]
+	}
+	return holders
+}
+
 func compareIndices(a, b multi.Index) int {
 	return cmp.Or(slices.Compare(a.Pixels, b.Pixels), slices.Compare(a.Degrees, b.Degrees))
 }
@@ -81,10 +89,8 @@ func (m *multiKernel) characters(holders []holder) (all []*character, fixing int
 		return []*character{{[]int{0}, big.NewInt(1), 1}}, h.Order()
 	}
 	var stabilizer []int
-	for _, other := range holders {
-		if compareIndices(other.view, view) == 0 {
-			stabilizer = append(stabilizer, h.Difference(other.id, holders[0].id))
-		}
+	for _, other := range withLeastView(holders) {
+		stabilizer = append(stabilizer, h.Difference(other.id, holders[0].id))
 	}
 	byPhases, phases := map[string]*character{}, make([]int, len(stabilizer))
 	for nu := range h.Order() {
@@ -109,11 +115,7 @@ func (m *multiKernel) newCharacter(nu int, stabilizer, degrees []int) *character
 		sums[m.head.Period(g)] += real(m.head.Wave(nu, g))
 	}
 	for period, sum := range sums {
-		var ofCycles []int
-		for cycle := range slices.Chunk(slices.Sorted(slices.Values(degrees)), period) {
-			ofCycles = append(ofCycles, cycle[0])
-		}
-		fixed := sphere.ExactCount(m.zeta, ofCycles...)
+		fixed := sphere.ExactCount(m.zeta, cycleDegrees(degrees, period)...)
 		total.Add(total, fixed.Mul(fixed, big.NewInt(int64(math.Round(sum)))))
 	}
 	count, _ := total.Quo(total, big.NewInt(int64(len(stabilizer)))).Float64()

@@ -1,18 +1,18 @@
 package spectrum
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
-	"github.com/convspectra/convspectra/internal/lowered"
 	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/window"
 )
 
-// A source is a teacher on the span of a multi-index's shifts. It is the sum of the squares of some
-// functions, each of which is a combination of shifts as it comes through each mean of a head.
-type source struct {
+// A spanTeacher is a teacher's covariance on the span of a multi-index's shifts. It is the sum of f(x)·f(y)
+// over some functions f, each a combination of shifts, and over the means that a head takes of each.
+type spanTeacher struct {
 	head      *window.Head
 	functions [][]tap
 	// onePattern says that each function is made of one product of harmonics. Otherwise it stands for each product in turn.
@@ -26,7 +26,7 @@ type tap struct {
 }
 
 // power returns the teacher's power along all the eigenfunctions of w.
-func (s source) power(w wave) (power float64) {
+func (s spanTeacher) power(w wave) (power float64) {
 	byAlias := map[int]int{}
 	for _, nu := range w.frequencies {
 		if _, ok := byAlias[s.head.Alias(nu)]; !ok {
@@ -51,9 +51,9 @@ func (s source) power(w wave) (power float64) {
 	return power * w.count()
 }
 
-// source returns m, read through the head h, on the shifts of f. The eigenvalue of f must have been found.
-func (m *multiKernel) source(h *window.Head, f multi.Index) source {
-	s := source{head: h}
+// onSpan returns the teacher m, read through the head h, on the shifts of f. The eigenvalue of f must have been found.
+func (m *multiKernel) onSpan(h *window.Head, f multi.Index) spanTeacher {
+	s := spanTeacher{head: h}
 	ids, weights := m.weights(h, m.holders(f))
 	for i, id := range ids {
 		s.functions = append(s.functions, []tap{{h.Difference(0, id), math.Sqrt(weights[i].value)}})
@@ -69,7 +69,7 @@ func (m *multiKernel) shifts() window.Shifts {
 
 // ignores reports whether m's constituent and windows are unchanged by a shift in g of both inputs together.
 func (m *multiKernel) ignores(g window.Shifts) bool {
-	return m.shifts().Contains(g) || m.Symmetry >= lowered.Exchangeable && len(m.Field) == m.Rows.Side*m.Cols.Side
+	return m.shifts().Contains(g) || m.ignoresPixelOrder()
 }
 
 // fitsHeads reports whether the power of a teacher in the student m is known, as far as their pooled heads go.
@@ -99,7 +99,7 @@ func (m *multiKernel) keptByHead(f multi.Index) (kept float64) {
 // Its stride may favour some shifts of f over others. The eigenvalue of f must be known, and be positive.
 func (m *multiKernel) powerInPlace(f multi.Index) (power float64) {
 	characters, _ := m.characters(m.holders(f))
-	s := m.source(m.head, f)
+	s := m.onSpan(m.head, f)
 	for _, c := range characters {
 		even := slices.Repeat([]complex128{complex(1/math.Sqrt(float64(len(c.frequencies))), 0)}, len(c.frequencies))
 		power += s.power(wave{frequencies: c.frequencies, vector: even, patterns: c, halves: 2})
@@ -107,36 +107,26 @@ func (m *multiKernel) powerInPlace(f multi.Index) (power float64) {
 	return power
 }
 
-// spans returns one shift of each multi-index up to the cutoff: that which the first window sees as the least view.
-func (m *multiKernel) spans(ctx context.Context, cutoff int) (spans []multi.Index, _ error) {
-	frequencies, _, err := m.enumerate(ctx, cutoff, true)
-	listed := map[string]bool{}
-	for _, f := range frequencies {
-		if view := m.holders(f)[0].view; !listed[view.Key()] {
-			spans, listed[view.Key()] = append(spans, m.inWindow(0, view)), true
-		}
-	}
-	return spans, err
-}
-
-// sources returns the teacher m on each of a student's spans.
-func (m *multiKernel) sources(ctx context.Context, student *multiKernel, spans []multi.Index) ([]source, error) {
-	n, each := student.head.Order(), window.NewHead(student.head.Cycles, 0, 0)
-	head, shifted := m.head, 1 // the shifts of a span at which the teacher is asked
+// onSpans returns the teacher m on each of a student's spans.
+func (m *multiKernel) onSpans(ctx context.Context, student *multiKernel, spans []multi.Index) ([]spanTeacher, error) {
+	// A teacher that pools is read through its own head. One that does not is diagonal on the shifts
+	// of a multi-index, and unless it ignores the student's shifts it has an eigenvalue for each.
+	head, shifts := window.NewHead(student.head.Cycles, 0, 0), 1
 	switch {
-	case head != nil:
+	case m.head != nil:
+		head = m.head
 	case m.Pooled:
-		head = each.Mean()
+		head = head.Mean()
 	case !m.ignores(student.shifts()):
-		each, shifted = each.First(), n
+		head, shifts = head.First(), head.Order()
 	}
-	if err := student.checkWaves(ctx, len(spans), max(shifted, min(m.Size(), m.Count()))); err != nil {
+	if err := student.checkWaves(ctx, len(spans), max(shifts, min(m.Size(), m.Count()))); err != nil {
 		return nil, err
 	}
 	var frequencies []multi.Index
 	for _, f := range spans {
 		view := student.holders(f)[0].view
-		for g := range shifted {
+		for g := range shifts {
 			frequencies = append(frequencies, student.inWindow(g, view))
 		}
 	}
@@ -144,58 +134,61 @@ func (m *multiKernel) sources(ctx context.Context, student *multiKernel, spans [
 	if err != nil {
 		return nil, err
 	}
-	sources := make([]source, len(spans))
+	teachers := slices.Repeat([]spanTeacher{{head: head}}, len(spans))
 	for i, e := range eigenvalues {
-		s := &sources[i/shifted]
-		if err := checkResolved(frequencies[i], e); err != nil {
+		if err := checkEigenvalue(frequencies[i], e); err != nil {
 			return nil, err
-		} else if head != nil {
-			*s = m.source(head, frequencies[i])
-		} else if s.head = each; e.value > 0 {
-			s.functions = append(s.functions, []tap{{i % shifted, math.Sqrt(e.value / float64(shifted))}})
+		}
+		if t := &teachers[i/shifts]; m.head != nil || m.Pooled {
+			*t = m.onSpan(head, frequencies[i])
+		} else if e.value > 0 {
+			t.functions = append(t.functions, []tap{{i % shifts, math.Sqrt(e.value / float64(shifts))}})
 		}
 	}
-	return sources, nil
+	return teachers, nil
 }
 
-// wholeWaves is [wholeSpectrum] for a student with a pooled head.
-func wholeWaves(ctx context.Context, teacher, student *multiKernel, cutoff int) (modes Modes, edge float64, err error) {
-	spans, err := student.spans(ctx, cutoff)
-	if err != nil {
-		return Modes{}, 0, err
+// eachWaveSpace is [multiKernel.eachEigenspace] for a student m with a pooled head. It visits
+// the eigenspaces in the span of each frequency's shifts, and each span once.
+func (m *multiKernel) eachWaveSpace(ctx context.Context, teacher *multiKernel, frequencies []multi.Index, visit func(eigenspace)) error {
+	var spans []multi.Index
+	listed := map[string]bool{}
+	for _, f := range frequencies {
+		if view := m.holders(f)[0].view; !listed[view.Key()] {
+			spans, listed[view.Key()] = append(spans, m.inWindow(0, view)), true
+		}
 	}
-	sources, err := teacher.sources(ctx, student, spans)
+	teachers, err := teacher.onSpans(ctx, m, spans)
 	if err != nil {
-		return Modes{}, 0, err
+		return err
 	}
-	power, err := teacher.trace(ctx, cutoff)
-	if err != nil {
-		return Modes{}, 0, err
-	}
-	return student.tallyWaves(ctx, spans, sources, power, cutoff)
-}
-
-// tallyWaves is [tally] for the student m with a pooled head, and a teacher of that power in all.
-func (m *multiKernel) tallyWaves(ctx context.Context, spans []multi.Index, sources []source, power float64, cutoff int) (modes Modes, edge float64, err error) {
 	eigenvalues, err := m.eigenvalues(ctx, spans)
 	if err != nil {
-		return Modes{}, 0, err
+		return err
 	}
-	l := newLedger(cutoff)
 	for i, f := range spans {
-		if err := firstError(ctx.Err(), checkResolved(f, eigenvalues[i])); err != nil {
-			return Modes{}, 0, err
+		if err := cmp.Or(ctx.Err(), checkEigenvalue(f, eigenvalues[i])); err != nil {
+			return err
 		}
-		if !(eigenvalues[i].value > 0) {
-			continue
-		}
-		for _, group := range m.waves(f) {
-			var count, along float64
-			for _, w := range group {
-				count, along = count+w.count(), along+sources[i].power(w)
-			}
-			l.add(f, group[0].estimate, count, along)
+		for _, s := range m.eigenspaces(f, eigenvalues[i], teachers[i]) {
+			visit(s)
 		}
 	}
-	return l.close(ctx, m, power)
+	return nil
+}
+
+// eigenspaces splits the span of f's shifts by the eigenvalues of m's pooled head, given that of the trace head.
+func (m *multiKernel) eigenspaces(f multi.Index, traceHead estimate, teacher spanTeacher) (spaces []eigenspace) {
+	if !(traceHead.value > 0) {
+		return nil
+	}
+	for _, group := range m.waves(f) {
+		s := eigenspace{index: f, estimate: group[0].estimate}
+		for _, w := range group {
+			s.count += w.count()
+			s.power += teacher.power(w)
+		}
+		spaces = append(spaces, s)
+	}
+	return spaces
 }

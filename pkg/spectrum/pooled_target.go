@@ -1,9 +1,6 @@
 package spectrum
 
 import (
-	"context"
-	"errors"
-	"maps"
 	"math"
 	"slices"
 
@@ -12,86 +9,59 @@ import (
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
-// targetWaves returns the spectrum of m, which has a pooled head, up to a cutoff and with the power of t.
-func (m *multiKernel) targetWaves(ctx context.Context, t target, cutoff int) (Modes, error) {
-	spans, err := m.spans(ctx, cutoff)
-	if err != nil {
-		return Modes{}, err
+// patternOnSpan returns a Gaussian target of frequency f for the student m, which has a
+// pooled head. The target has equal power along each product of harmonics of f.
+func (m *multiKernel) patternOnSpan(f multi.Index) target {
+	holders := m.holders(f)
+	if holders == nil {
+		return target{outside: 1}
 	}
-	bySpan, views := m.targetSources(t)
-	var sources []source
-	for _, f := range spans {
-		key := m.holders(f)[0].view.Key()
-		sources = append(sources, bySpan(key))
-		delete(views, key)
-	}
-	power, listed := t.outside, len(spans)
-	for _, p := range t.parts {
-		power += p.power
-	}
-	// Beyond the list, only the spans with much of the power are worth their cost.
-	for _, key := range slices.Sorted(maps.Keys(views)) {
-		if v := views[key]; v.power >= strongShare*power {
-			spans, sources = append(spans, m.inWindow(0, v.Index)), append(sources, bySpan(key))
-		}
-	}
-	modes, _, err := m.tallyWaves(ctx, spans, sources, power, cutoff)
-	if errors.Is(err, ErrTooCostly) {
-		modes, _, err = m.tallyWaves(ctx, spans[:listed], sources, power, cutoff)
-	}
-	if err != nil {
-		return Modes{}, err
-	}
-	return m.withUnresolved(ctx, modes, t, cutoff)
+	_, fixing := m.characters(holders)
+	weight := math.Sqrt(float64(fixing) / float64(m.head.Order()) / sphere.Count(m.zeta, f.Degrees...))
+	teacher := &spanTeacher{head: window.NewHead(m.head.Cycles, 0, 0).First(), functions: [][]tap{{{holders[0].id, weight}}}}
+	return target{parts: []part{{Index: m.inWindow(0, holders[0].view), power: 1, onSpan: teacher}}}
 }
 
-// targetSources sorts a target by the spans of m. It returns the source for the key of a span's least
-// view, and those views with the target's power in their spans.
-func (m *multiKernel) targetSources(t target) (bySpan func(key string) source, views map[string]part) {
-	views = map[string]part{}
-	functions, numbers := map[string][][]tap{}, map[[2]string]int{}
-	n := float64(m.head.Order())
-	// add takes a product of harmonics, which have these numbers on f's pixels.
-	add := func(f multi.Index, labels []int, coefficient float64) {
-		holders, labelled := m.holders(f), m.holders(multi.New(f.Pixels, labels))
+// bySpan is [expansion.byFrequency] for a student m with a pooled head. It has one part for each
+// span, and within it one function for the shifts of each product of basis functions.
+func (p expansion) bySpan(m *multiKernel) target {
+	t := target{outside: p.outside, unresolved: p.unresolved, beyond: p.beyond}
+	firstWindow := window.NewHead(m.head.Cycles, 0, 0).First()
+	partAt, functionAt := map[string]int{}, map[[2]string]int{}
+	for f, members := range p.terms {
+		holders := withLeastView(m.holders(f))
 		if holders == nil {
-			return
-		}
-		// Among the windows with the least view of f, take those with the least view of the product. They differ by the shifts that fix it.
-		labelled = slices.DeleteFunc(labelled, func(w holder) bool {
-			return !slices.ContainsFunc(holders, func(h holder) bool { return h.id == w.id && compareIndices(h.view, holders[0].view) == 0 })
-		})
-		least := labelled[0].view
-		labelled = slices.DeleteFunc(labelled, func(w holder) bool { return compareIndices(w.view, least) != 0 })
-		key, scale := [2]string{holders[0].view.Key(), least.Key()}, 1/math.Sqrt(n*float64(len(labelled)))
-		if len(f.Pixels) == 0 {
-			scale = 1
-		}
-		if _, ok := numbers[key]; !ok {
-			numbers[key], functions[key[0]] = len(functions[key[0]]), append(functions[key[0]], nil)
-		}
-		taps := &functions[key[0]][numbers[key]]
-		for _, w := range labelled {
-			*taps = append(*taps, tap{w.id, scale * coefficient})
-		}
-		views[key[0]] = part{holders[0].view, views[key[0]].power + coefficient*coefficient}
-	}
-	first := window.NewHead(m.head.Cycles, 0, 0).First()
-	bySpan = func(key string) source { return source{first, functions[key], t.expansion != nil} }
-	if t.expansion != nil {
-		for f, members := range t.expansion.terms {
-			for labels, coefficient := range members {
-				add(f, labels, real(coefficient))
+			for _, coefficient := range members {
+				t.outside += square(coefficient)
 			}
+			continue
 		}
-		return bySpan, views
-	}
-	for _, p := range t.parts { // a random pattern has equal power along each of its products
-		if holders := m.holders(p.Index); holders != nil {
-			_, fixing := m.characters(holders)
-			least, weight := holders[0], math.Sqrt(p.power*float64(fixing)/n/sphere.Count(m.zeta, p.Degrees...))
-			views[least.view.Key()], functions[least.view.Key()] = part{least.view, p.power}, [][]tap{{{least.id, weight}}}
+		span := holders[0].view.Key()
+		if _, ok := partAt[span]; !ok {
+			partAt[span] = len(t.parts)
+			t.parts = append(t.parts, part{Index: m.inWindow(0, holders[0].view), onSpan: &spanTeacher{head: firstWindow, onePattern: true}})
+		}
+		own := &t.parts[partAt[span]]
+		for labels, coefficient := range members {
+			// Of f's holders, keep those with the least view of this product. They differ by the shifts that fix it.
+			fixing := withLeastView(slices.DeleteFunc(m.holders(multi.New(f.Pixels, labels)), func(w holder) bool {
+				return !slices.ContainsFunc(holders, func(h holder) bool { return h.id == w.id })
+			}))
+			weight := real(coefficient)
+			if len(f.Pixels) > 0 {
+				weight /= math.Sqrt(float64(m.head.Order() * len(fixing)))
+			}
+			key := [2]string{span, fixing[0].view.Key()}
+			if _, ok := functionAt[key]; !ok {
+				functionAt[key] = len(own.onSpan.functions)
+				own.onSpan.functions = append(own.onSpan.functions, nil)
+			}
+			taps := &own.onSpan.functions[functionAt[key]]
+			for _, w := range fixing {
+				*taps = append(*taps, tap{w.id, weight})
+			}
+			own.power += square(coefficient)
 		}
 	}
-	return bySpan, views
+	return t
 }

@@ -210,3 +210,15 @@ func TestAPoolMustGoRound(t *testing.T) {
 		t.Errorf("5000 pixels: %v", err)
 	}
 }
+
+// Mirror images share their eigenvalues, and the modes that hold a target must be named after its own index.
+func TestATargetNamesItsModesUnderAPooledHead(t *testing.T) {
+	student := onShape("ntk[conv(2,pad=circular) relu pool(2) flatten dense]", kernel.Shape{Channels: 3})
+	for _, degrees := range [][]int{{1, 3}, {3, 1}} {
+		modes := must(MultisphereModes(t.Context(), kernel.Harmonic{Degrees: degrees}, student, 3, 4, 4))
+		held := slices.DeleteFunc(modes.List, func(m Mode) bool { return m.Power == 0 })
+		if len(held) == 0 || slices.ContainsFunc(held, func(m Mode) bool { return m.Index != IndexOf(degrees...) }) {
+			t.Errorf("the power of %v is in %+v", degrees, held)
+		}
+	}
+}

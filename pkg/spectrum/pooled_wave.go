@@ -32,14 +32,15 @@ func WaveOf(ctx context.Context, k kernel.Kernel, domain dataset.Sampler, mode M
 	if !ok || d.Dims() == 0 {
 		return nil, nil
 	}
-	if l, _ := lower(k, lowered.Multisphere(d.Zeta, d.Pixels)); l == nil || l.Head == nil {
+	l, _ := lower(k, lowered.Multisphere(d.Zeta, d.Pixels))
+	if l == nil || l.Head == nil {
 		return nil, nil
 	}
 	entries, err := mode.Index.parse(d.Pixels)
-	if err = cmp.Or(err, checkIndex(d.Zeta, entries)); err != nil {
+	if err = cmp.Or(err, checkChannels(d.Zeta, d.Pixels), checkIndex(d.Zeta, entries)); err != nil {
 		return nil, err
 	}
-	m, err := newMultiKernel(k, d.Zeta, d.Pixels)
+	m, err := withSolver(l, d.Zeta)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package spectrum
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -41,7 +42,7 @@ func alongPixel(ctx context.Context, f func([]float64) float64, t []float64, pix
 	for i := range found {
 		found[i].err += hidden
 	}
-	return found, firstError(bad, err)
+	return found, cmp.Or(bad, err)
 }
 
 // maxQuadratureDegree bounds byQuadrature, whose time and memory are quadratic.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"reflect"
-	"slices"
 	"testing"
 
 	"github.com/convspectra/convspectra/internal/parallel"
@@ -75,13 +74,6 @@ func TestOfIsTheFunctionOfItsDomain(t *testing.T) {
 		if _, err := Of(t.Context(), ntk, dataset.Sphere{Dim: 3}, index); err == nil {
 			t.Errorf("the index %q was taken on a sphere", index)
 		}
-	}
-}
-
-func TestParseIndices(t *testing.T) {
-	got, err := ParseIndices("0..1:2, 1:0/0:3, 4@r1c0", kernel.Shape{Height: 2, Width: 3})
-	if want := []Index{"0:2", "1:2", "1:0:0:0:3", "0:0:0:4"}; err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v: %v", got, want, err)
 	}
 }
 

@@ -25,15 +25,6 @@ func Sphere(ctx context.Context, k kernel.Kernel, zeta int, degrees []int) ([]Ei
 	return onSpheres(ctx, k, zeta, 0, slices.Collect(slices.Chunk(degrees, 1)))
 }
 
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // profile returns the constituent as a function of the angle, or nil if no formula for it is known.
 func (p problem) profile() profile {
 	const deepest = 1000 // of a kernel.GPK

@@ -16,13 +16,11 @@ import (
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
-// A target is a teacher that lies along a few frequencies, as a student sees it. Its
-// power is laid on the student's own spectrum, and so need not be listed with it.
+// A target is a teacher whose power lies at a few frequencies: a fixed function, or a Gaussian
+// field of one multi-index. Its power is added to the student's own list of modes afterwards.
 type target struct {
 	parts   []part
-	outside float64 // the power that is in no part
-
-	expansion *expansion // what the parts were gathered from; nil for a random pattern
+	outside float64 // the power outside the student's span, or beyond the projection
 
 	// unresolved is the mean square that a projection misses, and beyond holds the
 	// lowest frequencies at which it may lie.
@@ -33,16 +31,17 @@ type target struct {
 // A part is the power of a target along the student's eigenfunctions of one frequency.
 type part struct {
 	multi.Index
-	power float64
+	power  float64
+	onSpan *spanTeacher // for a student with a pooled head, how that power is shared among the waves
 }
 
-// strongShare is the share of the power outside a student's list that makes a
-// frequency worth an eigenvalue of its own.
+// strongShare is the least share of a target's power for which an eigenvalue beyond
+// the student's list is computed.
 const strongShare = 0.01
 
 // isTarget reports whether a teacher is one pattern or one function, of all its input.
 func isTarget(g window.Grid, c *lowered.Constituent) bool {
-	return (c.Pattern != nil || c.Target != nil) && c.Cyclic == lowered.Shape{} && g.Count() == 1 && g.Size() == g.Rows.Side*g.Cols.Side*g.Channels
+	return (c.Pattern != nil || c.Target != nil) && c.Cyclic == lowered.Shape{} && g.Count() == 1 && g.Size() == g.InputPixels()*g.Channels
 }
 
 // byPattern is for a kernel Q_k, whose one eigenvalue is 1/N(ζ,k).
@@ -69,19 +68,21 @@ func (m *multiKernel) targetOf(ctx context.Context, teacher *lowered.Constituent
 		if math.IsInf(count, 0) {
 			return target{outside: 1}, nil
 		} else if m.head != nil {
-			return target{parts: []part{{f, 1}}}, nil
+			return m.patternOnSpan(f), nil
 		}
 		along := m.common(m, f) / count
-		return target{parts: []part{{f, along}}, outside: 1 - along}, nil
+		return target{parts: []part{{Index: f, power: along}}, outside: 1 - along}, nil
 	}
 	if m.isCyclic() {
 		return m.cyclicTarget(teacher.Target)
 	}
-	p, err := project(ctx, teacher.Target, m.Rows.Side*m.Cols.Side, harmonicBasis(m.zeta))
+	p, err := project(ctx, teacher.Target, m.InputPixels(), harmonicBasis(m.zeta))
 	if err != nil {
 		return target{}, err
+	} else if m.head != nil {
+		return p.bySpan(m), nil
 	}
-	return p.seenBy(m.Grid), nil
+	return p.byFrequency(m.Grid), nil
 }
 
 // targetModes returns the spectrum of m with the power of a teacher for which [isTarget] holds.
@@ -93,58 +94,39 @@ func (m *multiKernel) targetModes(ctx context.Context, teacher *lowered.Constitu
 	modes, cutoff, err := list(m, m)
 	if err != nil {
 		return Modes{}, err
-	} else if m.head != nil {
-		return m.targetWaves(ctx, t, cutoff)
 	}
 	modes.clearPower(t)
 
-	// The list has paid for most eigenvalues. Of the others, only those of strong parts are worth their cost.
-	var listed, others []part
-	var rest float64
-	for _, p := range t.parts {
-		if wanted, err := m.unsolved(ctx, []multi.Index{p.Index}); err != nil {
-			return Modes{}, err
-		} else if len(wanted) == 0 {
-			listed = append(listed, p)
-		} else {
-			others, rest = append(others, p), rest+p.power
-		}
-	}
-	var strong []part
-	for _, p := range others {
-		if p.power >= strongShare*rest {
-			strong = append(strong, p)
-		} else {
-			modes.Unlearnable += p.power
-		}
-	}
-	if _, err := m.eigenvalues(ctx, frequenciesOf(strong)); errors.Is(err, ErrTooCostly) {
-		for _, p := range strong { // they stay unlearnt, as all that is past the cutoff does
-			modes.Unlearnable += p.power
-		}
-		strong = nil
-	} else if err != nil {
+	parts, unlearnt, err := m.affordableParts(ctx, t)
+	if err != nil {
 		return Modes{}, err
 	}
-	parts := slices.Concat(listed, strong)
 	found, err := m.eigenvalues(ctx, frequenciesOf(parts))
 	if err != nil {
 		return Modes{}, err
 	}
-	values, counts := make([]float64, len(parts)), make([]float64, len(parts))
-	for i, e := range found {
-		if e.value > e.err/standardErrors {
-			counts[i], _ = m.multiplicity(parts[i].Index).Float64()
-			values[i] = e.value
+	var spaces []eigenspace
+	for i, p := range parts {
+		if err := ctx.Err(); err != nil {
+			return Modes{}, err
 		}
+		if m.head == nil {
+			count, _ := m.multiplicity(p.Index).Float64()
+			spaces = append(spaces, eigenspace{p.Index, found[i], count, p.power})
+			continue
+		}
+		for _, s := range m.eigenspaces(p.Index, found[i], *p.onSpan) {
+			spaces, p.power = append(spaces, s), p.power-s.power
+		}
+		unlearnt += max(0, p.power)
 	}
-	modes.addPower(parts, values, counts, 1e-12)
-	return m.withUnresolved(ctx, modes, t, cutoff)
-}
+	modes.Unlearnable += unlearnt
+	tolerance := 1e-12
+	if m.head != nil {
+		tolerance = 0 // Each span has modes of its own, even where rounding alone tells their eigenvalues apart.
+	}
+	modes.addPower(spaces, tolerance)
 
-// withUnresolved adds to m's modes what the projection of t has missed.
-func (m *multiKernel) withUnresolved(ctx context.Context, modes Modes, t target, cutoff int) (Modes, error) {
-	modes.Unresolved.Power = t.unresolved
 	for _, f := range t.beyond {
 		if f.Degrees[0] > cutoff && len(modes.List) > 0 {
 			continue // it is taken as unlearnt, whatever its power
@@ -156,6 +138,45 @@ func (m *multiKernel) withUnresolved(ctx context.Context, modes Modes, t target,
 		modes.Unresolved.Eigenvalue = max(modes.Unresolved.Eigenvalue, e[0].value)
 	}
 	return modes, modes.Validate()
+}
+
+// affordableParts returns the parts of t whose eigenvalues m already knows, and those of the
+// others that hold enough power to be worth computing. It also returns the power of the rest,
+// which counts as unlearnt, like everything beyond the cutoff.
+func (m *multiKernel) affordableParts(ctx context.Context, t target) (parts []part, unlearnt float64, err error) {
+	var others []part
+	for _, p := range t.parts {
+		if wanted, err := m.unsolved(ctx, []multi.Index{p.Index}); err != nil {
+			return nil, 0, err
+		} else if len(wanted) == 0 {
+			parts = append(parts, p)
+		} else {
+			others = append(others, p)
+		}
+	}
+	least := strongShare * powerOf(others)
+	if m.head != nil { // Waves cost more, so the share is of the whole target.
+		least = strongShare * (t.outside + powerOf(t.parts))
+	}
+	var strong, weak []part
+	for _, p := range others {
+		if p.power >= least {
+			strong = append(strong, p)
+		} else {
+			weak = append(weak, p)
+		}
+	}
+	if _, err = m.eigenvalues(ctx, frequenciesOf(strong)); errors.Is(err, ErrTooCostly) {
+		return parts, powerOf(others), nil
+	}
+	return append(parts, strong...), powerOf(weak), err
+}
+
+func powerOf(parts []part) (sum float64) {
+	for _, p := range parts {
+		sum += p.power
+	}
+	return sum
 }
 
 func frequenciesOf(parts []part) []multi.Index {
@@ -174,50 +195,46 @@ func (m *Modes) clearPower(t target) {
 	m.Unlearnable, m.Unresolved = t.outside, Unresolved{Power: t.unresolved}
 }
 
-// addPower lays parts on a sorted list, given their eigenvalues and multiplicities. A part
-// joins the mode whose eigenvalue is its own to a relative tolerance, and the strongest
-// gives the mode its index. Among bands it is shared by the two nearest. Otherwise it
-// was in the tail, and becomes a mode.
-func (m *Modes) addPower(parts []part, eigenvalues, counts []float64, tolerance float64) {
-	order := Degrees(0, len(parts)-1)
-	slices.Reverse(order)
-	slices.SortStableFunc(order, func(i, j int) int { // so that rounding does not choose among equals
-		a, b := parts[i], parts[j]
-		return cmp.Or(cmp.Compare(float32(a.power), float32(b.power)), slices.Compare(b.Pixels, a.Pixels))
+// addPower adds a target's power in some eigenspaces to a sorted list. An eigenspace joins the mode that
+// has its eigenvalue, to a relative tolerance, and the strongest gives the mode its index. Among
+// bands it is shared by the two nearest. Otherwise it was in the tail, and becomes a mode.
+func (m *Modes) addPower(spaces []eigenspace, tolerance float64) {
+	slices.Reverse(spaces)
+	slices.SortStableFunc(spaces, func(a, b eigenspace) int { // in float32, so that rounding does not choose among equals
+		return cmp.Or(cmp.Compare(float32(a.power), float32(b.power)), slices.Compare(b.index.Pixels, a.index.Pixels))
 	})
 	firstBand := slices.IndexFunc(m.List, func(mode Mode) bool { return mode.Index == "" })
 	var fresh []Mode
-	for _, i := range order {
-		value, power := eigenvalues[i], parts[i].power
-		j := sort.Search(len(m.List), func(j int) bool { return m.List[j].Eigenvalue <= value*(1+tolerance) })
+	for _, s := range spaces {
+		j := sort.Search(len(m.List), func(j int) bool { return m.List[j].Eigenvalue <= s.value*(1+tolerance) })
 		switch {
-		case !(value > 0) || math.IsInf(counts[i], 0):
-			m.Unlearnable += power
-		case j < len(m.List) && m.List[j].Eigenvalue >= value*(1-tolerance):
-			m.List[j].Power += power / m.List[j].Multiplicity
-			m.List[j].Index = indexOf(parts[i].Index)
+		case !s.resolved():
+			m.Unlearnable += s.power
+		case j < len(m.List) && m.List[j].Eigenvalue >= s.value*(1-tolerance):
+			m.List[j].Power += s.power / m.List[j].Multiplicity
+			m.List[j].Index = indexOf(s.index)
 		case firstBand >= 0 && firstBand < j && j < len(m.List):
 			above, below := &m.List[j-1], &m.List[j]
-			share := math.Log(value/below.Eigenvalue) / math.Log(above.Eigenvalue/below.Eigenvalue)
-			above.Power += share * power / above.Multiplicity
-			below.Power += (1 - share) * power / below.Multiplicity
+			share := math.Log(s.value/below.Eigenvalue) / math.Log(above.Eigenvalue/below.Eigenvalue)
+			above.Power += share * s.power / above.Multiplicity
+			below.Power += (1 - share) * s.power / below.Multiplicity
 		default:
-			fresh = append(fresh, Mode{Eigenvalue: value, Multiplicity: counts[i], Power: power / counts[i], Index: indexOf(parts[i].Index)})
-			m.Tail = max(0, m.Tail-counts[i]*value)
+			fresh = append(fresh, Mode{Eigenvalue: s.value, Multiplicity: s.count, Power: s.power / s.count, Index: indexOf(s.index)})
+			m.Tail = max(0, m.Tail-s.count*s.value)
 		}
 	}
 	m.List = append(m.List, fresh...)
 	m.Sort()
 }
 
-// seenBy gathers a projection by frequency, for a student with the windows g.
+// byFrequency gathers a projection by frequency, for a student with the windows g.
 //
 // Shifts permute the products of basis functions. A student that pools has one
 // eigenfunction for each orbit of them, their normalised sum, so the terms of an orbit
 // are added before they are squared. Two terms lie in one orbit if they look alike
 // through some two windows.
-func (p expansion) seenBy(g window.Grid) target {
-	t := target{expansion: &p, outside: p.outside, unresolved: p.unresolved, beyond: p.beyond}
+func (p expansion) byFrequency(g window.Grid) target {
+	t := target{outside: p.outside, unresolved: p.unresolved, beyond: p.beyond}
 	order := g.Invariance().Order()
 	type orbit struct {
 		part, size int

@@ -10,24 +10,18 @@ import (
 // Threshold returns the threshold of learning θ for p samples and the ridge λ, and ∂λ/∂θ there. A mode
 // of eigenvalue Λ is learnt to the fraction Λ/(Λ+θ). See Eq. S7 of Favero, Cagnetta and Wyart (2021).
 func (m Modes) Threshold(p, ridge float64) (theta, slope float64, err error) {
-	if count := m.Count(); ridge+m.Tail/p == 0 && count <= p {
+	floor := ridge + m.Tail/p
+	if count := m.Count(); floor == 0 && count <= p {
 		return 0, 1 - count/p, nil
 	}
-	return m.solveThreshold(p, ridge)
-}
-
-// solveThreshold returns the positive root θ of S7, and ∂λ/∂θ there.
-//
-// Divided by θ, the equation reads h(θ) = 1 with
-//
-//	h(θ) = (λ + Tail/p)/θ + Σ Λ/(Λ+θ) / p,
-//
-// which decreases. For a power-law spectrum log h is nearly linear in log θ,
-// so Newton's method runs in those variables, inside a bracket. At the root
-// ∂λ/∂θ equals −θh′(θ), a sum of positive terms that keeps its digits where
-// 1 − Σ Λ²/(Λ+θ)²/p would cancel.
-func (m Modes) solveThreshold(p, ridge float64) (theta, slope float64, err error) {
-	floor := ridge + m.Tail/p
+	// Divided by θ, the equation reads h(θ) = 1 with
+	//
+	//	h(θ) = (λ + Tail/p)/θ + Σ Λ/(Λ+θ) / p,
+	//
+	// which decreases. For a power-law spectrum log h is nearly linear in log θ,
+	// so Newton's method runs in those variables, inside a bracket. At the root
+	// ∂λ/∂θ equals −θh′(θ), a sum of positive terms that keeps its digits where
+	// 1 − Σ Λ²/(Λ+θ)²/p would cancel.
 	lo := math.Log(max(floor, 0x1p-1022))
 	hi := math.Log(ridge + m.Trace()/p)
 	if math.IsInf(hi, 0) {

@@ -7,6 +7,7 @@ import (
 	"math/big"
 
 	"github.com/convspectra/convspectra/internal/lowered"
+	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/parallel"
 	"github.com/convspectra/convspectra/internal/torus"
 	"github.com/convspectra/convspectra/pkg/dataset"
@@ -61,7 +62,9 @@ func Torus(ctx context.Context, k kernel.Kernel, waves [][]int) ([]Eigenvalue, e
 // onTorus is [Torus] for wave vectors that may leave out their last zeros.
 func onTorus(ctx context.Context, k kernel.Kernel, dim int, waves [][]int) (_ []Eigenvalue, err error) {
 	defer parallel.Recover(&err, aKernel)
-	for _, n := range waves {
+	sparse := make([]multi.Index, len(waves))
+	for i, n := range waves {
+		sparse[i] = multi.Of(n)
 		for _, v := range n {
 			if v < -maxWaveNumber || v > maxWaveNumber {
 				return nil, fmt.Errorf("spectrum: the wave number %d is past the limit of %d", v, maxWaveNumber)
@@ -72,7 +75,7 @@ func onTorus(ctx context.Context, k kernel.Kernel, dim int, waves [][]int) (_ []
 	if err != nil {
 		return nil, err
 	}
-	found, err := torus.Eigenvalues(ctx, t, waves)
+	found, err := torus.Eigenvalues(ctx, t, sparse)
 	if err != nil {
 		return nil, err
 	}
@@ -123,6 +126,34 @@ func TorusModes(ctx context.Context, teacher, student kernel.Kernel, dim int) (m
 	}
 	modes.Solver = solver
 	return modes, err
+}
+
+// torusTargetModes is [TorusModes] for a teacher that is one function.
+func torusTargetModes(ctx context.Context, f *lowered.Target, s torus.Kernel, dim int) (Modes, error) {
+	p, err := project(ctx, f, dim, waveBasis)
+	if err != nil {
+		return Modes{}, fmt.Errorf("teacher: %w", err)
+	}
+	t := p.byFrequency(s.Grid)
+	modes, err := torusModes(ctx, s, s)
+	if err != nil {
+		return Modes{}, err
+	}
+	modes.clearPower(t)
+
+	values, err := torus.Listed(ctx, s, append(frequenciesOf(t.parts), t.beyond...))
+	if err != nil {
+		return Modes{}, err
+	}
+	for _, value := range values[len(t.parts):] {
+		modes.Unresolved.Eigenvalue = max(modes.Unresolved.Eigenvalue, value)
+	}
+	spaces := make([]eigenspace, len(t.parts))
+	for i, p := range t.parts {
+		spaces[i] = eigenspace{p.Index, estimate{value: values[i]}, 1, p.power}
+	}
+	modes.addPower(spaces, 1e-9)
+	return modes, modes.Validate()
 }
 
 func torusModes(ctx context.Context, teacher, student torus.Kernel) (Modes, error) {

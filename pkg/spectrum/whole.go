@@ -1,20 +1,18 @@
 package spectrum
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"reflect"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/combin"
-
 	"github.com/convspectra/convspectra/internal/lowered"
-	"github.com/convspectra/convspectra/internal/memory"
 	"github.com/convspectra/convspectra/internal/multi"
 	"github.com/convspectra/convspectra/internal/parallel"
-	"github.com/convspectra/convspectra/internal/refusal"
 	"github.com/convspectra/convspectra/internal/window"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/sphere"
@@ -74,12 +72,19 @@ func pairModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels
 		return Modes{}, fmt.Errorf("student: %w", err)
 	}
 	defer func() { modes.Solver, modes.Points = s.name, s.distinctPoints(modes) }()
-	if l, err := lower(teacher, lowered.Multisphere(zeta, pixels)); err == nil && isTarget(l.Grid, l.Constituent) {
+	l := &lowered.Kernel{Grid: s.Grid, Constituent: s.Constituent}
+	same := reflect.DeepEqual(teacher, student)
+	if !same {
+		if l, err = lower(teacher, lowered.Multisphere(zeta, pixels)); err != nil {
+			return Modes{}, fmt.Errorf("teacher: %w", err)
+		}
+	}
+	if isTarget(l.Grid, l.Constituent) {
 		return s.targetModes(ctx, l.Constituent, list)
 	}
 	t := s
-	if !reflect.DeepEqual(teacher, student) {
-		if t, err = newMultiKernel(teacher, zeta, pixels); err != nil {
+	if !same {
+		if t, err = withSolver(l, zeta); err != nil {
 			return Modes{}, fmt.Errorf("teacher: %w", err)
 		}
 	}
@@ -90,41 +95,100 @@ func pairModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels
 	return modes, err
 }
 
-// wholeSpectrum returns the modes of a pair of kernels, and the student's largest
-// eigenvalue at the last two total degrees.
-func wholeSpectrum(ctx context.Context, teacher, student *multiKernel, cutoff int) (modes Modes, edge float64, err error) {
-	if student.head != nil {
-		return wholeWaves(ctx, teacher, student, cutoff)
-	}
-	frequencies, weights, err := student.enumerate(ctx, cutoff, student.uniform() && teacher.uniform() && teacher.Cols.Side == student.Cols.Side)
-	if err != nil {
-		return Modes{}, 0, err
-	}
-	return tally(ctx, teacher, student, frequencies, weights, cutoff)
+// An eigenspace is count eigenfunctions of the student that share a frequency and an
+// eigenvalue, with the teacher's power along all of them together.
+type eigenspace struct {
+	index multi.Index
+	estimate
+	count, power float64
 }
 
-// tally is [wholeSpectrum] for given frequencies, each of which counts as often as its weight.
-func tally(ctx context.Context, teacher, student *multiKernel, frequencies []multi.Index, weights []float64, cutoff int) (modes Modes, edge float64, err error) {
-	eigenvalues, err := student.eigenvalues(ctx, frequencies)
+// resolved reports whether s can be listed. One whose eigenvalue is lost in its error is left to the tail.
+func (s eigenspace) resolved() bool { return s.value > s.err/standardErrors && !math.IsInf(s.count, 0) }
+
+// checkEigenvalue refuses an eigenvalue of f that is unknown or negative.
+func checkEigenvalue(f multi.Index, e estimate) error {
+	if e.isUnknown() {
+		return errUnresolved
+	}
+	if e.value < -e.err {
+		return fmt.Errorf("spectrum: the teacher or the student is not positive semi-definite: an eigenvalue at the degrees %v is %.3g", f.Degrees, e.value)
+	}
+	return nil
+}
+
+// wholeSpectrum returns the modes of a pair of kernels up to a total degree. It also returns
+// their edge, which is the student's largest eigenvalue at the last two total degrees.
+func wholeSpectrum(ctx context.Context, teacher, student *multiKernel, cutoff int) (modes Modes, edge float64, err error) {
+	firstWindowOnly := student.head != nil || student.uniform() && teacher.uniform() && teacher.Cols.Side == student.Cols.Side
+	frequencies, weights, err := student.enumerate(ctx, cutoff, firstWindowOnly)
 	if err != nil {
 		return Modes{}, 0, err
 	}
-	powers, err := teacher.powers(ctx, student, frequencies, weights)
-	if err != nil {
-		return Modes{}, 0, err
-	}
-	l := newLedger(cutoff)
-	for i, f := range frequencies {
-		if err := firstError(ctx.Err(), checkResolved(f, eigenvalues[i]), checkResolved(f, powers[i])); err != nil {
-			return Modes{}, 0, err
+	return modesAt(ctx, teacher, student, frequencies, weights, cutoff)
+}
+
+// modesAt is [wholeSpectrum] for given frequencies, each of which counts as often as its
+// weight. Eigenspaces with equal eigenvalues are merged into one mode.
+func modesAt(ctx context.Context, teacher, student *multiKernel, frequencies []multi.Index, weights []float64, cutoff int) (modes Modes, edge float64, err error) {
+	position := map[float64]int{}
+	add := func(s eigenspace) {
+		if !s.resolved() {
+			return
 		}
-		l.add(f, eigenvalues[i], weights[i]*student.commonListed(student, f), weights[i]*max(0, powers[i].value))
+		if s.index.Total() >= cutoff-1 {
+			edge = max(edge, s.value)
+		}
+		j, ok := position[s.value]
+		if !ok {
+			j, position[s.value] = len(modes.List), len(modes.List)
+			modes.List = append(modes.List, Mode{Eigenvalue: s.value, Index: indexOf(s.index)})
+		}
+		modes.List[j].Multiplicity += s.count
+		modes.List[j].Power += s.power
 	}
+	if student.head != nil {
+		err = student.eachWaveSpace(ctx, teacher, frequencies, add)
+	} else {
+		err = student.eachEigenspace(ctx, teacher, frequencies, weights, add)
+	}
+	if err != nil {
+		return Modes{}, 0, err
+	}
+	for j := range modes.List {
+		modes.List[j].Power /= modes.List[j].Multiplicity
+	}
+	modes.Sort()
+
 	power, err := teacher.trace(ctx, cutoff)
 	if err != nil {
 		return Modes{}, 0, err
 	}
-	return l.close(ctx, student, power)
+	trace, err := student.trace(ctx, cutoff)
+	if err != nil {
+		return Modes{}, 0, err
+	}
+	modes.Tail, modes.Unlearnable = max(0, trace-modes.Trace()), max(0, power-modes.Power())
+	return modes, edge, modes.Validate()
+}
+
+// eachEigenspace visits the eigenspace of the student m at each frequency.
+func (m *multiKernel) eachEigenspace(ctx context.Context, teacher *multiKernel, frequencies []multi.Index, weights []float64, visit func(eigenspace)) error {
+	eigenvalues, err := m.eigenvalues(ctx, frequencies)
+	if err != nil {
+		return err
+	}
+	powers, err := teacher.powers(ctx, m, frequencies, weights)
+	if err != nil {
+		return err
+	}
+	for i, f := range frequencies {
+		if err := cmp.Or(ctx.Err(), checkEigenvalue(f, eigenvalues[i]), checkEigenvalue(f, powers[i])); err != nil {
+			return err
+		}
+		visit(eigenspace{f, eigenvalues[i], weights[i] * m.commonListed(m, f), weights[i] * max(0, powers[i].value)})
+	}
+	return nil
 }
 
 // powers returns the power of the teacher m in the student's eigenfunctions of each frequency.
@@ -163,60 +227,86 @@ func (m *multiKernel) wideAsymmetric() bool {
 	return m.cost != nil && m.Symmetry < lowered.Exchangeable && len(m.Field) > 5
 }
 
+// ignoresPixelOrder reports whether m's constituent reads the whole input, and treats all its pixels alike.
+func (m *multiKernel) ignoresPixelOrder() bool {
+	return m.Symmetry >= lowered.Exchangeable && len(m.Field) == m.InputPixels()
+}
+
 // uniform reports whether m has a window at every pixel.
-func (m *multiKernel) uniform() bool { return m.Count() == m.Rows.Side*m.Cols.Side }
+func (m *multiKernel) uniform() bool { return m.Count() == m.InputPixels() }
 
 // enumerate lists the frequencies up to a total degree that lie within a window.
 // One that several windows hold comes once for each, with weights that sum to 1.
-// If alike, the first window stands for all, and its weights are that much larger.
-func (m *multiKernel) enumerate(ctx context.Context, cutoff int, alike bool) (frequencies []multi.Index, weights []float64, err error) {
+// With firstWindowOnly, the first window stands for all, and its weights are that much larger.
+func (m *multiKernel) enumerate(ctx context.Context, cutoff int, firstWindowOnly bool) (frequencies []multi.Index, weights []float64, err error) {
 	frequencies, weights = []multi.Index{{}}, []float64{1}
 	if len(m.Field) == 0 {
 		return frequencies, weights, nil
 	}
-	windows := m.Count()
-	if alike {
+	if m.fullyConnected() { // One subset of each size stands for all.
+		for k := 1; k <= min(cutoff, len(m.Field)) && logBinomial(len(m.Field), k) < math.Log(1/underflow); k++ {
+			count, _ := new(big.Int).Binomial(int64(len(m.Field)), int64(k)).Float64()
+			frequencies, weights = append(frequencies, subset(m.Field[:k])), append(weights, count)
+		}
+		return frequencies, weights, nil
+	}
+	windows, list := m.Count(), m.indicesInField
+	if firstWindowOnly {
 		windows = 1
 	}
 	if m.onHypercube() {
-		return m.enumerateSubsets(ctx, cutoff, windows)
+		list = m.subsetsInField
 	}
-	size := float64(windows) * math.Exp(combin.LogGeneralizedBinomial(float64(cutoff+len(m.Field)), float64(cutoff)))
-	job := fmt.Sprintf("listing %.3g multi-indices on a receptive field of %d pixels", size, len(m.Field))
-	if err := refusal.CheckWork(ctx, size*(3e4+20*float64(len(m.Field))), job, "use a lower cutoff"); err != nil {
+	views, err := list(ctx, cutoff, windows)
+	if err != nil {
 		return nil, nil, err
 	}
-	if err := memory.Check(job, size*(150+16*float64(min(cutoff, len(m.Field))))); err != nil {
-		return nil, nil, fmt.Errorf("spectrum: %w: %w; use a lower cutoff", ErrTooCostly, err)
-	}
-	wide := len(m.Field) > narrowField // its list is short, and the solver soon sees it
-	if !wide {
-		if err := m.checkCutoffCost(ctx, cutoff); err != nil {
-			return nil, nil, err
-		}
-	}
-	widest := 4 * float64(cutoff)
-	if m.wideAsymmetric() {
-		widest /= 2
-	}
 	for id := range windows {
-		pixels := m.Window(id)
-		for index := range sphere.Indices(len(m.Field), cutoff) {
+		for _, view := range views {
 			if err := ctx.Err(); err != nil {
 				return nil, nil, err
 			}
-			f := multi.Of(index)
-			if len(f.Pixels) == 0 || wide && spread(f.Degrees) > widest {
-				continue
-			}
-			for i, j := range f.Pixels {
-				f.Pixels[i] = pixels[m.Field[j]]
-			}
+			f := m.inWindow(id, view)
 			frequencies = append(frequencies, f)
 			weights = append(weights, float64(m.Count()/windows)/float64(m.windowsHolding(f)))
 		}
 	}
 	return frequencies, weights, nil
+}
+
+// indicesInField returns the multi-indices on m's receptive field up to a total degree, apart from
+// the constant. It refuses a list that would be too costly to repeat in so many windows.
+func (m *multiKernel) indicesInField(ctx context.Context, cutoff, windows int) (views []multi.Index, err error) {
+	size := float64(windows) * math.Exp(logBinomial(cutoff+len(m.Field), cutoff))
+	job := fmt.Sprintf("listing %.3g multi-indices on a receptive field of %d pixels", size, len(m.Field))
+	work, bytes := size*(3e4+20*float64(len(m.Field))), size*(150+16*float64(min(cutoff, len(m.Field))))
+	if err := checkCost(ctx, work, bytes, job, "use a lower cutoff"); err != nil {
+		return nil, err
+	}
+	wide := len(m.Field) > narrowField
+	if !wide { // A wide field's list is short, so its solver soon refuses it anyway.
+		if err := m.checkCutoffCost(ctx, cutoff); err != nil {
+			return nil, err
+		}
+	}
+	maxSpread := 4 * float64(cutoff)
+	if m.wideAsymmetric() {
+		maxSpread /= 2
+	}
+	for index := range sphere.Indices(len(m.Field), cutoff) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		view := multi.Of(index)
+		if len(view.Pixels) == 0 || wide && spread(view.Degrees) > maxSpread {
+			continue
+		}
+		for i, j := range view.Pixels {
+			view.Pixels[i] = m.Field[j]
+		}
+		views = append(views, view)
+	}
+	return views, nil
 }
 
 // checkCutoffCost refuses a cutoff whose costliest frequencies are too costly, before the
@@ -248,26 +338,26 @@ func (m *multiKernel) windowsHolding(f multi.Index) (windows int) {
 	return windows
 }
 
-// trace returns the mean of K(x, x). A mean over n windows divides it by n, apart
-// from the frequencies that some shift maps to themselves, which are added up to the cutoff.
+// trace returns the mean of K(x, x). A mean over n shifts keeps about one eigenfunction in n, and so
+// divides the trace by n. The frequencies at which it keeps another share are corrected up to the cutoff.
 func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
-	if m.isCyclic() {
-		return m.cyclicTrace(ctx, cutoff)
-	}
 	group := m.Invariance()
 	order := float64(group.Order())
 	if m.head != nil {
 		group, order = m.shifts(), 1/m.head.MeanGain()
 	}
 	diagonal, err := m.diagonal()
-	if group.Order() == 1 || err != nil {
+	if group.Order() == 1 && !m.isCyclic() || err != nil {
 		return diagonal, err
 	}
-	// A window that holds such a frequency reaches half way round an axis.
+	// A shift fixes a frequency other than the constant only if a window reaches half way round an axis.
 	reaches := func(a window.Axis) bool { return a.Count > 1 && 2*a.Size > a.Period() }
-	if !reaches(m.Rows) && !reaches(m.Cols) {
+	switch last, few := m.wholeCutoff(); {
+	case m.isCyclic():
+		order, cutoff = float64(m.Cyclic.Shifts()), max(cutoff, multi.Of(m.Pattern).Total())
+	case !reaches(m.Rows) && !reaches(m.Cols):
 		cutoff = 0
-	} else if last, few := m.wholeCutoff(); few {
+	case few:
 		cutoff = last
 	}
 	all, allWeights, err := m.enumerate(ctx, cutoff, true)
@@ -279,7 +369,8 @@ func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
 		surplus  []float64
 	)
 	for i, f := range all {
-		if count := sphere.Count(m.zeta, f.Degrees...); (m.fullyConnected() || len(cycles(f, group)) > 1) && !math.IsInf(count, 0) {
+		uneven := m.isCyclic() || m.fullyConnected() || len(fixingPeriods(f, group)) > 1
+		if count := sphere.Count(m.zeta, f.Degrees...); uneven && !math.IsInf(count, 0) {
 			periodic, surplus = append(periodic, f), append(surplus, allWeights[i]*(m.commonListed(m, f)-count/order))
 		}
 	}

@@ -7,13 +7,13 @@ import (
 
 // Area returns |S^(ζ−1)| = 2π^(ζ/2)/Γ(ζ/2), the surface area of the unit sphere
 // in ζ dimensions: 2, 2π and 4π for ζ = 1, 2 and 3. It underflows to 0 past
-// about ζ = 450: see [LogArea]. It panics if zeta < 1.
+// about ζ = 450, where [ToSurface] still works. It panics if zeta < 1.
 func Area(zeta int) float64 {
-	return math.Exp(LogArea(zeta))
+	return math.Exp(logArea(zeta))
 }
 
-// LogArea returns the natural logarithm of [Area], and never underflows.
-func LogArea(zeta int) float64 {
+// logArea returns the natural logarithm of [Area], and never underflows.
+func logArea(zeta int) float64 {
 	if zeta < 1 {
 		panic(fmt.Errorf("sphere: zeta is %d, but an area needs at least 1 dimension", zeta))
 	}
@@ -31,7 +31,7 @@ func ToSurface(mean float64, zeta, pixels int) float64 {
 		panic(fmt.Errorf("sphere: the number of pixels, %d, is negative", pixels))
 	}
 	// The factor may leave the range of float64 when the result does not.
-	root := math.Exp(float64(pixels) * LogArea(zeta) / 2)
+	root := math.Exp(float64(pixels) * logArea(zeta) / 2)
 	if mean == 0 {
 		return 0
 	}

@@ -66,7 +66,7 @@ func TestArea(t *testing.T) {
 		}
 	}
 	// |S^(ζ+1)| = 2π/ζ·|S^(ζ−1)|, where the areas themselves underflow.
-	if got, want := sphere.LogArea(3074)-sphere.LogArea(3072), math.Log(2*math.Pi/3072); !within(got, want, 1e-11) {
+	if got, want := math.Log(sphere.ToSurface(1e300, 602, 1)/sphere.ToSurface(1e300, 600, 1)), math.Log(2*math.Pi/600); !within(got, want, 1e-11) {
 		t.Errorf("two dimensions change the logarithm by %v, want %v", got, want)
 	}
 }

@@ -39,7 +39,7 @@ var inHarmonics = []mutant{
 	},
 	{
 		"surface-measure", "pkg/sphere/area.go", "spectra/02-mercer",
-		`float64(pixels) * LogArea(zeta) / 2`,
-		`float64(pixels) * LogArea(zeta-1) / 2`,
+		`float64(pixels) * logArea(zeta) / 2`,
+		`float64(pixels) * logArea(zeta-1) / 2`,
 	},
 }

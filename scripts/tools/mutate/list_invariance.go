@@ -13,8 +13,8 @@ var inInvariance = []mutant{
 		`fixedMonomials(-1)`,
 	},
 	{
-		"cyclic-trace-not-divided", "pkg/spectrum/cyclic.go", "explore/09-invariance",
-		`sum := diagonal / shifts`,
+		"cyclic-trace-not-divided", "pkg/spectrum/whole.go", "explore/09-invariance",
+		`sum := diagonal / order`,
 		`sum := diagonal`,
 	},
 	{

@@ -9,8 +9,8 @@ var inPatterns = []mutant{
 	},
 	{
 		"power-of-a-whole-mode", "pkg/spectrum/target.go", "explore/05-patterns",
-		`m.List[j].Power += power / m.List[j].Multiplicity`,
-		`m.List[j].Power += power / counts[i]`,
+		`m.List[j].Power += s.power / m.List[j].Multiplicity`,
+		`m.List[j].Power += s.power / s.count`,
 	},
 	{
 		"eigenfunction-of-one-shift", "pkg/curve/eigenspace.go", "explore/05-patterns",
