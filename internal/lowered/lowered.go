@@ -106,7 +106,7 @@ type Constituent struct {
 	// Net is its wiring, if it is a network. Without Dots, Work estimates one evaluation in nanoseconds.
 	Net  *units.Net
 	Work float64
-	// Overlaps says that the units of Net share their inputs, so that it is not searched for a tree.
+	// Overlaps says that the units of Net share their inputs, so Net is known not to be a tree.
 	Overlaps bool
 	// Factors has one kernel for each pixel, if it is their product. A nil or missing factor is 1.
 	// Equal neighbours are the same pointer.
@@ -114,7 +114,7 @@ type Constituent struct {
 	Hierarchy *Hierarchy
 	// Pattern has the degree of each of the first pixels, if it is a product of Gegenbauer polynomials.
 	Pattern []int
-	// Divides says that it would cut a single sphere's values into pixels.
+	// Divides says that the kernel divides its input into pixels, which a single sphere does not have.
 	Divides bool
 	// Cyclic, on a single sphere, lays out the coordinates over whose shifts it is averaged. It is zero if it is not.
 	Cyclic Shape

@@ -64,7 +64,7 @@ func (l Layout) parsePixels(text string) (rows, columns span, err error) {
 	return rows, columns, err
 }
 
-// A sweep is an entry with its ranges.
+// A sweep is one entry as it was written, whose degree, row and column may each be a range.
 type sweep struct {
 	slope                  int
 	degrees, rows, columns span
@@ -114,7 +114,12 @@ func (l Layout) parseSweeps(item string) (sweeps []sweep, style Style, err error
 }
 
 // Parse reads multi-indices or patterns between commas. Any number in them may be
-// a range lo..hi, of which the last runs fastest.
+// a range lo..hi, of which the last runs fastest:
+//
+//	0..20            the degrees 0 to 20
+//	2:0:1, 0..4:0..4 multi-indices, from the first pixel on
+//	2:0/0:1          the rows of an image
+//	2@0:1@5          degrees at pixels, which on an image are named as in 2@r0c0:1@r1c2
 func (l Layout) Parse(text string, patterns bool) (indices []Written, err error) {
 	advice := "write whole numbers (0,1,2), multi-indices (2:0:1), ranges (0..1000, 0..4:0..4) or degrees at pixels (2@0:1@5, 2@r0c0:1@r1c2)"
 	if patterns {

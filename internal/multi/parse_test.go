@@ -2,6 +2,7 @@ package multi
 
 import (
 	"reflect"
+	"slices"
 	"testing"
 )
 
@@ -24,4 +25,15 @@ func FuzzParseFrequencies(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestParseReadsEveryStyle(t *testing.T) {
+	written, err := Layout{Height: 2, Width: 3}.Parse("0..1:2, 1:0/0:3, 4@r1c0", false)
+	var got [][]int
+	for _, w := range written {
+		got = append(got, w.Index().Entries(0))
+	}
+	if want := [][]int{{0, 2}, {1, 2}, {1, 0, 0, 0, 3}, {0, 0, 0, 4}}; err != nil || !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %v, want %v: %v", got, want, err)
+	}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// A Point is a frequency in a list, with what placed it there.
+// A Point is a requested frequency, with the pattern and step, or the distance, that it was made from.
 type Point struct {
 	Written
 	Pattern  string  // of a ray

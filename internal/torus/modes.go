@@ -24,9 +24,9 @@ type Mode struct {
 	Wave                            multi.Index // one of them; a band has nil Degrees
 }
 
-// plainer reports whether w is the better name for a mode: it has fewer entries,
+// simpler reports whether w is the better name for a mode: it has fewer entries,
 // or earlier ones, or larger ones.
-func plainer(w, v multi.Index) bool {
+func simpler(w, v multi.Index) bool {
 	if w.Degrees == nil || v.Degrees == nil {
 		return w.Degrees != nil
 	}
@@ -81,7 +81,7 @@ func Listed(ctx context.Context, k Kernel, waves []multi.Index) ([]float64, erro
 	return values, nil
 }
 
-// pair is a teacher and a student, with the shifts that each is blind to.
+// pair is a teacher and a student, with the shifts that each is invariant to.
 //
 // A local kernel is diagonal on plane waves. A convolutional one is the local
 // one followed by the mean over a group of shifts, so it has one eigenfunction
@@ -221,7 +221,7 @@ func (t *modeTally) modes(order float64) Spectrum {
 		for _, e := range entries {
 			if n := len(out) - 1; n >= 0 && joins(out[n], e) {
 				out[n].units, out[n].power = out[n].units+e.units, out[n].power+e.power
-				if e.units > 0 && plainer(e.wave, out[n].wave) {
+				if e.units > 0 && simpler(e.wave, out[n].wave) {
 					out[n].wave = e.wave
 				}
 			} else {

@@ -90,9 +90,9 @@ func sampleCoefficients(ctx context.Context, c *lowered.Constituent, dim int) (*
 	return s, err
 }
 
-// missBetween returns the median distance of c from its interpolant, at points in
-// general position. Nested grids all take a wave of the frequency n + Nm for one of
-// n, and agree. It shows only between their points.
+// missBetween returns the median distance of c from its interpolant, at random points. Nested grids all
+// alias the frequency n + Nm to n, so comparing them cannot detect such a wave. It shows only between the
+// grid points.
 func (s *sampledCoefficients) missBetween(ctx context.Context, c *lowered.Constituent) (float64, error) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	misses, z, zero := make([]float64, 15), make([]float64, s.dim), make([]float64, s.dim)

@@ -20,7 +20,7 @@ type Kernel struct {
 	Method      Method
 }
 
-// An Eigenvalue is that of one wave vector, with a bound on its error.
+// An Eigenvalue belongs to one wave vector, with a bound on its error.
 type Eigenvalue struct {
 	Value, Error float64
 	Multiplicity int

@@ -38,16 +38,16 @@ type subtree struct {
 
 // A joint is a way to make one value of several. If its function is nil, it takes their weighted mean.
 type joint struct {
-	name     string
-	function func([]float64) float64
-	work     float64
-	unorders bool // it ignores the order of its arguments
-	folds    bool // it can take them two at a time
+	name        string
+	function    func([]float64) float64
+	work        float64
+	symmetric   bool // it ignores the order of its arguments
+	associative bool // it can take them two at a time
 }
 
 var (
-	mean    = &joint{name: "mean", work: 5, unorders: true, folds: true}
-	product = &joint{name: "product", function: floats.Prod, work: 5, unorders: true, folds: true}
+	mean    = &joint{name: "mean", work: 5, symmetric: true, associative: true}
+	product = &joint{name: "product", function: floats.Prod, work: 5, symmetric: true, associative: true}
 )
 
 // intern returns the value at the key, which create makes from a new id if there is none.
@@ -58,7 +58,8 @@ func intern[T any](known map[string]*T, key string, create func(id int) *T) *T {
 	return known[key]
 }
 
-// formula returns the one copy of f. The name tells its response from any other.
+// formula returns the shared copy of f. The name identifies its response, since functions cannot be
+// compared.
 func (b *builder) formula(f formula, name string) *formula {
 	if f.total = floats.Sum(f.weights); f.bias != 0 { // in the order of run, so that a mean of ones is 1
 		f.total = f.bias
@@ -98,7 +99,7 @@ func (b *builder) join(j *joint, parts []subtree, weights []float64) subtree {
 	for i := range parts {
 		order[i], parts[i].shape = i, b.shape(parts[i])
 	}
-	if j.unorders {
+	if j.symmetric {
 		slices.SortStableFunc(order, func(x, y int) int {
 			return cmp.Or(cmp.Compare(parts[x].shape.id, parts[y].shape.id), cmp.Compare(weights[x], weights[y]))
 		})
@@ -121,7 +122,7 @@ func (b *builder) shape(s subtree) *shape {
 		made := &shape{id: id, stage: b.stage(f.joint, stages, f.weights, s.after)}
 		for i, part := range f.parts {
 			run := i
-			if i > 0 && f.joint.unorders && ids[i] == ids[i-1] && f.weights[i] == f.weights[i-1] {
+			if i > 0 && f.joint.symmetric && ids[i] == ids[i-1] && f.weights[i] == f.weights[i-1] {
 				run = made.runs[i-1]
 			}
 			made.parts, made.runs, made.leaves = append(made.parts, part.shape), append(made.runs, run), made.leaves+part.shape.leaves
@@ -135,9 +136,9 @@ func (b *builder) stage(j *joint, inputs []*stage, weights []float64, after *for
 	if j == nil {
 		j = &joint{name: "pixel"}
 	}
-	if half := len(inputs) / 2; j.folds && len(inputs) == 1 {
+	if half := len(inputs) / 2; j.associative && len(inputs) == 1 {
 		return inputs[0]
-	} else if j.folds {
+	} else if j.associative {
 		inputs = []*stage{b.stage(j, inputs[:half], weights[:half], b.identity), b.stage(j, inputs[half:], weights[half:], b.identity)}
 		weights = []float64{floats.Sum(weights[:half]), floats.Sum(weights[half:])}
 	}

@@ -36,10 +36,11 @@ func (t *Tree) levels(top int) (first, last int) {
 // kernel, and a bound on the error of rounding.
 type Estimate struct{ Value, Error, Rounding float64 }
 
-// tiers divide patterns by their largest degrees, so that few pay for the nodes that a high one needs.
+// tiers group the patterns by their largest degree, so that those of low degree do not pay for the many
+// nodes that a high degree needs.
 var tiers = [...]int{16, 64, 256, 512, 1024, 1536, 2048, 3072, maxDegree}
 
-// tier returns the first that holds p, or len(tiers) if none does.
+// tier returns the first tier that holds p, or len(tiers) if none does.
 func (p *pattern) tier() int {
 	tier, _ := slices.BinarySearch(tiers[:], p.top)
 	return tier
@@ -52,7 +53,8 @@ type request struct {
 	top      int
 }
 
-// requests sorts the indices that the tree reads. Those of too high a degree come last.
+// requests groups by tier the indices whose pixels the tree reads. The last request holds those of too
+// high a degree.
 func (t *Tree) requests(indices []multi.Index) (all [len(tiers) + 1]request) {
 	for i, index := range indices {
 		if p := t.patternOf(index); p != nil {
@@ -63,7 +65,7 @@ func (t *Tree) requests(indices []multi.Index) (all [len(tiers) + 1]request) {
 	return all
 }
 
-// work returns that of the request at a level.
+// work estimates the nanoseconds of a request at one level.
 func (t *Tree) work(r request, level int) float64 {
 	e := t.newEvaluator(context.Background(), 0, nodeCounts[level], r.top, true)
 	for _, p := range r.patterns {
@@ -84,8 +86,9 @@ func (t *Tree) Work(indices []multi.Index) (work float64) {
 	return work
 }
 
-// Eigenvalues returns those of a tree of two or more pixels, each with zeta channels. It takes ever more
-// nodes until the relative errors are within the tolerance, or it would exceed the refineBudget work.
+// Eigenvalues returns the eigenvalues of a tree of two or more pixels, each with zeta channels. It takes
+// ever more nodes until the relative errors are within the tolerance, or the work beyond the first answer
+// would exceed refineBudget.
 func (t *Tree) Eigenvalues(ctx context.Context, zeta int, indices []multi.Index, tolerance, refineBudget float64) ([]Estimate, error) {
 	requests := t.requests(indices)
 	if requests[len(tiers)].patterns != nil {
@@ -125,7 +128,7 @@ func (t *Tree) refine(ctx context.Context, zeta int, r request, tolerance float6
 			value, rounding := e.eigenvalue(p, exact)
 			if e.err != nil {
 				return nil, e.err
-			} else if e.blind {
+			} else if e.missesPeak {
 				value = math.Inf(1)
 			}
 			// The earlier difference guards against two levels that agree by accident.

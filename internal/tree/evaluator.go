@@ -12,21 +12,21 @@ import (
 
 const epsilon = 0x1p-52
 
-// An evaluator passes measures up a tree, on n nodes each, and keeps them.
+// An evaluator passes measures up a tree, each as weights on n nodes, and caches them.
 type evaluator struct {
 	*Tree
 	ctx     context.Context // an evaluator serves one call
 	zeta, n int
-	samples int // of a pixel
+	samples int // the nodes of the rule on a pixel
 	rule    sphere.Rule
 	cosines [][]float64 // from Chebyshev moments to the weight of each node
 
 	checkpoints [][2][]float64 // Q_k and Q_(k+1) on the rule, at every checkpointStep
 
-	dry   bool    // it only counts the work
-	work  float64 // so far
-	blind bool    // its nodes miss a peak
-	err   error   // once set, results mean nothing
+	countOnly  bool    // it only counts the work
+	work       float64 // so far
+	missesPeak bool    // the kernel has a peak between the nodes
+	err        error   // once set, results mean nothing
 
 	tables    map[*stage]*table
 	measures  map[string]*measure // by stage and inputs
@@ -37,7 +37,7 @@ type evaluator struct {
 // A measure is the weights of a stage's nodes.
 type measure struct {
 	id              int
-	plain, weighted []float64 // the second by the tangent, if that is followed
+	plain, weighted []float64 // the second is weighted by the tangent, for an NTK
 
 	// size bounds the sum of the weights' magnitudes, and noise their rounding errors. A measure
 	// with no active pixel has no sign to cancel, and its errors count as relative ones instead.
@@ -45,10 +45,10 @@ type measure struct {
 	active      bool
 }
 
-// newEvaluator is for degrees up to top. A dry one only counts the work that it would do.
-func (t *Tree) newEvaluator(ctx context.Context, zeta, n, top int, dry bool) *evaluator {
+// newEvaluator is for degrees up to top. With countOnly it counts the work that it would do, and does none.
+func (t *Tree) newEvaluator(ctx context.Context, zeta, n, top int, countOnly bool) *evaluator {
 	e := &evaluator{
-		Tree: t, ctx: ctx, zeta: zeta, n: n, samples: 2*n + top + top/8, dry: dry,
+		Tree: t, ctx: ctx, zeta: zeta, n: n, samples: 2*n + top + top/8, countOnly: countOnly,
 		tables: map[*stage]*table{}, measures: map[string]*measure{}, halves: map[*measure]*measure{},
 		byPattern: [2]map[*pattern]*measure{{}, {}},
 	}
@@ -70,7 +70,7 @@ func (e *evaluator) spend(work float64) bool {
 	if e.work += work; e.err == nil {
 		e.err = e.ctx.Err()
 	}
-	return !e.dry && e.err == nil
+	return !e.countOnly && e.err == nil
 }
 
 func (e *evaluator) points(s *stage) float64 {
@@ -80,18 +80,18 @@ func (e *evaluator) points(s *stage) float64 {
 	return math.Pow(float64(e.n), float64(len(s.inputs)))
 }
 
-// A reading is what an idle pixel is weighted by.
-type reading int
+// An idleWeight is the function of t by which an idle pixel is weighted.
+type idleWeight int
 
 const (
-	exact reading = iota // 1
-	bound                // 1 + t, which sums the eigenvalues over its degrees 0 and 1
+	exact idleWeight = iota // 1
+	bound                   // 1 + t, which sums the eigenvalues over its degrees 0 and 1
 )
 
-// eigenvalue returns that of a pattern of the root, and a bound on its rounding error.
-func (e *evaluator) eigenvalue(p *pattern, r reading) (value, rounding float64) {
+// eigenvalue returns the eigenvalue of a pattern of the root, and a bound on its rounding error.
+func (e *evaluator) eigenvalue(p *pattern, idle idleWeight) (value, rounding float64) {
 	s, t := e.root.stage, e.table(e.root.stage)
-	inputs := e.inputs(s, p.parts, r)
+	inputs := e.inputs(s, p.parts, idle)
 	front, last := inputs[:len(inputs)-1], inputs[len(inputs)-1]
 	half := e.halves[front[0]]
 	if half == nil {
@@ -109,8 +109,8 @@ func (e *evaluator) eigenvalue(p *pattern, r reading) (value, rounding float64) 
 	return e.scale * value, e.scale * (noise*t.largest + 32*epsilon*float64(e.Leaves())*math.Abs(value))
 }
 
-// sumFront sums the root's table over all its inputs but the last. It returns what
-// multiplies each of the last one's measures.
+// sumFront sums the root's table against the measures of all its inputs but the last. The eigenvalue is
+// the dot product of the result with the last input's measure.
 func (e *evaluator) sumFront(s *stage, t *table, front []*measure) *measure {
 	half := &measure{}
 	if !e.spend(2 * e.points(s)) {
@@ -129,41 +129,41 @@ func (e *evaluator) sumFront(s *stage, t *table, front []*measure) *measure {
 }
 
 // inputs returns the measures that a stage reads, when it joins some patterns.
-func (e *evaluator) inputs(s *stage, parts []*pattern, r reading) []*measure {
+func (e *evaluator) inputs(s *stage, parts []*pattern, idle idleWeight) []*measure {
 	inputs := make([]*measure, len(s.inputs))
 	if len(parts) == len(inputs) {
 		for i, part := range parts {
-			inputs[i] = e.measure(part, r)
+			inputs[i] = e.measure(part, idle)
 		}
 		return inputs
 	}
 	for i, half := range [][]*pattern{parts[:len(parts)/2], parts[len(parts)/2:]} {
 		if len(half) == 1 {
-			inputs[i] = e.measure(half[0], r)
+			inputs[i] = e.measure(half[0], idle)
 		} else {
-			inputs[i] = e.joined(s.inputs[i], e.inputs(s.inputs[i], half, r))
+			inputs[i] = e.joined(s.inputs[i], e.inputs(s.inputs[i], half, idle))
 		}
 	}
 	return inputs
 }
 
-func (e *evaluator) measure(p *pattern, r reading) *measure {
-	m, s := e.byPattern[r][p], p.shape.stage
+func (e *evaluator) measure(p *pattern, idle idleWeight) *measure {
+	m, s := e.byPattern[idle][p], p.shape.stage
 	switch {
 	case m != nil:
 	case len(s.inputs) > 0:
-		m = e.joined(s, e.inputs(s, p.parts, r))
-	case p.top == 0 && r == bound:
-		m = e.ofPixel(s, either)
+		m = e.joined(s, e.inputs(s, p.parts, idle))
+	case p.top == 0 && idle == bound:
+		m = e.ofPixel(s, degreesZeroAndOne)
 	default:
 		m = e.ofPixel(s, p.top)
 	}
-	e.byPattern[r][p] = m
+	e.byPattern[idle][p] = m
 	return m
 }
 
-// either stands for the degrees 0 and 1 together.
-const either = -1
+// degreesZeroAndOne is passed as a degree to mean the sum Q_0 + Q_1.
+const degreesZeroAndOne = -1
 
 // ofPixel returns the measure of a pixel with a degree.
 func (e *evaluator) ofPixel(s *stage, degree int) *measure {
@@ -173,7 +173,7 @@ func (e *evaluator) ofPixel(s *stage, degree int) *measure {
 			return m
 		}
 		plain := e.gegenbauer(max(degree, 0))
-		if degree == either {
+		if degree == degreesZeroAndOne {
 			floats.Add(plain, e.rule.Dot)
 		}
 		floats.Mul(plain, e.rule.Weight)
@@ -261,7 +261,8 @@ func (e *evaluator) outer(s *stage, inputs []*measure) (plain, weighted []float6
 	return plain, weighted
 }
 
-// project gives m the weights that integrate polynomials in θ as weights on the points of t do. It overwrites weighted.
+// project moves weights from the points of t to the nodes of m, so that polynomials in θ keep their
+// integrals. It overwrites weighted.
 func (e *evaluator) project(m *measure, t *table, plain, weighted []float64) {
 	if e.tangent {
 		for i, w := range plain {

@@ -46,7 +46,7 @@ func (b *builder) node(k *lowered.Constituent, q int) func([]subtree) subtree {
 	if slices.ContainsFunc(k.Factors, func(f *lowered.Constituent) bool { return f != nil }) {
 		return b.product(k.Factors)
 	}
-	// A tangent is followed only in the mean, so it cannot be the argument of a further node.
+	// The measures hold only the mean of a tangent, so an NTK cannot be the argument of a further node.
 	if net := k.Net; net != nil && !net.Tangent && FromNet(net) != nil {
 		return func(window []subtree) subtree {
 			output, _ := b.wire(net, func(i int) subtree { return window[i] })

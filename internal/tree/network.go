@@ -9,8 +9,8 @@ import (
 	"github.com/convspectra/convspectra/internal/units"
 )
 
-// FromNet returns the tree of a network, or nil if it is none. Paths may part and meet
-// again, as in a residual block, so long as they read the same mean of pixels or subtrees.
+// FromNet returns the tree of a network, or nil if the network is not a tree. Paths may split and rejoin,
+// as in a residual block, so long as they read the same mean of pixels or subtrees.
 func FromNet(net *units.Net) *Tree {
 	b := newBuilder()
 	root, ok := b.wire(net, b.pixel)

@@ -15,12 +15,13 @@ type pattern struct {
 	parts  []*pattern // sorted within each run
 	top    int        // the largest degree, which for a pixel is its own
 	size   float64    // the number of multi-indices
-	higher []*pattern // once asked for
+	higher []*pattern // the cached result of Tree.higher
 }
 
 func appendID(key []byte, id int) []byte { return binary.AppendUvarint(key, uint64(id)) }
 
-// pattern returns the one of a pixel with a degree, or of a shape with parts. It sorts and keeps those.
+// pattern returns the shared pattern of a pixel with a degree, or of a shape whose parts have these
+// patterns. It sorts the slice parts, and keeps it.
 func (t *Tree) pattern(s *shape, degree int, parts []*pattern) *pattern {
 	for first, end := range s.eachRun {
 		slices.SortFunc(parts[first:end], func(a, b *pattern) int { return cmp.Or(b.top-a.top, b.id-a.id) })
@@ -53,7 +54,7 @@ func (t *Tree) patternOf(index multi.Index) *pattern {
 		all = append(all, active{leaf, index.Degrees[i]})
 	}
 	slices.SortFunc(all, func(a, b active) int { return a.leaf - b.leaf })
-	// on takes from all those of a shape whose leaves start there.
+	// on returns the pattern on the shape whose first leaf is start, and removes its active pixels from all.
 	var on func(s *shape, start int) *pattern
 	on = func(s *shape, start int) *pattern {
 		idle := len(all) == 0 || all[0].leaf >= start+s.leaves
@@ -99,7 +100,8 @@ func (t *Tree) higher(p *pattern) []*pattern {
 	return p.higher
 }
 
-// members calls yield with index and each multi-index of p on the pixels appended to it, until yield returns false.
+// members calls yield for each multi-index of p on the given pixels, appended to index, until yield
+// returns false.
 func (p *pattern) members(pixels []int, index multi.Index, yield func(multi.Index) bool) bool {
 	s := p.shape
 	if p.top == 0 {

@@ -15,7 +15,7 @@ import (
 // An Orbit is the multi-indices that the tree's symmetries turn into each other.
 type Orbit struct {
 	Value float64 // their eigenvalue, roughly
-	Bound float64 // on that, and on the eigenvalue of every later orbit
+	Bound float64 // an upper bound on Value, and on the eigenvalue of every later orbit
 	Size  float64 // their number
 	Work  float64 // nanoseconds of the search so far
 
@@ -44,13 +44,15 @@ func (t *Tree) Canonical(index multi.Index) multi.Index {
 	return index
 }
 
-var errBlind = fmt.Errorf("%w: the kernel is too narrow for the nodes of a tree", refusal.ErrUnknown)
+var errMissedPeak = fmt.Errorf("%w: the kernel is too narrow for the nodes of a tree", refusal.ErrUnknown)
 
-// Orbits yields those of a tree of two or more pixels, best first and without end, or an error.
+// Orbits yields the orbits of a tree of two or more pixels, by decreasing Bound. It ends only with an
+// error.
 //
-// They come in the order of a bound: the sum of the eigenvalues that an orbit gives when any of its idle pixels take
-// the degree 1. That sum loses terms when one does take it. If the kernel's Taylor coefficients are not negative, as a
-// network's are not, each term also falls when a degree grows by 2. These two steps lead to every multi-index.
+// It is a best-first search with two steps, which together reach every multi-index: an idle pixel takes
+// the degree 1, or a degree grows by 2. The bound of an orbit is the sum of the eigenvalues over all the
+// ways to give its idle pixels the degree 0 or 1. The first step removes terms from that sum. The second
+// lowers every term, if the kernel's Taylor coefficients are not negative, which holds for networks.
 func (t *Tree) Orbits(ctx context.Context, zeta int) iter.Seq2[Orbit, error] {
 	return func(yield func(Orbit, error) bool) {
 		s := search{Tree: t, ctx: ctx, zeta: zeta}
@@ -82,7 +84,7 @@ type search struct {
 	err        error
 }
 
-func (s *search) eigenvalue(p *pattern, r reading) float64 {
+func (s *search) eigenvalue(p *pattern, idle idleWeight) float64 {
 	tier := p.tier()
 	if tier == len(tiers) {
 		s.err = errDegree
@@ -93,10 +95,10 @@ func (s *search) eigenvalue(p *pattern, r reading) float64 {
 		s.evaluators[tier] = s.newEvaluator(s.ctx, s.zeta, nodeCounts[level-1], tiers[tier], false)
 	}
 	e := s.evaluators[tier]
-	value, _ := e.eigenvalue(p, r)
+	value, _ := e.eigenvalue(p, idle)
 	s.work, e.work, s.err = s.work+e.work, 0, cmp.Or(s.err, e.err)
-	if e.blind {
-		s.err = cmp.Or(s.err, errBlind)
+	if e.missesPeak {
+		s.err = cmp.Or(s.err, errMissedPeak)
 	}
 	return value
 }

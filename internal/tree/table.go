@@ -109,8 +109,9 @@ func (e *evaluator) eachPoint(inputs []*table, values func(*table) []float64, vi
 	from(0)
 }
 
-// inspectPeak fills in the diagonal of t, and notes whether the nodes miss a peak there, where a
-// positive semi-definite kernel has its sharpest. They do if the nearest has risen little more than the next.
+// inspectPeak fills in the diagonal of t, and notes whether the nodes miss a peak there, where a positive
+// semi-definite kernel has its sharpest. They miss one if most of the rise to the diagonal happens after
+// the nearest node.
 func (e *evaluator) inspectPeak(s *stage, t *table, inputs []*table, at func([]float64) state) {
 	var tangent float64
 	for i, share := range s.shares {
@@ -134,6 +135,6 @@ func (e *evaluator) inspectPeak(s *stage, t *table, inputs []*table, at func([]f
 	}
 	// In many dimensions the rule keeps away from the diagonal, since no mass is there.
 	if reached := s.join != nil || slices.Min(e.rule.Weight) > epsilon; reached && (hidden(values) || e.tangent && hidden(tangents)) {
-		e.blind = true
+		e.missesPeak = true
 	}
 }

@@ -12,13 +12,13 @@ import (
 	"slices"
 )
 
-// A Tree is a kernel in that form. It is not safe for concurrent use.
+// A Tree is a kernel whose sibling nodes read disjoint pixels. It is not safe for concurrent use.
 type Tree struct {
 	root    *shape
 	pixels  []int       // by leaf, in the order of the shapes' parts
 	leaves  map[int]int // the inverse
 	tangent bool        // the kernel is the root's tangent, and not its value
-	scale   float64     // multiplies that
+	scale   float64     // a factor of the kernel
 	arity   int         // the most inputs of a stage
 
 	patterns map[string]*pattern
@@ -28,10 +28,10 @@ type Tree struct {
 type shape struct {
 	id     int
 	parts  []*shape
-	runs   []int // for each part, the first of those next to it with which it can change places
+	runs   []int // for each part, the first of its run: the neighbouring parts with which it can change places
 	leaves int
 	stage  *stage
-	idle   *pattern
+	idle   *pattern // the pattern with no active pixel, once it is made
 }
 
 // A stage computes a value from independent inputs, or from the dot product of a pixel if it has none.

@@ -57,8 +57,8 @@ func (n *Net) IgnoresOrder(pixels []int) bool {
 	return len(pixels) == 1 || n.Ignores(next(pixels[:2])) && n.Ignores(next(pixels))
 }
 
-// Ignores reports whether moving the pixels by a permutation leaves the wiring as it is, and so
-// the kernel. For a large net it does not look, and returns false.
+// Ignores reports whether a permutation of the pixels leaves the wiring unchanged, and so the kernel too.
+// For a large net it returns false without checking.
 func (n *Net) Ignores(move func(pixel int) int) bool {
 	const limit = 2e5 // of Work
 	if n.Work() > limit {

@@ -109,19 +109,19 @@ func ExpandChain(t series.Series, depth int, tangent bool) series.Series {
 	return chain(expansion{t}, depth, tangent).Series
 }
 
-var spareSlots = sync.Pool{New: func() any { return new([]moments[number]) }}
+var slotPool = sync.Pool{New: func() any { return new([]moments[number]) }}
 
 // At returns the kernel at the pixels' dot products.
 func (n *Net) At(t []float64) float64 {
 	var stack [64]moments[number]
 	slots := stack[:]
 	if n.Slots > len(stack) {
-		spare := spareSlots.Get().(*[]moments[number])
-		defer spareSlots.Put(spare)
-		if len(*spare) < n.Slots {
-			*spare = make([]moments[number], n.Slots)
+		pooled := slotPool.Get().(*[]moments[number])
+		defer slotPool.Put(pooled)
+		if len(*pooled) < n.Slots {
+			*pooled = make([]moments[number], n.Slots)
 		}
-		slots = *spare
+		slots = *pooled
 	}
 	for i, pixel := range n.Seen {
 		slots[i] = moments[number]{number(t[pixel]), number(t[pixel])}
@@ -137,7 +137,7 @@ func (n *Net) onDiagonal(tangent bool) number {
 	return propagate(n, slots, tangent)
 }
 
-// Expand is [Net.At] for series. Where there is none, it panics with a series.Error.
+// Expand is [Net.At] for series. If the result is not a power series, it panics with a series.Error.
 func (n *Net) Expand(t []series.Series) series.Series {
 	slots := make([]moments[expansion], n.Slots)
 	for i, pixel := range n.Seen {

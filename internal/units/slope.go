@@ -10,7 +10,7 @@ import (
 	"github.com/convspectra/convspectra/pkg/series"
 )
 
-// Slope returns κ′(ρ) for a series ρ. Where there is none, it panics with a series.Error.
+// Slope returns κ′(ρ) for a series ρ. If that is not a power series, it panics with a series.Error.
 // If no coefficient of ρ is negative, no terms cancel.
 func (r *Response) Slope(rho series.Series) series.Series {
 	if r.Rectifier {
@@ -49,7 +49,7 @@ func (r *Response) Slope(rho series.Series) series.Series {
 	return slopes.Scale(r.in / r.out)
 }
 
-// fromHermite returns E σ′(u)σ′(v) by Mehler's formula, unless the terms that it lacks would show.
+// fromHermite returns E σ′(u)σ′(v) by Mehler's formula. It panics if the truncation would be visible at these orders.
 func (r *Response) fromHermite(rho series.Series) series.Series {
 	const tolerance = 100 * hermiteNoise
 	if !r.expanded() { // a user's closed form takes numbers only
@@ -76,7 +76,7 @@ func (r *Response) fromHermite(rho series.Series) series.Series {
 	return series.New(p...).Compose(rho)
 }
 
-// degree returns that of an expanded response's slope.
+// degree returns the degree of the Hermite series of an expanded response's slope.
 func (r *Response) degree() int {
 	return max(0, 2*len(r.terms.Terms[0])-2, 2*len(r.terms.Terms[1])-1)
 }

@@ -17,7 +17,7 @@ type Net struct {
 	Pixels int
 
 	Tangent bool // the kernel is the output's tangent, and not its covariance
-	// Variance is the output's, by which that is multiplied.
+	// Variance is the output's variance, by which the units' normalised result is multiplied.
 	Variance float64
 	Diagonal float64 // the kernel on equal inputs
 	Depth    int     // the most responses between a pixel and the output
@@ -70,11 +70,12 @@ func (n *Net) Work() (work float64) {
 	return work
 }
 
-// TruncationBound estimates what Hermite series cost the kernel: the sum of the absolute errors of
-// its Taylor coefficients. It is 0 if every response has a closed form.
+// TruncationBound estimates the error that truncated Hermite series make in the kernel, as the sum of the
+// absolute errors of its Taylor coefficients. It is 0 if every response has a closed form.
 //
-// No coefficient is negative, and the true kernel and the computed one both have all those
-// of the kernel whose series lack their tails. So each is within that one's shortfall at t = 1.
+// Let K₀ be the kernel whose series lack their lumped tails. No coefficient is negative, and those of K₀
+// are at most those of the true kernel and of the computed one. So both differ from K₀ by no more than K₀
+// falls short at t = 1.
 func (n *Net) TruncationBound() float64 {
 	cut, expanded := *n, false
 	cut.Units = slices.Clone(n.Units)

@@ -10,7 +10,7 @@ import (
 	"github.com/convspectra/convspectra/internal/window"
 )
 
-// maxConnections bounds the size of a net. It is wired in a second or two, and its cheapest spectrum takes minutes.
+// maxConnections bounds the size of a net. A net of that size is wired in a second or two, and its cheapest spectrum takes minutes.
 const maxConnections = 1 << 22
 
 // ErrPooled is returned for a network whose kernel is no function of the dot products of corresponding pixels.
@@ -193,7 +193,7 @@ func (b *builder) step(d *draft, s *graph.Step) error {
 func (b *builder) activate(d *draft, s *graph.Step) (err error) {
 	key := activation{s, d.variance}
 	if s.F.Rectifier {
-		key.variance = 1 // its response is the same at any
+		key.variance = 1 // a rectifier's response is the same at any variance
 	}
 	r := b.responses[key]
 	if r == nil {
@@ -255,7 +255,7 @@ func (b *builder) finish(output value) (*Net, error) {
 	return b.Net, nil
 }
 
-// assignSlots gives each unit the slot of one that is read no more, or a new one.
+// assignSlots gives each unit a place for its moments, reusing that of a unit whose readers are all done.
 func (n *Net) assignSlots() {
 	readers := make([]int32, len(n.Units))
 	for _, u := range n.Units {

@@ -1,8 +1,8 @@
 package window
 
-// Cycles is a group of shifts in the abstract: so many steps round the rows, and round the columns. Its
-// members are numbered row by row, as the windows to which they move the first. The waves on the
-// group are numbered in the same way, by their frequencies.
+// Cycles is the group of cyclic shifts of Rows × Cols windows, without their geometry. A shift has the
+// number of the window to which it moves the first, counted row by row. The frequencies of the waves on
+// the group are numbered in the same way.
 type Cycles struct{ Rows, Cols int }
 
 // Cycles returns the abstract form of g.

@@ -6,14 +6,15 @@ import (
 	"slices"
 )
 
-// A Head takes weighted means of the windows of a grid that shifts permute, and gives each mean weights of
-// its own. Its means are shifts of the first, and go evenly round. Between the trace head, which has a mean
-// for each window, and global pooling, which has one, lie all the others.
+// A Head is the pooling at the end of a network, on windows that shifts permute. It takes several weighted
+// means of the windows, and the output has independent weights for each. The means are evenly spaced
+// shifts of the first. The trace head has a mean for each window, global pooling has one, and the other
+// heads lie between.
 type Head struct {
 	Cycles        // of the windows
-	Means  Cycles // divides it
+	Means  Cycles // of the means, whose numbers divide those of the windows
 
-	// Response has, for each frequency ν, the first mean of the wave [Head.Wave](ν, ·).
+	// Response is the frequency response: for each ν, the first mean of the wave [Head.Wave](ν, ·).
 	Response []complex128
 	roots    []complex128 // of unity
 }
@@ -30,7 +31,7 @@ func NewHead(c Cycles, row, col int) *Head {
 	return h
 }
 
-// Phase returns the phase of the wave of frequency ν at the shift g, in turns times the order.
+// Phase returns the phase of the wave of frequency ν at the shift g, in units of 2π/Order.
 func (c Cycles) Phase(nu, g int) int {
 	return (nu/c.Cols*(g/c.Cols)*c.Cols + nu%c.Cols*(g%c.Cols)*c.Rows) % c.Order()
 }
@@ -38,14 +39,15 @@ func (c Cycles) Phase(nu, g int) int {
 // Wave returns the wave of frequency ν at the shift g.
 func (h *Head) Wave(nu, g int) complex128 { return h.roots[h.Phase(nu, g)] }
 
-// GoesRound reports whether the windows of a pooling are the shifts of the first round its whole side.
+// GoesRound reports whether the windows of a pooling are evenly spaced cyclic shifts of the first, round
+// the whole side.
 func (a Axis) GoesRound() bool {
 	return (a.Count == 1 && max(a.Size, a.Stride) >= a.Side || a.Count*a.Stride == a.Side) && (a.Pad == Circular || (a.Count-1)*a.Stride+a.Size <= a.Side)
 }
 
-// Pool returns the head whose means are those of h's over windows that go round.
+// Pool returns the head that adds a pooling layer to h. Both axes must satisfy [Axis.GoesRound].
 func (h *Head) Pool(rows, cols Axis) *Head {
-	const vanishes = 1e-13 // only by rounding is a mean of roots of unity so small, and not 0
+	const vanishes = 1e-13 // a mean of roots of unity that is smaller is 0 but for rounding
 	mean := func(nu int, a Axis, shift func(i int) int) (sum complex128) {
 		for i := range a.Size {
 			sum += h.Wave(nu, shift(i-a.Lead)) / complex(float64(a.Size), 0)
@@ -64,7 +66,7 @@ func (h *Head) Pool(rows, cols Axis) *Head {
 	return &pooled
 }
 
-// Mean returns the head whose one mean is that of all h's.
+// Mean returns h followed by global average pooling.
 func (h *Head) Mean() *Head {
 	return h.Pool(Axis{Size: h.Means.Rows, Count: 1}, Axis{Size: h.Means.Cols, Count: 1})
 }
@@ -72,7 +74,8 @@ func (h *Head) Mean() *Head {
 // First returns the head that keeps only the first of h's means.
 func (h *Head) First() *Head { return h.Pool(Axis{Size: 1, Count: 1}, Axis{Size: 1, Count: 1}) }
 
-// Alias returns the frequency that ν has along the means. The head mixes the waves that have the same.
+// Alias returns the frequency to which ν is aliased by the stride of the means. The head mixes the waves
+// that have the same alias.
 func (h *Head) Alias(nu int) int { return h.Means.at(nu/h.Cols, nu%h.Cols) }
 
 // Offset returns the least shift that differs from g by a whole number of the means' strides.

@@ -13,8 +13,8 @@ import (
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
-// An angle is the angle between two unit vectors, with its sine and cosine. Near
-// 0 it holds the digits that the cosine alone has lost.
+// An angle is the angle between two unit vectors, with its sine and cosine. Near 0, theta keeps the digits
+// that are lost in the cosine.
 type angle struct{ theta, sin, cos float64 }
 
 func newAngle(theta float64) angle {
@@ -86,7 +86,7 @@ func (v averager) means(ctx context.Context) (means []estimate, abs []float64, e
 		splits++
 		cut := (p.lo + p.hi) / 2
 		if p.lo == 0 {
-			cut = p.hi / 4 // a cusp is approached faster so
+			cut = p.hi / 4 // to close in faster on a cusp at 0
 		}
 		left, right := v.integrate(ctx, panel{lo: p.lo, hi: cut}), v.integrate(ctx, panel{lo: cut, hi: p.hi})
 		for i := range scale {
@@ -102,6 +102,7 @@ func (v averager) means(ctx context.Context) (means []estimate, abs []float64, e
 	return means, abs, ctx.Err()
 }
 
+// settled reports whether the two rules agree on the panel for every function.
 func (v averager) settled(p panel, abs []float64) bool {
 	for i, err := range p.err {
 		if err > v.tolerance*abs[i]+underflow/1000 {
@@ -139,6 +140,7 @@ func (v averager) firstPanels() []panel {
 	return panels
 }
 
+// integrate applies both rules to a panel, weighted by the density of the angle.
 func (v averager) integrate(ctx context.Context, p panel) panel {
 	p.value, p.err, p.abs = make([]float64, v.size), make([]float64, v.size), make([]float64, v.size)
 	values := make([]float64, v.size)

@@ -12,8 +12,8 @@ import (
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
-// A basis is the real, orthonormal functions of one pixel: spherical harmonics, which on the
-// hypercube are 1 and x, or on the torus those of the circle round which one coordinate runs.
+// A basis is the real orthonormal functions of one pixel. On a sphere they are the spherical harmonics, on
+// the hypercube 1 and x, and on the torus the sines and cosines of one coordinate.
 type basis struct {
 	channels  int
 	waves     bool
@@ -119,8 +119,8 @@ func (b basis) table(points *mat.Dense, degree int) (*mat.Dense, error) {
 	return table, nil
 }
 
-// toPlaneWaves turns the coefficients of √2·cos 2πkx and √2·sin 2πkx into those of
-// exp(2πikx) and exp(−2πikx), along each axis of side functions.
+// toPlaneWaves turns the coefficients of √2·cos 2πkx and √2·sin 2πkx into those of exp(2πikx) and
+// exp(−2πikx). The coefficients form a tensor with side entries along each axis.
 func toPlaneWaves(coefficients []complex128, side int) {
 	for stride := 1; stride < len(coefficients); stride *= side {
 		for i, cos := range coefficients {

@@ -15,19 +15,19 @@ import (
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
-// A cubature finds the eigenvalues of any function of several dot products by
-// integrating it. Active pixels, those with a positive degree, take Gauss rules in
-// the angle. So do the idle ones if they are few; many take a lattice rule.
+// A cubature finds the eigenvalues of any function of several dot products by numerical integration. The
+// active pixels are integrated with Gauss rules in the angle. The idle pixels are too if they are few, and
+// otherwise with a lattice rule.
 type cubature struct {
 	f     func(t []float64) float64
 	zeta  int
 	field []int
 	work  float64 // of one call of f
 
-	// network says that f is the kernel of a network of rectifiers. Its only peak is on all the pixels
-	// at once, so where they are enough for a lattice its sections need no check.
-	network bool
-	alike   bool // f ignores the order of the pixels, so one section stands for all
+	// rectified says that f is the kernel of a network of rectifiers. Its only peak is where all the dot
+	// products are 1, so when a lattice rule is used its sections need no check.
+	rectified    bool
+	exchangeable bool // f ignores the order of the pixels, so one section stands for all
 
 	t        []float64
 	rules    map[int]sphere.Rule
@@ -37,7 +37,7 @@ type cubature struct {
 func byCubature(p problem) (method, error) {
 	f, work, err := p.dotFunction()
 	c := &cubature{
-		f: f, zeta: p.zeta, field: p.Field, work: work, network: p.isNetwork() && p.Net.Rectified(), alike: p.Symmetry >= lowered.Exchangeable,
+		f: f, zeta: p.zeta, field: p.Field, work: work, rectified: p.isNetwork() && p.Net.Rectified(), exchangeable: p.Symmetry >= lowered.Exchangeable,
 		t: slices.Repeat([]float64{1}, p.pixels), rules: map[int]sphere.Rule{}, sections: map[section]estimate{},
 	}
 	return method{solve: p.addModelError(c.solve), cost: c.cost}, err
@@ -45,7 +45,7 @@ func byCubature(p problem) (method, error) {
 
 // cost returns the work of a first answer for the frequencies.
 func (c *cubature) cost(frequencies []multi.Index) (work float64) {
-	if !c.network && !c.alike {
+	if !c.rectified && !c.exchangeable {
 		work = c.work * sectionCalls * float64(len(c.field))
 	}
 	for _, b := range c.batches(frequencies) {
@@ -54,15 +54,14 @@ func (c *cubature) cost(frequencies []multi.Index) (work float64) {
 			top := float64(slices.Max(b.degrees[axis]))
 			work += 4 * float64(size) * top * top
 		}
-		if work += c.work * b.least(); b.sampled() {
+		if work += c.work * b.firstAnswerCalls(); b.sampled() {
 			work += latticeWork(len(b.idle), latticeSizes[0])
 		}
 	}
 	return work
 }
 
-// A batch is the frequencies that have the same active pixels, which one pass over
-// the nodes serves together.
+// A batch is the frequencies that have the same active pixels. One pass over the nodes serves them all.
 type batch struct {
 	active, idle []int
 	degrees      [][]int // for each active pixel, those that occur, increasing
@@ -106,8 +105,8 @@ func (c *cubature) batches(frequencies []multi.Index) []*batch {
 // narrowField is the largest receptive field that product rules integrate to seven digits.
 const narrowField = 3
 
-// Rules grow by a fixed factor from level to level. An answer needs those up to
-// firstAnswer, so that two differences support its error.
+// The rules grow by a fixed factor from one level to the next. A first answer uses the levels 0 to
+// firstAnswer, so that its error is estimated from two differences.
 const (
 	levelGrowth = 1.35
 	firstAnswer = 2
@@ -121,7 +120,7 @@ func (b *batch) nodes(level int) (active []int, idle int) {
 		top = max(top, degrees[len(degrees)-1])
 	}
 	for _, degrees := range b.degrees {
-		// A high degree anywhere draws the integral toward t = 1 on every pixel.
+		// A high degree on any pixel concentrates the integrand near t = 1 on all of them.
 		degree := float64(degrees[len(degrees)-1])
 		active = append(active, int(math.Ceil(growth*(2.4+degree+0.5*float64(top)))))
 	}
@@ -147,8 +146,8 @@ func (b *batch) sampled() bool {
 	return len(b.idle) > 2 && idle > 2*latticeShifts*latticeSizes[0] && active*idle > cheap
 }
 
-// least returns the calls of the kernel that a first answer needs.
-func (b *batch) least() float64 {
+// firstAnswerCalls returns the number of calls of the kernel that a first answer needs.
+func (b *batch) firstAnswerCalls() float64 {
 	active, idle := b.calls(firstAnswer)
 	if b.sampled() {
 		finer, _ := b.calls(firstAnswer + 1)
@@ -192,6 +191,8 @@ func (c *cubature) solve(ctx context.Context, frequencies []multi.Index, refineB
 	return found, nil
 }
 
+// byProductRules integrates with ever finer Gauss rules on every pixel, until the levels agree or the next
+// would need more than budget calls.
 func (c *cubature) byProductRules(ctx context.Context, b *batch, budget float64) ([]estimate, error) {
 	tolerance := 5e-8
 	if len(c.field) > narrowField {
@@ -234,7 +235,7 @@ func (c *cubature) byProductRules(ctx context.Context, b *batch, budget float64)
 			// The earlier difference guards against two levels that agree by accident.
 			change := max(2*math.Abs(value-history[level-1][j]), math.Abs(value-history[level-2][j])/20)
 			change += missed[j].value
-			estimates[j] = found.judge(j, value, change).plus(estimate{err: missed[j].err})
+			estimates[j] = found.withError(j, value, change).plus(estimate{err: missed[j].err})
 			settled = settled && change <= tolerance*math.Abs(value)+found.rounding[j]
 		}
 		if active, idle := b.calls(level + 1); settled || active*idle > budget || size > maxRule/2 {
@@ -257,17 +258,18 @@ type projection struct {
 	scales []float64
 }
 
-// judge returns the estimate of member j, given the error of the rules. An error as
-// large as all that they have seen of the kernel shows only that they have not resolved it.
-func (p projection) judge(j int, value, err float64) estimate {
+// withError returns the estimate of member j, given the error of the rules. It is unknown if that error is
+// comparable to the whole integrand as the rules sampled it, since they have then not resolved the kernel.
+func (p projection) withError(j int, value, err float64) estimate {
 	if err > max(p.scales[j], math.Abs(value))/4+p.rounding[j] {
 		return unknown
 	}
 	return estimate{value, err}.withRounding(p.rounding[j])
 }
 
-// project takes for each member of b the mean of Q_k·g over the active pixels, where g reads c.t.
-// It also returns what it would be if nothing cancelled on the idle pixels, as an odd kernel does.
+// project returns for each member of b the mean of Q_k·g over the active pixels. The function g reads the
+// dot products from c.t, and returns the kernel's mean and mean absolute value over the idle pixels. The
+// second sets the scale of rounding where the first cancels, as it does for an odd kernel.
 func (c *cubature) project(ctx context.Context, b *batch, level int, g func() (value, abs float64)) (p projection, err error) {
 	sizes, _ := b.nodes(level)
 	rules, weights := make([]sphere.Rule, len(sizes)), make([][][]float64, len(sizes))
@@ -323,10 +325,10 @@ func (c *cubature) project(ctx context.Context, b *batch, level int, g func() (v
 	return p, nil
 }
 
-// projectors returns, for each degree k, the weights with which a rule takes the
-// mean of Q_k times a function. In place of Q_k they use the rule's own orthogonal
-// polynomial, which tends to it. So even a short rule is blind to the lower
-// degrees, whose eigenvalues may be a million times the one sought.
+// projectors returns, for each degree k, the weights with which a rule takes the mean of Q_k times a
+// function. In place of Q_k they use the rule's own orthogonal polynomial, which tends to Q_k. So even a
+// short rule is exactly orthogonal to the lower degrees, whose eigenvalues may be a million times the one
+// sought.
 func projectors(ctx context.Context, rule sphere.Rule, zeta int, degrees []int) ([][]float64, error) {
 	root := make([]float64, len(rule.Weight))
 	for i, w := range rule.Weight {

@@ -12,13 +12,15 @@ import (
 const (
 	firstCutoff = 3
 
-	// The ratios of the last eigenvalues listed to the threshold of learning
-	// that a whole spectrum aims at, and that it accepts.
-	bestEdge  = 0.02
-	worstEdge = 0.5
+	// The edge of a list of modes is its largest eigenvalue at the last two total degrees. A search aims for
+	// an edge below goalEdgeRatio times the threshold of learning. If that is too costly, it accepts
+	// maxEdgeRatio.
+	goalEdgeRatio = 0.02
+	maxEdgeRatio  = 0.5
 
-	// wideFieldPasses is the work of a prediction for a wide asymmetric kernel, in first answers
-	// at its cutoff: the search for the cutoff, the teacher's and the student's modes, and their improvement.
+	// wideFieldPasses is the work of a prediction for a wide asymmetric kernel, as a multiple of one first
+	// answer at its cutoff. It covers the search for the cutoff, the teacher's and the student's modes, and
+	// their refinement.
 	wideFieldPasses = 5
 )
 
@@ -31,14 +33,14 @@ func nextCutoff(cutoff int) int { return min(cutoff+cutoff/3, maxDegree) }
 // [ErrTooCostly]. It wraps [ErrUnknown] if an eigenvalue is unknown.
 //
 // It tries growing cutoffs in turn. For a kernel that is integrated over more than
-// 5 pixels it stops at a spectrum of a fifth of the budget, and looks ahead to that one first,
-// so that a hopeless request is refused early.
+// 5 pixels it stops at the cutoff whose spectrum takes a fifth of the budget. It tests that cutoff
+// early, on one pixel, so that a hopeless request is refused soon.
 func (m *multiKernel) cutoff(ctx context.Context, samples int) (int, error) {
-	if last, few := m.wholeCutoff(); few {
+	if last, few := m.largestSubset(); few {
 		return last, nil
 	}
 	s := &multiKernel{Grid: m.Grid, windowSolver: m.windowSolver, head: m.head, known: map[string]estimate{}} // rough eigenvalues will do
-	goal, fallback := bestEdge, 0
+	goal, fallback := goalEdgeRatio, 0
 	if len(s.Field) > narrowField && !s.onHypercube() {
 		goal = 0.1
 	}
@@ -64,13 +66,13 @@ func (m *multiKernel) cutoff(ctx context.Context, samples int) (int, error) {
 		switch {
 		case edge <= goal*threshold, modes.Tail <= 1e-14*modes.Trace():
 			return cutoff, nil
-		case edge <= worstEdge*threshold:
+		case edge <= maxEdgeRatio*threshold:
 			fallback = cutoff
 		case fallback == 0 && s.wideAsymmetric():
 			// Listing more modes only lowers the threshold.
 			if edge, err = s.edgeOnOnePixel(ctx, last); err != nil {
 				return 0, err
-			} else if edge > worstEdge*threshold {
+			} else if edge > maxEdgeRatio*threshold {
 				return 0, tooCostly
 			}
 		}
@@ -95,11 +97,11 @@ func leastThreshold(modes Modes, samples int) float64 {
 	return beyond / rank
 }
 
-// lastCutoff returns the largest cutoff within the budget, or 0 if there is
-// none, and why the next is refused. It computes no eigenvalue.
+// lastCutoff returns the largest cutoff within the budget, or 0 if there is none, and the error that
+// refuses the next one. It computes no eigenvalue.
 func (m *multiKernel) lastCutoff(ctx context.Context, samples int) (last int, tooCostly error) {
 	for cutoff := firstCutoff; ; last, cutoff = cutoff, nextCutoff(cutoff) {
-		frequencies, _, err := m.enumerate(ctx, cutoff, m.uniform())
+		frequencies, _, err := m.enumerate(ctx, cutoff, m.hasWindowAtEveryPixel())
 		if err == nil {
 			frequencies, err = m.unsolved(ctx, frequencies)
 		}

@@ -18,8 +18,8 @@ import (
 func (p problem) isCyclic() bool { return p.Cyclic != lowered.Shape{} }
 
 // invariantHarmonics counts the harmonics of degree k that the shifts of s leave unchanged. That is the
-// mean of the shifts' traces on all the harmonics of the degree. A shift with c cycles of length m
-// has for its trace the coefficient of tᵏ in (1 − t²)/(1 − tᵐ)ᶜ.
+// mean, over the shifts, of a shift's trace on the harmonics of that degree. The trace of a shift with c
+// cycles of length m is the coefficient of tᵏ in (1 − t²)/(1 − tᵐ)ᶜ.
 func invariantHarmonics(s lowered.Shape, k int) *big.Int {
 	zeta, shifts := s.Shifts()*s.Channels, map[int]int64{} // by period
 	for g := 1; g < s.Shifts(); g++ {
@@ -47,15 +47,16 @@ func (m *multiKernel) multiplicity(f multi.Index) *big.Int {
 	return orbits(f, m.Invariance(), m.zeta)
 }
 
-// common returns the number of the functions of frequency f that are eigenfunctions of both kernels,
-// divided as [orbitsPerShift] divides it. The kernels' shifts must be related.
-func (m *multiKernel) common(other *multiKernel, f multi.Index) float64 {
+// sharedCount returns the number of functions of frequency f that are eigenfunctions of both kernels. A
+// sum over shifts is divided equally among the shifts of f, as in [orbitsPerShift]. The kernels must have
+// [multiKernel.relatedShifts].
+func (m *multiKernel) sharedCount(other *multiKernel, f multi.Index) float64 {
 	for _, k := range []*multiKernel{m, other} {
 		if k.isCyclic() {
 			count, _ := k.multiplicity(f).Float64()
 			return count
 		} else if k.head != nil && !m.Pooled && !other.Pooled {
-			return k.keptByHead(f)
+			return k.headTraceRatio(f)
 		}
 	}
 	joint, _ := m.Invariance().Join(other.Invariance())
@@ -65,11 +66,12 @@ func (m *multiKernel) common(other *multiKernel, f multi.Index) float64 {
 // relatedShifts reports whether the shifts that two kernels ignore act on the same cycles.
 func (m *multiKernel) relatedShifts(other *multiKernel) bool {
 	_, ok := m.Invariance().Join(other.Invariance())
-	return ok && m.fitsHeads(other) && (!m.isCyclic() || !other.isCyclic() || m.Cyclic == other.Cyclic)
+	return ok && m.headsCompatible(other) && (!m.isCyclic() || !other.isCyclic() || m.Cyclic == other.Cyclic)
 }
 
-// cyclicTarget returns a fixed function as a cyclic student sees it. A product of different
-// coordinates is a harmonic, and its invariant part is its mean over its distinct shifts.
+// cyclicTarget splits a fixed function into the part that a cyclic student can learn, and the rest. A
+// product of different coordinates is a harmonic, and its invariant part is its mean over its distinct
+// shifts.
 func (m *multiKernel) cyclicTarget(f *lowered.Target) (target, error) {
 	if f.Terms == nil {
 		return target{}, fmt.Errorf("%w for %v: with a cyclic student on the sphere, a fixed function must be a product of coordinates", ErrUnknown, f.Text)

@@ -27,8 +27,9 @@
 // are related in the same way, and so are the pixel, flatten and gap heads of a
 // kernel.Network whose receptive fields are alike.
 //
-// Between those heads lie the pooled ones, whose pool layers go evenly round. Their eigenfunctions are waves along
-// the shifts of a multi-index, which so has several eigenvalues: see [Eigenvalue].Smaller and [WaveOf].
+// A pooled head has pool layers whose windows tile the input cyclically, and lies between those two.
+// Its eigenfunctions are waves along the shifts of a multi-index, so one multi-index has several
+// eigenvalues: see [Eigenvalue].Smaller and [WaveOf].
 // For any other pooling no eigenfunctions are known, and [Gram] gives a spectrum from sampled data.
 //
 // On a single sphere, a kernel.Cyclic has the eigenvalues of the kernel that it averages, on the
@@ -69,7 +70,7 @@
 //	more pixels                  Gauss and lattice rules; 1e-4 to a few per cent
 //
 // Depth 2 is a ReLU on each pixel and another on their mean, with no bias, as a CGPK, a CNTK
-// or a Network. The last two check a kernel for a peak that their nodes miss. They look
+// or a Network. The last two solvers check a kernel for a peak that their nodes miss. They look
 // near its diagonal, where a positive semi-definite kernel has its sharpest.
 //
 // # Limits

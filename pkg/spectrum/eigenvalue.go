@@ -24,8 +24,8 @@ const (
 	underflow = 1e-300
 )
 
-// aKernel is what an error blames for a panic.
-const aKernel = "spectrum: a kernel"
+// panicSource names the culprit in the error that a recovered panic becomes.
+const panicSource = "spectrum: a kernel"
 
 // ErrTooCostly is wrapped by the error returned, before any work is done, for a
 // request that would take more than about a minute, or than [WithBudget] allows.
@@ -76,7 +76,7 @@ func Degrees(lo, hi int) []int {
 // An estimate is a number with its absolute error.
 type estimate struct{ value, err float64 }
 
-// unknown is the estimate that any other improves on.
+// unknown is the estimate with an infinite error.
 var unknown = estimate{0, math.Inf(1)}
 
 func (a estimate) isUnknown() bool { return math.IsInf(a.err, 1) }
@@ -133,7 +133,8 @@ func checkZeta(zeta int) error {
 	return nil
 }
 
-// checkChannels is [checkZeta] for so many pixels. On the hypercube they have one channel; a single sphere has 0 pixels.
+// checkChannels is [checkZeta], but also takes the one channel of the hypercube. A single sphere has 0
+// pixels.
 func checkChannels(zeta, pixels int) error {
 	if zeta == 1 && pixels > 0 {
 		return nil

@@ -18,7 +18,7 @@ import (
 // kernel K(t) are the products of x over a subset S of the pixels, and the eigenvalue of S is the
 // mean of K(t)·∏ tᵢ, with i in S. These are finite sums, so their only error is rounding.
 
-// maxWalshPixels is the largest receptive field whose signs are all tried.
+// maxWalshPixels is the largest receptive field on which a kernel is evaluated at all 2ⁿ signs.
 const maxWalshPixels = 25
 
 func (p problem) onHypercube() bool { return p.zeta == 1 }
@@ -27,7 +27,7 @@ func (p problem) onHypercube() bool { return p.zeta == 1 }
 type signSum struct {
 	constant float64
 	terms    []signTerm
-	reading  map[int][]signTerm // by pixel
+	byPixel  map[int][]signTerm // the terms that read each pixel
 }
 
 type signTerm struct {
@@ -46,13 +46,14 @@ type signFunction struct {
 
 	byDegree map[int]estimate // if it is exchangeable
 	bySubset []float64        // otherwise; bit i stands for pixel i
-	bound    float64          // on the rounding of those
+	bound    float64          // on the rounding error of bySubset
 }
 
-// newSignSum splits a network into its terms. So zero padding, which makes the whole input one
-// window, costs no more than a receptive field for each way in which the padding cuts it.
+// newSignSum splits a network into terms that each read one receptive field. Zero padding makes the whole
+// input one window, but this way it costs only one transform for each way in which the padding cuts a
+// field. Any other constituent is a single term.
 func newSignSum(p problem) (*signSum, error) {
-	s := &signSum{reading: map[int][]signTerm{}}
+	s := &signSum{byPixel: map[int][]signTerm{}}
 	if p.Net == nil || p.Symmetry >= lowered.Exchangeable {
 		f, work, err := p.dotFunction()
 		if err != nil {
@@ -102,17 +103,17 @@ func (s *signSum) add(term signTerm) error {
 	}
 	s.terms = append(s.terms, term)
 	for _, pixel := range term.pixels {
-		s.reading[pixel] = append(s.reading[pixel], term)
+		s.byPixel[pixel] = append(s.byPixel[pixel], term)
 	}
 	return nil
 }
 
-// holding returns the terms that read all of f's pixels.
-func (s *signSum) holding(f multi.Index) []signTerm {
+// termsHolding returns the terms that read all of f's pixels.
+func (s *signSum) termsHolding(f multi.Index) []signTerm {
 	if len(f.Pixels) == 0 {
 		return s.terms
 	}
-	return slices.DeleteFunc(slices.Clone(s.reading[f.Pixels[0]]), func(term signTerm) bool { return !f.Within(term.pixels) })
+	return slices.DeleteFunc(slices.Clone(s.byPixel[f.Pixels[0]]), func(term signTerm) bool { return !f.Within(term.pixels) })
 }
 
 func bySigns(p problem) (method, error) {
@@ -132,14 +133,15 @@ func (s *signSum) solve(ctx context.Context, frequencies []multi.Index, _ float6
 		if len(f.Pixels) == 0 {
 			found[i].value = s.constant
 		}
-		for _, term := range s.holding(f) {
+		for _, term := range s.termsHolding(f) {
 			found[i] = found[i].plus(term.eigenvalue(f))
 		}
 	}
 	return found, nil
 }
 
-// prepareAll transforms every term. The subsets of half its pixels are the last that an exchangeable one comes to.
+// prepareAll computes all the eigenvalues of every term. It asks for a subset of half the term's pixels,
+// because that needs the Krawtchouk polynomial of the highest degree.
 func (s *signSum) prepareAll(ctx context.Context) error {
 	var halves []multi.Index
 	for _, term := range s.terms {
@@ -153,7 +155,7 @@ func (s *signSum) prepare(ctx context.Context, frequencies []multi.Index) error 
 	var needed []*signFunction
 	highest := map[*signFunction]int{} // of the Krawtchouk polynomials
 	for _, f := range frequencies {
-		for _, term := range s.holding(f) {
+		for _, term := range s.termsHolding(f) {
 			if _, ok := term.byDegree[len(f.Pixels)]; ok || term.bySubset != nil {
 				continue
 			}
@@ -188,7 +190,7 @@ func (s *signSum) prepare(ctx context.Context, frequencies []multi.Index) error 
 	return nil
 }
 
-// cost returns the work of f's eigenvalues, the bytes that they keep, and those that they need for a while.
+// cost returns the work of f's eigenvalues, the bytes that store them, and the bytes of scratch space.
 func (f *signFunction) cost(degree int) (work, kept, scratch float64) {
 	if f.exchangeable {
 		size := float64(f.size)

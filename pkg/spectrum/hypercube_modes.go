@@ -15,7 +15,8 @@ import (
 	"github.com/convspectra/convspectra/internal/multi"
 )
 
-// fewSubsets is the size up to which a spectrum on the hypercube is listed to its end, whatever the samples.
+// fewSubsets is the number of subsets up to which a spectrum on the hypercube is listed whole, for any
+// number of samples.
 const fewSubsets = 1 << 14
 
 func logBinomial(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
@@ -31,15 +32,17 @@ func (m *multiKernel) fullyConnected() bool {
 	return m.onHypercube() && m.head == nil && m.ignoresPixelOrder()
 }
 
-// holds reports whether a whole spectrum of m lists the frequency that a window sees as f.
+// holds reports whether a list of m's modes includes the view f. On the hypercube, a term must read f and,
+// if m has a floor, give it an eigenvalue that reaches the floor.
 func (m *multiKernel) holds(f multi.Index) bool {
 	if m.signs == nil {
 		return f.Within(m.Field)
 	}
-	return slices.ContainsFunc(m.signs.holding(f), func(t signTerm) bool { return m.floor == 0 || t.eigenvalue(f).value >= m.floor })
+	return slices.ContainsFunc(m.signs.termsHolding(f), func(t signTerm) bool { return m.floor == 0 || t.eigenvalue(f).value >= m.floor })
 }
 
-// terms returns those of a constituent on the hypercube. One that has no function stands for the whole.
+// terms returns the terms of a constituent on the hypercube. A constituent that another solver takes is
+// one term, with its pixels and no function.
 func (s windowSolver) terms() []signTerm {
 	if s.signs == nil {
 		return []signTerm{{pixels: s.Field}}
@@ -47,8 +50,9 @@ func (s windowSolver) terms() []signTerm {
 	return s.signs.terms
 }
 
-// wholeCutoff returns the size of the largest subset that a window holds, and whether the subsets are few.
-func (s windowSolver) wholeCutoff() (cutoff int, few bool) {
+// largestSubset returns the most pixels that a term on the hypercube reads, and whether the terms have at
+// most [fewSubsets] subsets. On other domains it returns 0 and false.
+func (s windowSolver) largestSubset() (cutoff int, few bool) {
 	if !s.onHypercube() {
 		return 0, false
 	}
@@ -59,8 +63,8 @@ func (s windowSolver) wholeCutoff() (cutoff int, few bool) {
 	return cutoff, count <= fewSubsets
 }
 
-// subsets returns those of up to cutoff of a term's pixels, with their number. If floor is
-// positive, the term must have been transformed, and they are those whose eigenvalues reach it.
+// subsets returns the subsets of 1 to cutoff of a term's pixels, and their number. If floor is positive,
+// it keeps those whose eigenvalues reach the floor, and the term's eigenvalues must have been computed.
 func (t signTerm) subsets(cutoff int, floor float64) (all iter.Seq[[]int], count float64) {
 	var masks, sizes []int
 	if floor > 0 && !t.exchangeable {
@@ -131,24 +135,28 @@ func (m *multiKernel) subsetsInField(ctx context.Context, cutoff, windows int) (
 	return views, nil
 }
 
-// hasManySubsets reports whether m is on the hypercube, and its spectrum can be listed neither by size nor to its end.
+// hasManySubsets reports whether m is on the hypercube, has too many subsets to list them all, and is not
+// fully connected, which would let one subset stand for each size.
 func (m *multiKernel) hasManySubsets() bool {
-	_, few := m.wholeCutoff()
+	_, few := m.largestSubset()
 	return m.signs != nil && !few && !m.fullyConnected()
 }
 
-// byEigenvalue lists the modes for so many samples, if the student has many subsets. Those of one size
-// differ widely, so it takes all whose eigenvalue in some term and window reaches a floor, and lowers that
-// until the others are below a tenth of the threshold of learning. If that is too costly it settles for half.
-func byEigenvalue(ctx context.Context, teacher, student *multiKernel, samples int) (modes Modes, cutoff int, err error) {
+// listByEigenvalue lists the modes for so many samples, for a student with many subsets.
+//
+// Subsets of one size have very different eigenvalues, so size makes a poor cutoff. The list takes every
+// subset whose eigenvalue reaches a floor in some term and window. The floor is lowered until the
+// eigenvalues left out are below a tenth of the threshold of learning or, if that is too costly, below
+// half of it.
+func listByEigenvalue(ctx context.Context, teacher, student *multiKernel, samples int) (modes Modes, cutoff int, err error) {
 	const goal = 0.1
 	var terms int
-	for _, reading := range student.signs.reading {
+	for _, reading := range student.signs.byPixel {
 		terms = max(terms, len(reading))
 	}
 	_, windows, _ := student.PlacementWork(1)
-	overlap := float64(terms) * windows / float64(student.Count()) // times the floor, it bounds an eigenvalue that is left out
-	cutoff, _ = student.wholeCutoff()
+	overlap := float64(terms) * windows / float64(student.Count()) // an eigenvalue that is left out is at most overlap·floor
+	cutoff, _ = student.largestSubset()
 	diagonal, err := student.diagonal()
 	teacherDiagonal, teacherErr := teacher.diagonal()
 	if err := cmp.Or(err, teacherErr); err != nil {
@@ -167,19 +175,21 @@ func byEigenvalue(ctx context.Context, teacher, student *multiKernel, samples in
 		threshold := leastThreshold(modes, samples)
 		if floor*overlap <= goal*threshold || modes.Tail <= traceRounding*diagonal || floor <= epsilon*diagonal {
 			return modes, cutoff, nil
-		} else if floor*overlap <= worstEdge*threshold {
+		} else if floor*overlap <= maxEdgeRatio*threshold {
 			fallback = new(modes)
 		}
 		floor = max(floor/64, 0.7*goal*threshold/overlap)
 	}
 }
 
-// commonListed is [multiKernel.common] for a frequency that m has enumerated. Where that stands for all the
-// subsets of its size, it is their mean. A shift of order p fixes the subsets that are made of its cycles.
-func (m *multiKernel) commonListed(other *multiKernel, f multi.Index) (mean float64) {
+// meanSharedCount is [multiKernel.sharedCount] for a frequency that m has enumerated. If m is fully
+// connected, f stands for all the subsets of its size, and the result is the mean over them. By Burnside's
+// lemma that is the chance that a random shift fixes a random subset. A shift of period p fixes the unions
+// of its cycles.
+func (m *multiKernel) meanSharedCount(other *multiKernel, f multi.Index) (mean float64) {
 	joint, _ := m.Invariance().Join(other.Invariance())
 	if !m.fullyConnected() || joint.Order() == 1 {
-		return m.common(other, f)
+		return m.sharedCount(other, f)
 	}
 	d, k, group := len(m.Field), len(f.Pixels), joint.Cycles()
 	for g := range group.Order() {
@@ -193,7 +203,7 @@ func (m *multiKernel) commonListed(other *multiKernel, f multi.Index) (mean floa
 // powersBySize returns the mean power of the teacher m along a fully connected student's subsets of 0, 1, …
 // pixels, given how many there are of each.
 func (m *multiKernel) powersBySize(ctx context.Context, student *multiKernel, counts []float64) ([]estimate, error) {
-	frequencies, weights, err := m.enumerate(ctx, len(counts)-1, m.uniform())
+	frequencies, weights, err := m.enumerate(ctx, len(counts)-1, m.hasWindowAtEveryPixel())
 	if err != nil {
 		return nil, err
 	}
@@ -204,14 +214,15 @@ func (m *multiKernel) powersBySize(ctx context.Context, student *multiKernel, co
 	powers := make([]estimate, len(counts))
 	for i, f := range frequencies {
 		k := len(f.Pixels)
-		powers[k] = powers[k].plus(eigenvalues[i].scaled(weights[i] / counts[k] * m.commonListed(student, f)))
+		powers[k] = powers[k].plus(eigenvalues[i].scaled(weights[i] / counts[k] * m.meanSharedCount(student, f)))
 	}
 	return powers, nil
 }
 
-// distinctPoints returns [Modes].Points for the student m. It cannot tell apart the points that differ only in
-// pixels that it does not read, or by a shift that it ignores. They count as one, unless the target has
-// power that the student cannot learn, and it is not known whether that varies among them.
+// distinctPoints returns [Modes].Points for the student m. The student cannot tell apart two points that
+// differ only in pixels that it does not read, or by a shift that it ignores. Such points count as one if
+// the student can learn all of the target, or spans every function of those classes. Otherwise the target
+// may or may not vary within a class, and all the points are counted.
 func (m *multiKernel) distinctPoints(modes Modes) float64 {
 	const mostPixels = 1000 // beyond which their number leaves float64
 	if !m.onHypercube() || m.Count() > mostPixels {

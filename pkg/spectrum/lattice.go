@@ -26,7 +26,7 @@ var latticeSizes = []float64{61, 251, 1021}
 func (c *cubature) byLattice(ctx context.Context, b *batch, budget float64) ([]estimate, error) {
 	tolerance := 1e-2
 	if len(b.active) == 0 {
-		tolerance = 1e-5 // the constant is cheap, and a spectrum's tail is the trace less it
+		tolerance = 1e-5 // the constant is cheap, and a spectrum's tail inherits its error
 	}
 	missed, err := c.sectionErrors(ctx, b, firstAnswer)
 	if err != nil {
@@ -74,7 +74,7 @@ func (c *cubature) byLattice(ctx context.Context, b *batch, budget float64) ([]e
 			mean, deviation := stat.MeanStdDev(sample, nil)
 			scatter := standardErrors*deviation/math.Sqrt(latticeShifts) + 2*unseen[j]
 			correction := finer.values[j] - sample[0]
-			estimates[j] = finer.judge(j, mean+correction, scatter+math.Abs(correction)+missed[j].value).plus(estimate{err: missed[j].err})
+			estimates[j] = finer.withError(j, mean+correction, scatter+math.Abs(correction)+missed[j].value).plus(estimate{err: missed[j].err})
 			settled = settled && scatter <= tolerance*math.Abs(mean)+finer.rounding[j]
 		}
 		if settled {

@@ -35,18 +35,18 @@ func LeadingModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pix
 	return leadingModes(ctx, teacher, student, zeta, pixels, samples)
 }
 
-// leadingModes takes 0 pixels for one sphere.
+// leadingModes is [LeadingModes], or with 0 pixels the same on one sphere.
 func leadingModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels, samples int) (Modes, error) {
 	if samples < 1 {
 		return Modes{}, fmt.Errorf("spectrum: modes for %d samples", samples)
 	}
 	return pairModes(ctx, teacher, student, zeta, pixels, func(t, s *multiKernel) (modes Modes, cutoff int, err error) {
 		if s.hasManySubsets() {
-			return byEigenvalue(ctx, t, s, samples)
+			return listByEigenvalue(ctx, t, s, samples)
 		}
-		exact := *s // byOrbits turns to the rough methods
+		exact := *s // a copy, because listByOrbits switches s to its rough solver
 		if s.rough != nil && s.disjoint() && s.head == nil && t.head == nil {
-			if modes, cutoff, err = byOrbits(ctx, t, s, samples); !errors.Is(err, ErrUnknown) {
+			if modes, cutoff, err = listByOrbits(ctx, t, s, samples); !errors.Is(err, ErrUnknown) {
 				return modes, cutoff, err
 			}
 		}
@@ -57,7 +57,8 @@ func leadingModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pix
 	})
 }
 
-func byOrbits(ctx context.Context, teacher, student *multiKernel, samples int) (modes Modes, cutoff int, err error) {
+// listByOrbits lists the modes for so many samples, for a student that is a tree on disjoint windows.
+func listByOrbits(ctx context.Context, teacher, student *multiKernel, samples int) (modes Modes, cutoff int, err error) {
 	for _, m := range []*multiKernel{teacher, student} {
 		if m.rough != nil {
 			m.solve = m.rough
@@ -67,7 +68,7 @@ func byOrbits(ctx context.Context, teacher, student *multiKernel, samples int) (
 	if err != nil {
 		return Modes{}, 0, err
 	}
-	frequencies, weights, err := student.members(ctx, orbits, teacher == student || teacher.ignoresSymmetriesOf(student))
+	frequencies, weights, err := student.members(ctx, orbits, teacher == student || teacher.hasSymmetriesOf(student))
 	if err != nil {
 		return Modes{}, 0, err
 	}
@@ -103,14 +104,14 @@ func (m *multiKernel) leadingOrbits(ctx context.Context, samples int) ([]tree.Or
 		return nil, err
 	}
 	var (
-		orbits        []tree.Orbit
-		modes         []Mode
-		windows       = float64(m.Count())
-		copies        = windows / float64(m.Invariance().Order())
-		allowed       = refusal.Budget(ctx) / 4 // the eigenvalues and the powers follow
-		nextLook      = 1
-		was, workThen float64 // the shortfall at an earlier look
+		orbits    []tree.Orbit
+		modes     []Mode
+		windows   = float64(m.Count())
+		copies    = windows / float64(m.Invariance().Order())
+		allowed   = refusal.Budget(ctx) / 4 // the rest is for the eigenvalues and the powers
+		nextCheck = 1
 	)
+	var earlierShortfall, earlierWork float64 // at an earlier check
 	for o, err := range m.tree.Orbits(ctx, m.zeta) {
 		if err == nil {
 			mode := Mode{Eigenvalue: o.Value, Multiplicity: 1}
@@ -121,27 +122,27 @@ func (m *multiKernel) leadingOrbits(ctx context.Context, samples int) ([]tree.Or
 		} else if !errors.Is(err, ErrTooCostly) {
 			return nil, err
 		}
-		spent := err != nil || o.Work > allowed
-		if len(orbits) < nextLook && !spent {
+		exhausted := err != nil || o.Work > allowed
+		if len(orbits) < nextCheck && !exhausted {
 			continue
 		}
-		nextLook += 1 + nextLook/16
+		nextCheck += 1 + nextCheck/16
 		edge := max(0, orbits[len(orbits)-1].Bound)
 		short := shortfall(modes, trace, edge/windows, samples)
-		if short <= 1 || spent && short <= worstEdge/bestEdge {
+		if short <= 1 || exhausted && short <= maxEdgeRatio/goalEdgeRatio {
 			return slices.DeleteFunc(orbits, func(o tree.Orbit) bool { return o.Value <= edge }), nil
 		} else if err != nil {
 			return nil, fmt.Errorf("%w, and %d samples need more", err, samples)
 		}
-		// The shortfall falls roughly as a power of the work, so a hopeless search shows early.
+		// The shortfall falls roughly as a power of the work, so it is extrapolated to refuse a hopeless search early.
 		needed := o.Work
-		if o.Work > 4*workThen {
-			if workThen > allowed/200 && short < was {
-				needed *= math.Pow(short*bestEdge/worstEdge, math.Log(o.Work/workThen)/math.Log(was/short))
+		if o.Work > 4*earlierWork {
+			if earlierWork > allowed/200 && short < earlierShortfall {
+				needed *= math.Pow(short*goalEdgeRatio/maxEdgeRatio, math.Log(o.Work/earlierWork)/math.Log(earlierShortfall/short))
 			}
-			was, workThen = short, o.Work
+			earlierShortfall, earlierWork = short, o.Work
 		}
-		if spent || needed > 10*allowed {
+		if exhausted || needed > 10*allowed {
 			job := fmt.Sprintf("listing the modes of a tree of %d pixels for %d samples", m.tree.Leaves(), samples)
 			return nil, refusal.CheckWork(ctx, 4*max(needed, 2*o.Work), job, "use fewer samples")
 		}
@@ -149,8 +150,9 @@ func (m *multiKernel) leadingOrbits(ctx context.Context, samples int) ([]tree.Or
 	panic("spectrum: the orbits have no end")
 }
 
-// shortfall says by what factor the modes above an edge are too few for so many samples. The edge
-// must be well below the threshold of learning, and most of the modes above it unlearnt.
+// shortfall returns the factor by which the edge, the largest eigenvalue left out, is too high for so many
+// samples. The list is long enough when that is at most 1: the edge is then well below the threshold of
+// learning, and most of the modes above it are unlearnt.
 func shortfall(modes []Mode, trace, edge float64, samples int) float64 {
 	listed := Modes{List: slices.DeleteFunc(slices.Clone(modes), func(m Mode) bool { return m.Eigenvalue <= edge || math.IsInf(m.Multiplicity, 0) })}
 	if listed.Tail = trace - listed.Trace(); min(edge, listed.Tail) <= 1e-14*trace {
@@ -166,21 +168,22 @@ func shortfall(modes []Mode, trace, edge float64, samples int) float64 {
 			high = middle
 		}
 	}
-	short := edge / (bestEdge * low)
+	short := edge / (goalEdgeRatio * low)
 	if 9*listed.learntCount(low) >= listed.Count() {
-		return max(short, 2*worstEdge/bestEdge)
+		return max(short, 2*maxEdgeRatio/goalEdgeRatio)
 	}
 	return short
 }
 
-// members returns the frequencies of some orbits in every window, each with the weight 1.
-// If alike, the first of an orbit stands for all, and its weight is their number.
-func (m *multiKernel) members(ctx context.Context, orbits []tree.Orbit, alike bool) (frequencies []multi.Index, weights []float64, err error) {
+// members returns the frequencies of some orbits in every window, each with the weight 1. If the teacher
+// has the student's symmetries, all the members of an orbit have equal power. Only the first is then
+// returned, with their number for its weight.
+func (m *multiKernel) members(ctx context.Context, orbits []tree.Orbit, symmetricTeacher bool) (frequencies []multi.Index, weights []float64, err error) {
 	var size float64
 	for _, o := range orbits {
 		size += o.Size * float64(m.Count())
 	}
-	if !alike {
+	if !symmetricTeacher {
 		job := fmt.Sprintf("finding the teacher's power at %.3g multi-indices", size)
 		if err := refusal.CheckWork(ctx, 2e4*size, job, "use fewer samples, or a teacher with the student's symmetries"); err != nil {
 			return nil, nil, err
@@ -195,7 +198,7 @@ func (m *multiKernel) members(ctx context.Context, orbits []tree.Orbit, alike bo
 			return nil, nil, ctx.Err()
 		case first.Pixels == nil:
 			add(0, first, 1)
-		case alike:
+		case symmetricTeacher:
 			add(0, first, o.Size*float64(m.Count()))
 		default:
 			for index := range o.Members {
@@ -208,8 +211,9 @@ func (m *multiKernel) members(ctx context.Context, orbits []tree.Orbit, alike bo
 	return frequencies, weights, nil
 }
 
-// ignoresSymmetriesOf reports whether m is known to have all those of a tree on disjoint windows.
-func (m *multiKernel) ignoresSymmetriesOf(student *multiKernel) bool {
+// hasSymmetriesOf reports whether m is known to have all the symmetries of a student that is a tree on
+// disjoint windows.
+func (m *multiKernel) hasSymmetriesOf(student *multiKernel) bool {
 	if m.tree == nil && m.Symmetry < lowered.Exchangeable && len(m.Field) > 1 || !m.disjoint() {
 		return false
 	}
@@ -225,8 +229,9 @@ func (m *multiKernel) ignoresSymmetriesOf(student *multiKernel) bool {
 	return !slices.ContainsFunc(moves, func(move map[int]int) bool { return !slices.Equal(m.signatures(move), unmoved) })
 }
 
-// signatures describe the windows, in no order of their own, once some pixels have moved.
-// The constituent is a tree, or ignores the order of its pixels.
+// signatures returns a sorted description of m's windows after a permutation of the pixels. It is
+// unchanged only if the permutation is a symmetry of m. The constituent must be a tree, or ignore the
+// order of its pixels.
 func (m *multiKernel) signatures(move map[int]int) (all []string) {
 	for id := range m.Count() {
 		label := func(p int) int {

@@ -56,7 +56,7 @@ func TestLeadingModesAgainstEveryIndex(t *testing.T) {
 		}
 		s, _ := newMultiKernel(c.student, zeta, pixels)
 		teacher, _ := newMultiKernel(c.teacher, zeta, pixels)
-		if alike := teacher.ignoresSymmetriesOf(s); alike != c.alike && s.tree.Generators() != nil {
+		if alike := teacher.hasSymmetriesOf(s); alike != c.alike && s.tree.Generators() != nil {
 			t.Errorf("%s: the teacher has the student's symmetries: %v", label, alike)
 		}
 		var count, power float64

@@ -125,7 +125,7 @@ func scaledBesselK0(s float64) float64 {
 
 // tabulate fills in the eigenvalues of the exponentials, up to degree top.
 func (m mixture) tabulate(ctx context.Context, nodes []exponential, top int) error {
-	size, rows := top+1, 2 // the excess has a row, which keeps rodrigues' layout
+	size, rows := top+1, 2 // the excess takes a whole row, since rodrigues needs rows of one size
 	if m.tangent {
 		rows++
 	}
@@ -193,13 +193,13 @@ func (m mixture) linear(layer [2][]estimate, degrees []int) (e estimate) {
 	return e
 }
 
-// integral returns the part of an eigenvalue that comes from the integrals, and
-// apart from it the error of the rule, judged from that of twice the step.
+// integral returns the part of an eigenvalue that comes from the integrals. It returns the error of the
+// trapezoidal rule separately, estimated from the rule of twice the step.
 func (m mixture) integral(nodes []exponential, degrees []int) (sum estimate, stepError float64) {
 	var alternating float64
 	q := float64(m.pixels)
 	for _, e := range nodes {
-		product, marked := m.products(e, degrees)
+		product, withTangent := m.products(e, degrees)
 		if len(degrees) == 0 { // subtract the 1 in cosh − 1
 			if math.Abs(e.x) < 1 && e.s < 1 {
 				d := math.Expm1(q * math.Log1p(e.excess.value))
@@ -209,7 +209,7 @@ func (m mixture) integral(nodes []exponential, degrees []int) (sum estimate, ste
 			}
 		}
 		term := product.scaled(e.weight / (2 * e.s * e.s)).
-			plus(marked.scaled(math.Copysign(e.weight/(2*e.s*q), e.x)))
+			plus(withTangent.scaled(math.Copysign(e.weight/(2*e.s*q), e.x)))
 		sum = sum.plus(term)
 		if e.odd {
 			alternating -= term.value
@@ -228,22 +228,22 @@ func (m mixture) integral(nodes []exponential, degrees []int) (sum estimate, ste
 // products returns the eigenvalue of the product of e over the pixels, and that of
 // the product times the sum of the pixels' NTKs. The second is the derivative of the
 // first when each factor f becomes f·(1 + εT), and follows Leibniz's rule.
-func (m mixture) products(e exponential, degrees []int) (product, marked estimate) {
+func (m mixture) products(e exponential, degrees []int) (product, withTangent estimate) {
 	product.value = 1
 	if idle := float64(m.pixels - len(degrees)); idle > 0 {
 		mean := e.plain[0]
 		rest := math.Pow(mean.value, idle-1)
 		product = estimate{rest, math.Pow(mean.value+mean.err, idle-1) - rest}
 		if m.tangent {
-			marked = product.times(e.weighted[0]).scaled(idle)
+			withTangent = product.times(e.weighted[0]).scaled(idle)
 		}
 		product = product.times(mean)
 	}
 	for _, degree := range degrees {
 		if m.tangent {
-			marked = marked.times(e.plain[degree]).plus(product.times(e.weighted[degree]))
+			withTangent = withTangent.times(e.plain[degree]).plus(product.times(e.weighted[degree]))
 		}
 		product = product.times(e.plain[degree])
 	}
-	return product, marked
+	return product, withTangent
 }

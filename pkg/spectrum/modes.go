@@ -54,8 +54,9 @@ type Modes struct {
 	Unlearnable float64
 
 	// Points is the number of different inputs, if the domain is finite as the hypercube is, and otherwise 0.
-	// A training set then repeats points, which the replica formula allows for. It is at least Count. If it is no
-	// more, it counts the inputs that the student tells apart, and Unlearnable is the target's variance within those.
+	// A training set then repeats points, which the replica formula allows for. Points is at least Count. If they
+	// are equal, Points counts the classes of inputs that the student tells apart, and Unlearnable is the target's
+	// variance within those classes.
 	Points float64
 
 	// Unresolved is zero unless the target is a function that had to be projected on the modes.

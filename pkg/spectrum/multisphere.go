@@ -53,7 +53,7 @@ func checkPixels(pixels int) error {
 
 // onSpheres is [Multisphere] or, with 0 pixels, [Sphere].
 func onSpheres(ctx context.Context, k kernel.Kernel, zeta, pixels int, indices [][]int) (_ []Eigenvalue, err error) {
-	defer parallel.Recover(&err, aKernel)
+	defer parallel.Recover(&err, panicSource)
 	m, err := newMultiKernel(k, zeta, pixels)
 	if err != nil {
 		return nil, err
@@ -105,6 +105,15 @@ func checkIndex(zeta int, degrees []int) error {
 	return checkDegrees(degrees)
 }
 
+// The private code of this package uses these terms:
+//
+//	frequency     a multi-index on the whole input
+//	view          a frequency in the coordinates of one window
+//	constituent   the kernel on one window; its field is the pixels that it depends on
+//	active, idle  a pixel whose degree is positive, or 0
+//	work          estimated nanoseconds on one core
+//	first answer  the cheapest result of a solver that comes with an error estimate
+
 // defaultRefineBudget is the work that one request may spend on improving first answers.
 // A larger budget does not add to it.
 const defaultRefineBudget = float64(refusal.DefaultBudget / 10)
@@ -115,10 +124,10 @@ const defaultRefineBudget = float64(refusal.DefaultBudget / 10)
 type multiKernel struct {
 	window.Grid
 	windowSolver
-	head         *window.Head        // nil unless it is pooled; eigenvalues then gives those of the trace head
+	head         *window.Head        // nil unless the head is pooled; the method eigenvalues ignores it, and gives those of the trace head
 	refineBudget float64             // for solve
 	known        map[string]estimate // eigenvalues of the constituent
-	floor        float64             // if it is positive, a list of subsets leaves out those that no term gives so much
+	floor        float64             // on the hypercube, the least eigenvalue in a term for which a subset is listed
 }
 
 // newMultiKernel lowers k on so many pixels or, if they are 0, on one sphere, and chooses its solver.
@@ -237,7 +246,8 @@ func (m *multiKernel) inWindow(id int, view multi.Index) multi.Index {
 	return f
 }
 
-// canonical returns one and the same member of each class of frequencies that s's symmetry makes equivalent.
+// canonical returns the representative of the views that the constituent's symmetries map f to. They share
+// an eigenvalue.
 func (s windowSolver) canonical(f multi.Index) multi.Index {
 	if s.rough != nil && f.Within(s.Field) {
 		return s.tree.Canonical(f).Sorted()

@@ -21,21 +21,21 @@ const sectionCalls = 3000
 // others at 1. Adaptive quadrature finds its eigenvalues whatever its width.
 type section struct{ pixel, degree int }
 
-// sectionErrors returns for each member of b a bound on what the rules of a level
-// miss, from their errors on the sections, and the uncertainty of that bound.
+// sectionErrors returns for each member of b a bound on the error of the rules of a level, and the
+// uncertainty of that bound. It is found from the errors that those rules make on the sections.
 func (c *cubature) sectionErrors(ctx context.Context, b *batch, level int) ([]estimate, error) {
 	bounds := make([]estimate, len(b.members))
-	if c.network && b.sampled() {
+	if c.rectified && b.sampled() {
 		return bounds, nil
 	}
 	sizes, idleSize := b.nodes(level)
 	var idle estimate
 	pixels, copies := b.idle, 1.0
-	if c.alike && len(pixels) > 0 {
+	if c.exchangeable && len(pixels) > 0 {
 		pixels, copies = pixels[:1], float64(len(pixels))
 	}
 	for _, pixel := range pixels {
-		miss, err := c.sectionMiss(ctx, pixel, []int{0}, idleSize)
+		miss, err := c.sectionRuleErrors(ctx, pixel, []int{0}, idleSize)
 		if err != nil {
 			return nil, err
 		}
@@ -44,7 +44,7 @@ func (c *cubature) sectionErrors(ctx context.Context, b *batch, level int) ([]es
 	active := make([][]estimate, len(b.active))
 	for axis, pixel := range b.active {
 		var err error
-		if active[axis], err = c.sectionMiss(ctx, pixel, b.degrees[axis], sizes[axis]); err != nil {
+		if active[axis], err = c.sectionRuleErrors(ctx, pixel, b.degrees[axis], sizes[axis]); err != nil {
 			return nil, err
 		}
 	}
@@ -61,14 +61,14 @@ func (c *cubature) sectionErrors(ctx context.Context, b *batch, level int) ([]es
 	return bounds, nil
 }
 
-// rootMeanSquare returns that of the product of Q_k over the degrees.
+// rootMeanSquare returns the root mean square of the product of Q_k over the degrees k.
 func rootMeanSquare(zeta int, degrees ...int) float64 {
 	return math.Exp(-sphere.LogCount(zeta, degrees...) / 2)
 }
 
-// sectionMiss returns the errors of a rule of that size on the eigenvalues of a section.
-func (c *cubature) sectionMiss(ctx context.Context, pixel int, degrees []int, size int) ([]estimate, error) {
-	if c.alike {
+// sectionRuleErrors returns the errors of a rule of that size on the eigenvalues of a section.
+func (c *cubature) sectionRuleErrors(ctx context.Context, pixel int, degrees []int, size int) ([]estimate, error) {
+	if c.exchangeable {
 		pixel = c.field[0]
 	}
 	t := slices.Repeat([]float64{1}, len(c.t))
@@ -91,20 +91,20 @@ func (c *cubature) sectionMiss(ctx context.Context, pixel int, degrees []int, si
 	for i, weight := range weights {
 		want := c.sections[section{pixel, degrees[i]}]
 		misses[i] = estimate{max(0, math.Abs(floats.Dot(weight, values)-want.value)-2*want.err), want.err}
-		if c.network { // it has no second, fainter peak that could hide in that uncertainty
+		if c.rectified { // a network has no second, fainter peak that could hide in the error of the reference
 			misses[i].err = 0
 		}
 	}
 	return misses, err
 }
 
-// beyondLattice returns for each member of b what the region near the diagonal adds
-// to its eigenvalue, beyond its fair share of the given values, if that region is too
-// small for so many samples to have explored. A kernel of moderate width on many pixels
-// has most of its mass there.
+// beyondLattice estimates, for each member of b, how much of its eigenvalue lies in a region near the
+// diagonal that is too small for the lattice to have sampled. A kernel of moderate width on many pixels
+// has most of its mass there. What the given values already imply for a region of that measure is not
+// counted.
 //
-// It draws the points toward the diagonal by ever stronger conformal maps, which
-// multiply tan(θ/2) by a factor on each idle pixel, and weighs them by the Jacobian.
+// The estimate is by importance sampling. Ever stronger conformal maps, which multiply tan(θ/2) by a
+// factor on each idle pixel, move the points toward the diagonal, and the Jacobian gives their weights.
 func (c *cubature) beyondLattice(ctx context.Context, b *batch, points [][]float64, values []float64) ([]float64, error) {
 	const maxMaps = 10
 	size, dim := float64(len(points)), float64(len(b.idle)*(c.zeta-1))

@@ -20,6 +20,8 @@ import (
 	"github.com/convspectra/convspectra/pkg/sphere"
 )
 
+// A pattern is one product of harmonics, and the span of a multi-index is that of its patterns' shifts.
+//
 // A pooled head maps the span of a pattern's n shifts to itself. Take for its basis the waves
 // ψ_ν = Σ_g χ_ν(g)·(the pattern shifted by g), where χ_ν is the wave of frequency ν on the shifts. Let the windows wᵢ
 // hold the pattern, with the constituent's eigenvalues cᵢ, and let H be the head's response. The kernel is then
@@ -27,37 +29,39 @@ import (
 //	⟨ψ_ν, K ψ_ν′⟩ = Σᵢ cᵢ/n · aᵢ(ν)·aᵢ(ν′)*,   aᵢ(ν) = H(ν)*·χ_ν(wᵢ),
 //
 // if the head's stride aliases ν to ν′, and otherwise 0. With stride 1 that is the trace head's eigenvalue
-// times |H(ν)|². With a stride each set of aliases has a small matrix, of no more than one rank for each window.
+// times |H(ν)|². With a stride each set of aliases has a small matrix, whose rank is at most the number of the wᵢ.
 //
 // If some shifts map a multi-index to itself, they permute its products of harmonics, and the number of waves of
 // frequency ν is that of the character χ_ν in that representation. The kernel mixes no two such characters.
 
-// A wave is some eigenfunctions in the span of a multi-index's shifts: one combination of the ψ_ν, for so many patterns.
+// A wave is one combination of the ψ_ν that is an eigenfunction. It stands for an eigenfunction of each
+// pattern of its character.
 type wave struct {
 	estimate
 	rounding    float64 // of the value, apart from the constituent's errors
 	frequencies []int
 	vector      []complex128 // of length 1
 	patterns    *character
-	halves      int64 // 1 if another wave is i times this one, and otherwise 2
+	halves      int64 // twice its weight in a count: 1 if diagonalise returns it twice, and otherwise 2
 }
 
 func (w wave) count() float64 { return w.patterns.count * float64(w.halves) / 2 }
 
-// A character is the frequencies whose waves agree on the shifts that fix a multi-index, with the number of its patterns that do.
+// A character is a character of the stabilizer of a multi-index: the frequencies ν whose waves agree on
+// the shifts that fix the index. Its count is the number of patterns that have waves of those frequencies.
 type character struct {
 	frequencies []int
 	exact       *big.Int
 	count       float64
 }
 
-// A holder is a window that holds a multi-index, with the index as that sees it.
+// A holder is a window that contains the active pixels of a multi-index, with its view of that index.
 type holder struct {
 	id   int
 	view multi.Index
 }
 
-// holders returns those of f. The first has the least view, and so the same one for all f's shifts.
+// holders returns the holders of f, sorted by view. So the first view is the same for all f's shifts.
 func (m *multiKernel) holders(f multi.Index) (all []holder) {
 	if len(f.Pixels) == 0 {
 		return []holder{{0, f}}
@@ -82,7 +86,8 @@ func compareIndices(a, b multi.Index) int {
 	return cmp.Or(slices.Compare(a.Pixels, b.Pixels), slices.Compare(a.Degrees, b.Degrees))
 }
 
-// characters sorts the frequencies for a multi-index with these holders. It also returns the number of the shifts that fix it.
+// characters groups the frequencies ν by character, for the multi-index with these holders. It also
+// returns the number of shifts that fix the index.
 func (m *multiKernel) characters(holders []holder) (all []*character, fixing int) {
 	h, view := m.head, holders[0].view
 	if len(view.Pixels) == 0 {
@@ -107,8 +112,9 @@ func (m *multiKernel) characters(holders []holder) (all []*character, fixing int
 	return all, len(stabilizer)
 }
 
-// newCharacter takes the mean over the stabilizer of χ_ν(g) times the number of patterns that g fixes. A shift of period
-// p fixes those with one harmonic for each cycle of p pixels, and χ_ν sums to a whole number over such shifts.
+// newCharacter counts the patterns of the character of ν. That is the mean over the stabilizer of χ_ν(g)
+// times the number of patterns that g fixes. The number depends only on the period of g, and χ_ν sums to
+// an integer over the shifts of one period, so the count is exact.
 func (m *multiKernel) newCharacter(nu int, stabilizer, degrees []int) *character {
 	sums, total := map[int]float64{}, new(big.Int)
 	for _, g := range stabilizer {
@@ -142,7 +148,8 @@ func (m *multiKernel) weights(h *window.Head, holders []holder) (ids []int, weig
 	return ids, weights
 }
 
-// checkWaves refuses the waves of so many multi-indices, if they are too many. A teacher adds its terms to the work of each.
+// checkWaves refuses to split so many multi-indices into waves if that is over the budget. The argument
+// terms is the number of a teacher's functions on each span.
 func (m *multiKernel) checkWaves(ctx context.Context, indices, terms int) error {
 	rank := float64(min(m.Size(), m.head.Order()/m.head.Means.Order()))
 	matrices := float64(m.head.Means.Order()) * (2000 + 50*rank*rank*rank)
@@ -236,7 +243,8 @@ func diagonalise(h *window.Head, frequencies, ids []int, weights []estimate) (wa
 	return waves
 }
 
-// split turns the trace head's eigenvalue of f into the pooled head's. If that is not positive, it stands for them all.
+// split turns the trace head's eigenvalue of f into the eigenvalues of the pooled head. One that is not
+// positive, or is unknown, is returned as it is.
 func (m *multiKernel) split(f multi.Index, trace Eigenvalue) Eigenvalue {
 	if !(trace.Value > 0) || math.IsInf(trace.Error, 1) {
 		return trace

@@ -15,11 +15,12 @@ import (
 type spanTeacher struct {
 	head      *window.Head
 	functions [][]tap
-	// onePattern says that each function is made of one product of harmonics. Otherwise it stands for each product in turn.
+	// onePattern says that each function is made of the shifts of one pattern, as for a fixed target.
+	// Otherwise the teacher has that function for every pattern of the multi-index.
 	onePattern bool
 }
 
-// A tap is a multiple of one shift.
+// A tap is one term of a combination of shifts.
 type tap struct {
 	shift  int
 	weight float64
@@ -67,21 +68,25 @@ func (m *multiKernel) shifts() window.Shifts {
 	return g
 }
 
-// ignores reports whether m's constituent and windows are unchanged by a shift in g of both inputs together.
-func (m *multiKernel) ignores(g window.Shifts) bool {
+// commutesWith reports whether m, before any pooling, is unchanged by a shift in g of both inputs
+// together.
+func (m *multiKernel) commutesWith(g window.Shifts) bool {
 	return m.shifts().Contains(g) || m.ignoresPixelOrder()
 }
 
-// fitsHeads reports whether the power of a teacher in the student m is known, as far as their pooled heads go.
-func (m *multiKernel) fitsHeads(teacher *multiKernel) bool {
+// headsCompatible reports whether the shifts of the student m and of a teacher are close enough for the
+// teacher's power to be computed, if either has a pooled head.
+func (m *multiKernel) headsCompatible(teacher *multiKernel) bool {
 	if m.head == nil {
 		return teacher.head == nil || !m.Pooled || m.shifts().Contains(teacher.shifts())
 	}
 	return teacher.head == nil && !teacher.Pooled || m.shifts().Contains(teacher.shifts()) && teacher.shifts().Contains(m.shifts())
 }
 
-// keptByHead returns the trace of m on the shifts of f, for each shift, in units of the trace head's eigenvalue.
-func (m *multiKernel) keptByHead(f multi.Index) (kept float64) {
+// headTraceRatio returns the sum of m's eigenvalues on the span of f, divided by the number of f's
+// distinct shifts and by the trace head's eigenvalue. It is the pooled head's counterpart of a
+// multiplicity.
+func (m *multiKernel) headTraceRatio(f multi.Index) (ratio float64) {
 	holders := m.holders(f)
 	if holders == nil {
 		return 0
@@ -89,15 +94,15 @@ func (m *multiKernel) keptByHead(f multi.Index) (kept float64) {
 	characters, fixing := m.characters(holders)
 	for _, c := range characters {
 		for _, nu := range c.frequencies {
-			kept += c.count * m.head.Gain(nu) * float64(fixing) / float64(m.head.Order())
+			ratio += c.count * m.head.Gain(nu) * float64(fixing) / float64(m.head.Order())
 		}
 	}
-	return kept
+	return ratio
 }
 
-// powerInPlace returns the power of m, which has a pooled head, along the products of harmonics of f itself.
+// powerAtIndex returns the power of m, which has a pooled head, along the products of harmonics of f itself.
 // Its stride may favour some shifts of f over others. The eigenvalue of f must be known, and be positive.
-func (m *multiKernel) powerInPlace(f multi.Index) (power float64) {
+func (m *multiKernel) powerAtIndex(f multi.Index) (power float64) {
 	characters, _ := m.characters(m.holders(f))
 	s := m.onSpan(m.head, f)
 	for _, c := range characters {
@@ -117,7 +122,7 @@ func (m *multiKernel) onSpans(ctx context.Context, student *multiKernel, spans [
 		head = m.head
 	case m.Pooled:
 		head = head.Mean()
-	case !m.ignores(student.shifts()):
+	case !m.commutesWith(student.shifts()):
 		head, shifts = head.First(), head.Order()
 	}
 	if err := student.checkWaves(ctx, len(spans), max(shifts, min(m.Size(), m.Count()))); err != nil {

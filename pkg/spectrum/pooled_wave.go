@@ -24,10 +24,11 @@ type Wave struct {
 }
 
 // WaveOf returns an eigenfunction of a network with a pooled head: the combination of the shifts of
-// mode.Index whose eigenvalue is nearest mode.Eigenvalue. Its weights have length 1. It returns
-// nil for any other kernel or domain, and if the index has no positive eigenvalue or is the constant.
+// mode.Index whose eigenvalue is nearest mode.Eigenvalue. Its weights have Euclidean norm 1. WaveOf
+// returns nil for any other kernel or domain, and if the index has no positive eigenvalue or is the
+// constant.
 func WaveOf(ctx context.Context, k kernel.Kernel, domain dataset.Sampler, mode Mode) (_ *Wave, err error) {
-	defer parallel.Recover(&err, aKernel)
+	defer parallel.Recover(&err, panicSource)
 	d, ok := domain.(dataset.Multisphere)
 	if !ok || d.Dims() == 0 {
 		return nil, nil

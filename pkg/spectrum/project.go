@@ -19,11 +19,11 @@ import (
 
 // Limits of a projection.
 const (
-	maxGridPoints   = 1 << 21 // calls of the function
-	maxBasisTable   = 1 << 22 // values of one pixel's basis on its grid
-	maxProjected    = 512     // the degree
-	checkPoints     = 1024    // random points that measure what it misses
-	worstUnresolved = 0.25    // of the function's variance
+	maxGridPoints = 1 << 21 // calls of the function
+	maxBasisTable = 1 << 22 // values of one pixel's basis on its grid
+	maxProjected  = 512     // the degree
+	checkPoints   = 1024    // random points that measure what it misses
+	maxUnresolved = 0.25    // the share of the function's variance that it may miss
 )
 
 // An expansion is a function of a few pixels, in products of one basis function a pixel.
@@ -32,17 +32,17 @@ type expansion struct {
 	basis        basis
 	degree       int
 	coefficients []complex128 // the last pixel's function varies fastest
-	products     [][]int      // in their place, the terms of a sum of products of coordinates
+	products     [][]int      // set instead of coefficients for a sum of products of coordinates: those of each term
 
-	outside    float64 // the power that has no coefficient
-	unresolved float64 // the mean square of the function less its projection
-	negligible float64 // a power that rounding could account for
-	beyond     []multi.Index
+	outside    float64       // the power that has no coefficient
+	unresolved float64       // the mean square of the function less its projection
+	negligible float64       // a power that rounding could account for
+	beyond     []multi.Index // the lowest frequencies above the degree, if any power is unresolved
 }
 
-// project expands f, on an input of so many pixels, by a product rule. The degree grows
-// until nothing is missed or the grid is as large as it may be. A grid cannot see its
-// own aliasing, so what is missed is measured at other, random points.
+// project expands f, on an input of so many pixels, by a product rule. The degree grows until the
+// expansion is exact or the grid reaches its limit. Aliasing does not show on the grid itself, so the
+// residual is measured at random points.
 func project(ctx context.Context, f *lowered.Target, inputPixels int, b basis) (p expansion, err error) {
 	p = expansion{pixels: f.Reads, basis: b}
 	if f.Terms != nil && !b.waves {
@@ -96,7 +96,7 @@ func project(ctx context.Context, f *lowered.Target, inputPixels int, b basis) (
 	p.negligible = 1e-24 * power
 	if p.unresolved <= 1e-20*power {
 		p.unresolved = 0
-	} else if variance := power - coefficients[0]*coefficients[0]; p.unresolved > worstUnresolved*variance {
+	} else if variance := power - coefficients[0]*coefficients[0]; p.unresolved > maxUnresolved*variance {
 		return p, fmt.Errorf("%w for %v: on %d pixels it can be projected up to degree %d, which leaves a mean square of %.2g unresolved, beside a variance of %.2g",
 			ErrUnknown, f.Text, len(p.pixels), p.degree, p.unresolved, max(0, variance))
 	} else {
@@ -176,8 +176,9 @@ func (p *expansion) evaluate(ctx context.Context, coefficients []float64, probes
 	return values, ctx.Err()
 }
 
-// terms yields each frequency that has any power, with its coefficients. Those come with
-// the number of the basis function on each active pixel, in a slice that is reused.
+// terms yields each frequency that has any power, with a sequence of its coefficients. Each coefficient
+// comes with its labels, the number of the basis function on each active pixel. The slice of labels is
+// reused.
 func (p expansion) terms(yield func(multi.Index, iter.Seq2[[]int, complex128]) bool) {
 	if p.products != nil {
 		p.productTerms(yield)

@@ -66,16 +66,17 @@ func withChannels(k kernel.Kernel, zeta, pixels int) (kernel.Kernel, error) {
 	return k, l.CheckChannels(zeta)
 }
 
-// search returns the modes for the fits, given a function that lists those for interpolating a number of samples.
+// search returns the modes for the fits, given a function that lists those for interpolating a number of
+// samples.
 //
-// The ridge λ leaves the threshold θ where P·(1 − λ/θ) samples would without one. So if P
-// itself is out of reach, a short list estimates that number, and the lists grow until
-// one serves its own estimate.
+// With the ridge λ, the threshold θ of P samples is that of P·(1 − λ/θ) samples without a ridge. So if the
+// list for P is too costly, the list for that smaller number will do. A short list estimates the number,
+// and the lists grow until one is long enough for its own estimate.
 func search(fits []Fit, list func(samples int) (Modes, error)) (Modes, error) {
 	const first, growth = 64, 64
 	last := fits[len(fits)-1]
 	modes, tooCostly := list(last.Samples)
-	if tooCostly == nil && modes.withoutRounding().fallsJustShort(last) {
+	if tooCostly == nil && modes.withoutRounding().needsLongerList(last) {
 		if longer, err := list(4 * min(last.Samples, math.MaxInt/4)); err == nil {
 			modes = longer
 		}
@@ -104,14 +105,15 @@ func search(fits []Fit, list func(samples int) (Modes, error)) (Modes, error) {
 	return Modes{}, tooCostly
 }
 
-// fallsJustShort reports whether a list that reaches well below the threshold still leaves
+// needsLongerList reports whether a list that reaches well below the threshold still leaves
 // out too much to serve a fit, as one of few dimensions can.
-func (m Modes) fallsJustShort(fit Fit) bool {
+func (m Modes) needsLongerList(fit Fit) bool {
 	theta, _, err := m.Threshold(float64(fit.Samples), fit.Ridge)
 	return err == nil && !m.Resolves(theta) && m.learntCount(theta) <= m.Count()/2
 }
 
-// withoutRounding empties the remainders of a finite spectrum that are only rounding.
+// withoutRounding sets Tail and Unlearnable to 0 where they are only the rounding errors of a spectrum of
+// finite rank.
 func (m Modes) withoutRounding() Modes {
 	if m.HasFiniteRank() {
 		if m.Tail = 0; m.Unlearnable <= traceRounding*m.Power() {

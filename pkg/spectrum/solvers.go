@@ -19,10 +19,10 @@ type solver struct {
 	onTorus   torus.Method
 }
 
-// solvers lists them all. The first that applies to a constituent is taken.
+// solvers lists all the solvers. The first that applies to a constituent is taken.
 var solvers []solver
 
-func init() { // A product asks the list for its factors.
+func init() { // An initializer would be a cycle, since a product looks up the solvers of its factors.
 	solvers = []solver{
 		{name: "one pattern", applies: func(p problem) bool { return p.Pattern != nil }, onSpheres: byPattern},
 		{name: "product", applies: func(p problem) bool { return p.Factors != nil }, onSpheres: byFactors},
@@ -69,7 +69,7 @@ func (p problem) isTree() bool        { return p.tree != nil && p.tree.Leaves() 
 // spend about refineBudget nanoseconds on improving a first answer.
 type solveFunc func(ctx context.Context, frequencies []multi.Index, refineBudget float64) ([]estimate, error)
 
-// A method is a solver at work on one problem.
+// A method is a solver that has been set up for one problem.
 type method struct {
 	solve solveFunc
 	// cost returns the work of solve's first answer. It is nil for the methods

@@ -100,7 +100,7 @@ func TestARidgeBringsLargeSizesWithinReach(t *testing.T) {
 
 // cutoffFor returns the total degree that serves so many samples. One pixel is a sphere.
 func cutoffFor(ctx context.Context, k kernel.Kernel, zeta, pixels, samples int) (_ int, err error) {
-	defer parallel.Recover(&err, aKernel)
+	defer parallel.Recover(&err, panicSource)
 	if pixels == 1 {
 		pixels = 0
 	}

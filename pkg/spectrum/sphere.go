@@ -17,7 +17,7 @@ import (
 //
 // The kernels kernel.GPK, NTK, BiasNTK, Laplace and PowerLaw have methods that
 // keep the relative error small at any degree, and so has a kernel.Network that is a
-// multiple of a GPK or NTK. A [kernel.SphereSpectrum] of your own is taken at its word.
+// multiple of a GPK or NTK. A [kernel.SphereSpectrum] of your own supplies its eigenvalues.
 // Any other kernel must depend on the dot product alone, and is integrated numerically
 // up to degree 4096, with an absolute error near rounding. For one that does not, the
 // error wraps [ErrUnknown]. A convolutional kernel has its spectrum on the [Multisphere].
@@ -138,7 +138,8 @@ func fromProfile(ctx context.Context, p profile, zeta int, degrees []int) ([]est
 
 func byClosedForm(p problem) (method, error) { return p.byDegree(p.fromClosedForm), nil }
 
-// fromClosedForm allows for an eigenvalue as costly as that of a kernel.PowerLaw.
+// fromClosedForm asks the kernel for its eigenvalues. The budget assumes that each costs as much as one of
+// a kernel.PowerLaw.
 func (p problem) fromClosedForm(ctx context.Context, degrees []int) ([]estimate, error) {
 	work := float64(len(degrees)) * (2e5 + 2e4*math.Sqrt(float64(min(p.zeta, 2e4))))
 	if err := refusal.CheckWork(ctx, work, fmt.Sprintf("summing %d series", len(degrees)), "ask for fewer degrees"); err != nil {

@@ -39,7 +39,8 @@ type part struct {
 // the student's list is computed.
 const strongShare = 0.01
 
-// isTarget reports whether a teacher is one pattern or one function, of all its input.
+// isTarget reports whether a teacher is a [target]: one multi-index or one function, applied to the whole
+// input.
 func isTarget(g window.Grid, c *lowered.Constituent) bool {
 	return (c.Pattern != nil || c.Target != nil) && c.Cyclic == lowered.Shape{} && g.Count() == 1 && g.Size() == g.InputPixels()*g.Channels
 }
@@ -60,7 +61,7 @@ func byPattern(p problem) (method, error) {
 	return method{solve: solve}, nil
 }
 
-// targetOf returns a teacher for which [isTarget] holds, as the student m sees it.
+// targetOf splits a teacher for which [isTarget] holds by the eigenfunctions of the student m.
 func (m *multiKernel) targetOf(ctx context.Context, teacher *lowered.Constituent) (target, error) {
 	if teacher.Pattern != nil {
 		f := multi.Of(teacher.Pattern)
@@ -70,7 +71,7 @@ func (m *multiKernel) targetOf(ctx context.Context, teacher *lowered.Constituent
 		} else if m.head != nil {
 			return m.patternOnSpan(f), nil
 		}
-		along := m.common(m, f) / count
+		along := m.sharedCount(m, f) / count
 		return target{parts: []part{{Index: f, power: along}}, outside: 1 - along}, nil
 	}
 	if m.isCyclic() {
@@ -187,7 +188,7 @@ func frequenciesOf(parts []part) []multi.Index {
 	return frequencies
 }
 
-// clearPower readies a student's spectrum for the parts of t.
+// clearPower removes the power from a student's spectrum, and sets what of t lies outside its parts.
 func (m *Modes) clearPower(t target) {
 	for i := range m.List {
 		m.List[i].Power = 0

@@ -75,11 +75,11 @@ func (m Modes) Resolves(theta float64) bool {
 	return m.Tail <= theta/100 || m.learntCount(theta) <= m.Count()/8
 }
 
-// traceRounding is the error of a trace less the eigenvalues listed, relative to the trace.
+// traceRounding is the rounding error of Tail, which is a difference of two sums, relative to the trace.
 const traceRounding = 1e-13
 
-// HasFiniteRank reports whether nothing but rounding is left of the student's trace, and
-// its eigenvalues stop far above that instead of sinking into it.
+// HasFiniteRank reports whether m.List is the student's whole spectrum: Tail is only rounding, and the
+// smallest eigenvalue is far above rounding, so the list did not merely decay into it.
 func (m Modes) HasFiniteRank() bool {
 	rounding := traceRounding * m.Trace()
 	for _, mode := range m.List {

@@ -61,7 +61,7 @@ func Torus(ctx context.Context, k kernel.Kernel, waves [][]int) ([]Eigenvalue, e
 
 // onTorus is [Torus] for wave vectors that may leave out their last zeros.
 func onTorus(ctx context.Context, k kernel.Kernel, dim int, waves [][]int) (_ []Eigenvalue, err error) {
-	defer parallel.Recover(&err, aKernel)
+	defer parallel.Recover(&err, panicSource)
 	sparse := make([]multi.Index, len(waves))
 	for i, n := range waves {
 		sparse[i] = multi.Of(n)
@@ -107,7 +107,7 @@ func onTorus(ctx context.Context, k kernel.Kernel, dim int, waves [][]int) (_ []
 // constituents that fit in it is complete, and exact to rounding error. For
 // a constituent too narrow for the grid that samples it, the error wraps [ErrUnknown].
 func TorusModes(ctx context.Context, teacher, student kernel.Kernel, dim int) (modes Modes, err error) {
-	defer parallel.Recover(&err, aKernel)
+	defer parallel.Recover(&err, panicSource)
 	if teacher, err = dataset.KernelOn(teacher, dataset.Torus{Dim: dim}); err != nil {
 		return Modes{}, fmt.Errorf("teacher: %w", err)
 	}

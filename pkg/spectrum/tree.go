@@ -8,13 +8,13 @@ import (
 	"github.com/convspectra/convspectra/internal/multi"
 )
 
-// The relative errors at which a tree's eigenvalues are left: when asked for, and in a whole spectrum.
+// The relative errors to which a tree's eigenvalues are refined: for chosen indices, and in a whole spectrum.
 const (
 	treeTolerance  = 1e-9
 	roughTolerance = 1e-4
 )
 
-// byTree leaves to cubature what the tree cannot resolve.
+// byTree passes measures up the tree, and falls back on cubature for eigenvalues that this leaves unknown.
 func byTree(p problem) (method, error) {
 	fallback, err := byCubature(p)
 	return method{solve: orElse(p.upTree(treeTolerance), fallback.solve), cost: p.tree.Work, rough: orElse(p.upTree(roughTolerance), fallback.solve)}, err

@@ -66,7 +66,7 @@ func modesToCutoff(ctx context.Context, teacher, student kernel.Kernel, zeta, pi
 
 // pairModes lists the modes on so many pixels or, if they are 0, on one sphere.
 func pairModes(ctx context.Context, teacher, student kernel.Kernel, zeta, pixels int, list lister) (modes Modes, err error) {
-	defer parallel.Recover(&err, aKernel)
+	defer parallel.Recover(&err, panicSource)
 	s, err := newMultiKernel(student, zeta, pixels)
 	if err != nil {
 		return Modes{}, fmt.Errorf("student: %w", err)
@@ -120,7 +120,7 @@ func checkEigenvalue(f multi.Index, e estimate) error {
 // wholeSpectrum returns the modes of a pair of kernels up to a total degree. It also returns
 // their edge, which is the student's largest eigenvalue at the last two total degrees.
 func wholeSpectrum(ctx context.Context, teacher, student *multiKernel, cutoff int) (modes Modes, edge float64, err error) {
-	firstWindowOnly := student.head != nil || student.uniform() && teacher.uniform() && teacher.Cols.Side == student.Cols.Side
+	firstWindowOnly := student.head != nil || student.hasWindowAtEveryPixel() && teacher.hasWindowAtEveryPixel() && teacher.Cols.Side == student.Cols.Side
 	frequencies, weights, err := student.enumerate(ctx, cutoff, firstWindowOnly)
 	if err != nil {
 		return Modes{}, 0, err
@@ -186,7 +186,7 @@ func (m *multiKernel) eachEigenspace(ctx context.Context, teacher *multiKernel, 
 		if err := cmp.Or(ctx.Err(), checkEigenvalue(f, eigenvalues[i]), checkEigenvalue(f, powers[i])); err != nil {
 			return err
 		}
-		visit(eigenspace{f, eigenvalues[i], weights[i] * m.commonListed(m, f), weights[i] * max(0, powers[i].value)})
+		visit(eigenspace{f, eigenvalues[i], weights[i] * m.meanSharedCount(m, f), weights[i] * max(0, powers[i].value)})
 	}
 	return nil
 }
@@ -203,16 +203,17 @@ func (m *multiKernel) powers(ctx context.Context, student *multiKernel, frequenc
 	}
 	powers, err := m.eigenvalues(ctx, frequencies)
 	for i, e := range powers {
-		if m.head != nil && e.value > 0 && !student.ignores(m.shifts()) {
-			powers[i] = e.scaled(m.powerInPlace(frequencies[i]) / e.value)
-		} else if count := student.common(m, frequencies[i]); !math.IsInf(count, 0) {
+		if m.head != nil && e.value > 0 && !student.commutesWith(m.shifts()) {
+			powers[i] = e.scaled(m.powerAtIndex(frequencies[i]) / e.value)
+		} else if count := student.sharedCount(m, frequencies[i]); !math.IsInf(count, 0) {
 			powers[i] = e.scaled(count)
 		}
 	}
 	return powers, err
 }
 
-// spread returns the product of 2k over the degrees k.
+// spread returns the product of 2k over the degrees k. At one total degree, a larger spread tends to mean
+// a smaller eigenvalue.
 func spread(degrees []int) float64 {
 	product := 1.0
 	for _, degree := range degrees {
@@ -232,8 +233,9 @@ func (m *multiKernel) ignoresPixelOrder() bool {
 	return m.Symmetry >= lowered.Exchangeable && len(m.Field) == m.InputPixels()
 }
 
-// uniform reports whether m has a window at every pixel.
-func (m *multiKernel) uniform() bool { return m.Count() == m.InputPixels() }
+// hasWindowAtEveryPixel reports whether m has a window at every pixel, so that they are all shifts of the
+// first.
+func (m *multiKernel) hasWindowAtEveryPixel() bool { return m.Count() == m.InputPixels() }
 
 // enumerate lists the frequencies up to a total degree that lie within a window.
 // One that several windows hold comes once for each, with weights that sum to 1.
@@ -309,8 +311,9 @@ func (m *multiKernel) indicesInField(ctx context.Context, cutoff, windows int) (
 	return views, nil
 }
 
-// checkCutoffCost refuses a cutoff whose costliest frequencies are too costly, before the
-// rest are listed. A solver weighs a job first, and then stops at a finished context.
+// checkCutoffCost refuses a cutoff whose costliest frequencies are over the budget, before the rest are
+// listed. It calls the solver with a cancelled context: a solver checks its budget first, and then stops
+// without doing the work.
 func (m *multiKernel) checkCutoffCost(ctx context.Context, cutoff int) error {
 	active := min(len(m.Field), cutoff)
 	var costliest []multi.Index
@@ -352,7 +355,7 @@ func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
 	}
 	// A shift fixes a frequency other than the constant only if a window reaches half way round an axis.
 	reaches := func(a window.Axis) bool { return a.Count > 1 && 2*a.Size > a.Period() }
-	switch last, few := m.wholeCutoff(); {
+	switch last, few := m.largestSubset(); {
 	case m.isCyclic():
 		order, cutoff = float64(m.Cyclic.Shifts()), max(cutoff, multi.Of(m.Pattern).Total())
 	case !reaches(m.Rows) && !reaches(m.Cols):
@@ -371,7 +374,7 @@ func (m *multiKernel) trace(ctx context.Context, cutoff int) (float64, error) {
 	for i, f := range all {
 		uneven := m.isCyclic() || m.fullyConnected() || len(fixingPeriods(f, group)) > 1
 		if count := sphere.Count(m.zeta, f.Degrees...); uneven && !math.IsInf(count, 0) {
-			periodic, surplus = append(periodic, f), append(surplus, allWeights[i]*(m.commonListed(m, f)-count/order))
+			periodic, surplus = append(periodic, f), append(surplus, allWeights[i]*(m.meanSharedCount(m, f)-count/order))
 		}
 	}
 	eigenvalues, err := m.eigenvalues(ctx, periodic)

@@ -19,8 +19,8 @@ var inBias = []mutant{
 	},
 	{
 		"lattice-squared", "pkg/spectrum/lattice.go", "spectra/06-positional-bias",
-		`finer.judge(j, mean+correction,`,
-		`finer.judge(j, 1e9*mean*mean,`,
+		`finer.withError(j, mean+correction,`,
+		`finer.withError(j, 1e9*mean*mean,`,
 	},
 	{
 		"relu-gain", "pkg/network/deep.go", "spectra/07-lower-bounds",
