@@ -18,7 +18,8 @@ import (
 type SpectrumRequest struct {
 	Kernels []string `json:"kernel"`
 
-	// K lists frequencies in the language of [spectrum.ParseIndices].
+	// K lists frequencies, with commas between them: degrees (0..20), multi-indices (2:0:1, 0..4:0..4),
+	// the rows of an image (2:0/0:1), or degrees at pixels (2@0:1@5, 2@r0c0:1@r1c2).
 	K string `json:"k,omitzero"`
 	// Patterns are rays of multi-indices, such as k:0:k. K then has the values of k.
 	Patterns []string `json:"pattern,omitzero"`
