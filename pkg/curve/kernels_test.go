@@ -84,8 +84,8 @@ func TestSingularAsInRegress(t *testing.T) {
 }
 
 func TestKernelsWithoutSpecsAreStored(t *testing.T) {
-	o, pair := smallRun(kernel.Store(t.TempDir(), nil)), kernel.Factorizable{kernel.PowerLaw{Nu: 9}, kernel.GPK{Depth: 1}}
-	for _, k := range []kernel.Kernel{kernel.PowerLaw{Nu: 9}, pair, kernel.Hierarchical{Depth: 2, Node: pair}, kernel.Polynomial(series.New(1, 1, 1))} {
+	o, pair := smallRun(kernel.Store(t.TempDir(), nil)), kernel.Factorizable{kernel.Step{}, kernel.GPK{Depth: 1}}
+	for _, k := range []kernel.Kernel{kernel.Step{}, pair, kernel.Hierarchical{Depth: 2, Node: pair}, kernel.Polynomial(series.New(1, 1, 1))} {
 		_, first := resumed(t, k, conv2, cube4, o)
 		if _, second := resumed(t, k, conv2, cube4, o); first != o.Trials || second != 0 {
 			t.Errorf("%T: computed %d trials and then %d", k, first, second)

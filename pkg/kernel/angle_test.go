@@ -47,6 +47,9 @@ func TestNearlyParallelAndOppositeInputs(t *testing.T) {
 				t.Errorf("%s of depth %d at the angle %.17g: off by %.1e", name, depth, theta, got-want)
 			}
 		}
+		if got := (Step{}).Eval(u, v); !(math.Abs(got-(1-theta/math.Pi)) <= 1e-15) {
+			t.Errorf("Step at the angle %.17g is %v", theta, got)
+		}
 	}
 }
 
@@ -66,7 +69,7 @@ func TestMultiplesOfAnInput(t *testing.T) {
 			t.Errorf("%v: off by %.1e", k, d)
 		}
 	}
-	x, pixelwise := uniform(rng, 50, 6), Factorizable{NTK{2}, DotFunc(Kappa0)}
+	x, pixelwise := uniform(rng, 50, 6), Factorizable{NTK{2}, Step{}}
 	for i := range 50 {
 		if got := pixelwise.Eval(x.RawRowView(i), floats.ScaleTo(make([]float64, 6), 0.3, x.RawRowView(i))); got != 3 {
 			t.Errorf("a product of kernels on parallel pixels is %v", got)

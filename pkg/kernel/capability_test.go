@@ -40,7 +40,7 @@ func TestPointersHaveTheMatricesOfTheirValues(t *testing.T) {
 }
 
 func TestPointersHaveSeries(t *testing.T) {
-	law, net, node := PowerLaw{1, 2}, CNTK{Depth: 2, Filter: 2}, Factorizable{GPK{1}, NTK{1}}
+	law, net, node := PowerLaw{1, 2}, CNTK{Depth: 2, Filter: 2}, Factorizable{GPK{1}, Step{}}
 	for _, pair := range [][2]Kernel{
 		{&net, net},
 		{Factorizable{&law, &NTK{2}}, Factorizable{law, NTK{2}}},
@@ -178,15 +178,15 @@ func patchOf(grid window.Grid, x []float64, id int) (patch []float64) {
 }
 
 func TestNamesTellKernelsApart(t *testing.T) {
-	pair := Factorizable{GPK{1}, NTK{1}}
+	pair := Factorizable{GPK{1}, Step{}}
 	seen := map[string]int{}
 	for i, k := range []Kernel{
-		NTK{1}, pair, Factorizable{NTK{1}, GPK{1}}, Factorizable{GPK{1}, nil}, Factorizable{nil, GPK{1}}, Factorizable{GPK{1}},
+		Step{}, pair, Factorizable{Step{}, GPK{1}}, Factorizable{GPK{1}, nil}, Factorizable{nil, GPK{1}}, Factorizable{GPK{1}},
 		Hierarchical{Depth: 2, Node: pair}, Hierarchical{Depth: 3, Node: pair}, Hierarchical{Depth: 3, Stride: 2, Node: pair},
-		Hierarchical{Depth: 2, Leaf: NTK{1}, Node: pair}, ok(AsMultiDot(Hierarchical{Depth: 2, Node: pair}, 3)),
+		Hierarchical{Depth: 2, Leaf: Step{}, Node: pair}, ok(AsMultiDot(Hierarchical{Depth: 2, Node: pair}, 3)),
 		Polynomial(series.New(1, 2)), Polynomial(series.New(1, 2.0000000001)), Polynomial(series.New(1, 2, 0)),
 		ok(AsMultiDot(CGPK{Depth: 2}, 3)), ok(AsMultiDot(CNTK{Depth: 2}, 3)), ok(AsMultiDot(CNTK{Depth: 2}, 4)),
-		Local{Filter: 2, Constituent: NTK{1}}, Local{Filter: 2, Constituent: pair},
+		Local{Filter: 2, Constituent: Step{}}, Local{Filter: 2, Constituent: pair},
 	} {
 		name := ok(Name(k))
 		if j, twice := seen[name]; twice {
@@ -195,7 +195,7 @@ func TestNamesTellKernelsApart(t *testing.T) {
 		seen[name] = i
 	}
 	f := DotFunc(Kappa0)
-	for _, k := range []Kernel{f, Factorizable{NTK{1}, f}, Hierarchical{Depth: 2, Leaf: f, Node: pair}, MultiDotFunc(1, nil), struct{ PowerLaw }{}} {
+	for _, k := range []Kernel{f, Factorizable{Step{}, f}, Hierarchical{Depth: 2, Leaf: f, Node: pair}, MultiDotFunc(1, nil), struct{ Step }{}} {
 		if name, err := Name(k); err == nil {
 			t.Errorf("%T has the name %s", k, name)
 		}

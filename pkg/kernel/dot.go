@@ -11,7 +11,8 @@ import (
 )
 
 // DotProduct is a kernel that, on unit vectors, is a function of their dot
-// product alone. [GPK], [NTK], [Laplace], [PowerLaw] and [DotFunc] are such kernels.
+// product alone. [GPK], [NTK], [Laplace], [Step], [PowerLaw] and [DotFunc]
+// are such kernels.
 type DotProduct interface {
 	Kernel
 	// At returns the kernel of two unit vectors whose dot product is t.
@@ -78,4 +79,18 @@ func (k Laplace) At(t float64) float64 {
 		panic(fmt.Errorf("kernel: %w", err))
 	}
 	return k.profile(max(0, 2-2*t))
+}
+
+// Step is [Kappa0] of the cosine of the angle between its inputs, the covariance
+// of a layer of step functions. Unlike DotFunc(Kappa0), it can be expanded by
+// [Taylor] and [Expand].
+type Step struct{}
+
+// At returns κ0(t).
+func (Step) At(t float64) float64 { return Kappa0(t) }
+
+// Eval returns κ0 of the cosine, which is taken to be 0 if x or y is zero.
+func (k Step) Eval(x, y []float64) float64 {
+	mustResolve(k, x, y)
+	return 1 - angle.Between(x, y).Radians()/math.Pi
 }

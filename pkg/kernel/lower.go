@@ -149,7 +149,7 @@ func describe(k Kernel, dim int) *lowered.Constituent {
 		c.Target = k.describe(1)
 	}
 	switch k.(type) {
-	case Laplace, BiasNTK, GPK, NTK, PowerLaw, DotFunc:
+	case Laplace, BiasNTK, GPK, NTK, Step, PowerLaw, DotFunc:
 		c.Symmetry = lowered.Isotropic
 	}
 	if dot, ok := declared[DotProduct](k); ok {

@@ -52,6 +52,7 @@ func (k Local) name() (string, error) { return patchName(k, k) }
 func (k Conv) name() (string, error)  { return patchName(k, Local(k)) }
 func (k CGPK) name() (string, error)  { return fmt.Sprintf("%v on %v", k, k.Shape), nil }
 func (k CNTK) name() (string, error)  { return fmt.Sprintf("%v on %v", k, k.Shape), nil }
+func (Step) name() (string, error)    { return "step", nil }
 
 // name refuses an activation that is a bare function, and appends a fingerprint for each activation of the user's
 // own type. The fingerprint distinguishes it from a built-in one with the same String, and changes if the function

@@ -183,6 +183,8 @@ func expandDot(k DotProduct, t series.Series) (series.Series, error) {
 		return units.ExpandChain(t, k.Depth, false), nil
 	case NTK:
 		return units.ExpandChain(t, k.Depth, true), nil
+	case Step:
+		return units.ReLU.Slope(t), nil
 	case Laplace:
 		k, err := k.resolve()
 		return t.Scale(-2).AddConst(2).Pow(k.Alpha / 2).Scale(-math.Pow(k.Sigma, -k.Alpha)).Exp(), err

@@ -42,18 +42,16 @@ func TestTaylorFullyConnected(t *testing.T) {
 	}
 	dotReference(t, "fc_taylor", &ref)
 	for _, row := range ref.Rows {
-		var b series.Series
-		if k := row.Kernel; k == "kappa0" {
-			// The NTK of one layer is κ1 + t·κ0.
-			ntk, gpk := taylor(t, kernel.NTK{Depth: 1}, 1002), taylor(t, kernel.GPK{Depth: 1}, 1002)
-			b = series.FromFunc(func(n []int) float64 { return ntk.At(n[0]+1) - gpk.At(n[0]+1) }, 1001)
-		} else if parsed, err := kernel.Parse(k[:3]+":depth="+k[3:], kernel.Shape{}); err != nil {
-			t.Fatal(err)
-		} else {
-			b = taylor(t, parsed, 1001)
+		var k kernel.Kernel = kernel.Step{}
+		if row.Kernel != "kappa0" {
+			var err error
+			if k, err = kernel.Parse(row.Kernel[:3]+":depth="+row.Kernel[3:], kernel.Shape{}); err != nil {
+				t.Fatal(err)
+			}
 		}
+		b := taylor(t, k, 1001)
 		for i, n := range ref.N {
-			sameCoefficient(t, row.Kernel, b, []int{n}, row.A[i], 1e-12)
+			sameCoefficient(t, k, b, []int{n}, row.A[i], 1e-12)
 		}
 	}
 }

@@ -54,7 +54,7 @@ func operator(t *testing.T, k kernel.Kernel, d int) *mat.SymDense {
 func TestHypercubeAgainstTheSumOverAllPoints(t *testing.T) {
 	signal, image := kernel.Shape{Width: 8}, kernel.Shape{Height: 3, Width: 3}
 	squared := kernel.Func(func(x, y []float64) float64 { return math.Exp(x[0]*y[0]/2 + x[3]*y[3]*x[4]*y[4] + floats.Dot(x, y)/8) })
-	cases := map[kernel.Shape][]kernel.Kernel{signal: {squared, kernel.Factorizable{kernel.DotFunc(kernel.Kappa0), nil, kernel.NTK{Depth: 2}}, kernel.BiasNTK{}}}
+	cases := map[kernel.Shape][]kernel.Kernel{signal: {squared, kernel.Factorizable{kernel.Step{}, nil, kernel.NTK{Depth: 2}}, kernel.BiasNTK{}}}
 	for _, spec := range []string{
 		"ntk:depth=3", "gpk:depth=1", "fc:sigma=3", "fc:sigma=2,alpha=2", "ntk[dense(b=0.3) tanh dense res[relu dense] dense(b=1)]",
 		"local:s=3,sigma=2", "local:s=2,stride=2,pad=none", "harmonic:k=1:0:1",

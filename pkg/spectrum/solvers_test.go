@@ -25,7 +25,7 @@ func TestEverySolverIsChosenAndNamed(t *testing.T) {
 		domain dataset.Sampler
 	}{
 		"one pattern":              {parsed("harmonic:k=1"), pixels},
-		"product":                  {kernel.Factorizable{kernel.DotFunc(kernel.Kappa0), kernel.NTK{Depth: 2}}, pixels},
+		"product":                  {kernel.Factorizable{kernel.Step{}, kernel.NTK{Depth: 2}}, pixels},
 		"Krawtchouk sums":          {parsed("fc"), dataset.Hypercube(30)},
 		"Walsh–Hadamard transform": {parsed("cntk:depth=3"), dataset.Hypercube(30)},
 		"closed form":              {kernel.PowerLaw{Nu: 2}, sphere},

@@ -57,7 +57,7 @@ func TestSphereFunctionIsHonest(t *testing.T) {
 		var k kernel.Kernel
 		switch row.Kernel {
 		case "kappa0":
-			k = kernel.DotFunc(kernel.Kappa0)
+			k = kernel.Step{}
 		case "ntk:depth=3", "fc:c=laplace,sigma=0.01,alpha=0.5", "fc:c=laplace,alpha=2":
 			k = kernel.DotFunc(fromSpec(t, row.Kernel).(kernel.DotProduct).At)
 		case "fc:c=ntk":
