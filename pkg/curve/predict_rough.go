@@ -97,7 +97,7 @@ func (t *Theory) whyRough(p float64, c Conditions) string {
 	case few:
 		return "only a few modes lie near the threshold of learning, and the formula needs many"
 	case m.Points > 0 && p > m.Points/50 && pred.Derivative > 1.7:
-		return fmt.Sprintf("on only %.0f different points this student needs more ridge for the formula to hold, and it can be off by a factor of several", m.Points)
+		return fmt.Sprintf("the student can distinguish only %.0f inputs; on so few, with so little ridge, the formula can be off by a factor of several", m.Points)
 	case d > 0 && pred.Derivative-1 > allowed:
 		return fmt.Sprintf("on points of dimension %d this student needs more ridge for the formula to hold, and it can be off by a factor of several", t.Dimension)
 	}

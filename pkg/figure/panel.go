@@ -3,6 +3,7 @@ package figure
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -49,7 +50,7 @@ func newPanel(source *Plot, tile vg.Rectangle) (*panel, error) {
 	}
 	return p, p.catchPanic(func() {
 		g, width := &p.plot, tile.Size().X-2*gap
-		p.note = wrap(source.omitted(), noteStyle, width)
+		p.note = wrap(strings.TrimSpace(source.note+" "+source.omitted()), noteStyle, width)
 		for _, a := range []*axis{p.x, p.y} {
 			// Gonum makes room for a label at the mean of Min and Max, which is far from
 			// the middle of a logarithmic axis.

@@ -18,6 +18,7 @@ type Plot struct {
 	x, y    axis
 	series  []*Series
 	heat    *heat
+	note    string
 	size    size
 	err     error
 }
@@ -50,6 +51,9 @@ func LogLog(title, xLabel, yLabel string) *Plot {
 	p.y.setLog()
 	return p
 }
+
+// Note sets a remark in small type below the plot.
+func (p *Plot) Note(text string) *Plot { p.note = text; return p }
 
 // Marks draws a mark at each point.
 func (p *Plot) Marks(label string, x, y any) *Series { return p.add(marks, label, x, y) }

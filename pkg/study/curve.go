@@ -105,6 +105,7 @@ type curveSeries struct {
 	ridges    []float64
 	modes     []modeSeries
 	rough     []curve.Rough // the sizes at which the prediction is poor
+	goal      crossing      // with a teacher
 
 	// On data:
 	extrapolation *curve.Extrapolation
@@ -114,14 +115,18 @@ type curveSeries struct {
 func newSeries(q CurveRequest) (series []curveSeries) {
 	for _, student := range q.Students {
 		for _, time := range q.times() {
-			s := curveSeries{student: student, time: time, label: student}
-			if len(q.Times) > 0 {
-				s.label += " at t = " + strings.Replace(result.Format(time), "+Inf", "∞", 1)
-			}
-			series = append(series, s)
+			series = append(series, curveSeries{student: student, time: time, label: student + q.atTime(time)})
 		}
 	}
 	return series
+}
+
+// atTime ends the label of a series. It is empty if no time was asked for.
+func (q *CurveRequest) atTime(time float64) string {
+	if len(q.Times) == 0 {
+		return ""
+	}
+	return " at t = " + strings.Replace(result.Format(time), "+Inf", "∞", 1)
 }
 
 // of returns the series of student i.

@@ -26,7 +26,7 @@ func (c *curves) newDataProblem() (*dataProblem, error) {
 	if err := c.checkSpecs("student", c.Students...); err != nil {
 		return nil, err
 	}
-	e, err := c.readTask(c.Data, model.Settings{Kernels: c.Students, Classify: c.Classify, Standardize: c.Standardize, Center: c.Center})
+	e, err := c.readTask(c.input(c.Data, "targets", c.Classify), model.Settings{Kernels: c.Students, Classify: c.Classify, Standardize: c.Standardize, Center: c.Center})
 	if err != nil {
 		return nil, err
 	}

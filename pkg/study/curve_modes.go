@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats/scalar"
+
 	"github.com/convspectra/convspectra/pkg/curve"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/result"
@@ -76,7 +78,7 @@ func (c *curves) modesTable(image kernel.Shape) *result.Table {
 			for j, size := range c.allSizes() {
 				t.Add(map[string]any{
 					"index": indexText(mode.Index, image), "eigenvalue": mode.Eigenvalue,
-					"multiplicity": mode.Multiplicity, "power": mode.Multiplicity * mode.Power,
+					"multiplicity": scalar.Round(mode.Multiplicity, 6), "power": mode.Multiplicity * mode.Power,
 					"P": size, "learnt": cellAt(mode.predicted, j), "measured": cellAt(mode.measured.Mean, j), "stderr": cellAt(mode.measured.StdErr, j),
 					"time": s.time, "student": s.student,
 				})

@@ -27,8 +27,6 @@ func (c *curves) checkOutlook() error {
 		return badRequest("`paired` needs two students or more")
 	case !c.extrapolates():
 		return nil
-	case c.Goal != nil && !(*c.Goal > 0 && *c.Goal <= math.MaxFloat64):
-		return badRequest("`goal` must be an error above 0, not %v", *c.Goal)
 	case c.Goal != nil && c.ErrorRate && *c.Goal >= 1:
 		return badRequest("`goal` %v: an error rate is a share below 1, such as 0.05 for 5%%", *c.Goal)
 	case last < 4*first:
@@ -61,13 +59,33 @@ func (c *curves) compareAndExtrapolate() {
 		}
 		if s.extrapolation, err = s.measured.Extrapolate(); err == nil {
 			if c.Goal != nil {
-				c.summaryf("outlook", "%s: an error of %g %s", s.label, *c.Goal, goalText(s.extrapolation.Examples(*c.Goal), c.Sizes[0]))
+				c.summaryf("outlook", "%s: %s of %g %s", s.label, c.errorName(), *c.Goal, goalText(s.extrapolation.Examples(*c.Goal), c.Sizes[0]))
 			}
+			c.noteNoisyExponent(*s)
 			err = s.measured.JudgeReach(c.farthest(s.extrapolation))
 		}
 		if err != nil {
 			c.warnf("outlook", "%s: %v", s.label, err)
 		}
+	}
+}
+
+// errorName tells the two errors of a classifier apart.
+func (c *curves) errorName() string {
+	switch {
+	case c.ErrorRate:
+		return "an error rate"
+	case c.Classify:
+		return "a squared error"
+	}
+	return "an error"
+}
+
+// noteNoisyExponent notes if the trials leave the exponent, from which a curve is extrapolated, uncertain by over a quarter.
+func (c *curves) noteNoisyExponent(s curveSeries) {
+	last := slices.Max(c.Sizes)
+	if law, err := s.measured.Fit(last/4, last); err == nil && law.StdErr > math.Abs(law.Exponent)/4 {
+		c.notef("outlook", "%s: the extrapolation starts from β = %.2f ± %.2f, so it will vary with `seed`; more `trials` steady it", s.label, law.Exponent, law.StdErr)
 	}
 }
 
@@ -85,17 +103,14 @@ func differenceText(d curve.Difference) string {
 
 // goalText describes the range of examples that a goal needs. smallest is the least size that was measured.
 func goalText(n curve.Range, smallest int) string {
-	about := func(v float64) string { // to three digits
-		step := max(1, math.Pow(10, math.Floor(math.Log10(v))-2))
-		return result.Format(step * math.Round(v/step))
-	}
+	about := func(v float64) string { return toDigits(v, 3) }
 	switch {
 	case n.High == float64(smallest):
 		return fmt.Sprintf("is met at the smallest size measured, %d", smallest)
 	case math.IsInf(n.Low, 1):
 		return "is out of sight: 1000 times the largest size measured should not reach it"
 	case math.IsInf(n.Predicted, 1):
-		return fmt.Sprintf("needs at least %s examples, and is likely out of reach", about(n.Low))
+		return fmt.Sprintf("is likely out of reach; only the hopeful end of the range meets it, from %s examples on", about(n.Low))
 	case math.IsInf(n.High, 1):
 		return fmt.Sprintf("needs about %s examples: at least %s, and the curve may level off before it", about(n.Predicted), about(n.Low))
 	}

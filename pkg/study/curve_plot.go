@@ -12,24 +12,19 @@ import (
 // plot draws the errors against the size or, if there are more times than sizes, against the time.
 func (c *curves) plot() Figure {
 	axis := "test error ε"
-	var key []string
-	if c.PredictOnly {
+	if c.ErrorRate {
+		axis = "share of mistakes"
+	} else if c.PredictOnly {
 		axis = "predicted " + axis
-	} else if c.predicts() && slices.ContainsFunc(c.series, func(s curveSeries) bool { return s.predicted != nil }) {
-		key = append(key, "dashed: predicted")
 	}
-	if c.predicts() && slices.ContainsFunc(c.series, func(s curveSeries) bool { return s.rough != nil }) {
-		key = append(key, "hollow: rough")
-	}
-	if key != nil {
-		axis = strings.Replace(axis, "test ", "", 1) + " (" + strings.Join(key, "; ") + ")"
-	}
+	labels, note := legendLabels(c.Students)
+	note = strings.Join(append(c.key(), note), " ")
 	if len(c.times) > len(c.allSizes()) {
-		return c.againstTime(axis)
+		return c.againstTime(axis, labels).Note(note)
 	}
-	p := figure.LogLog(c.title(), "training points P", axis)
-	for _, s := range c.series {
-		t := trace{label: s.label}
+	p := figure.LogLog(c.title(), "training points P", axis).Note(note)
+	for i, s := range c.series {
+		t := trace{label: labels[i/len(c.times)] + c.atTime(s.time)}
 		if s.measured != nil {
 			if exponent := exponentText(s.measured, c.classes); exponent != "" {
 				t.label += ",  " + exponent
@@ -48,6 +43,20 @@ func (c *curves) plot() Figure {
 	return p
 }
 
+// key returns the sentences that explain the kinds of lines, marks and bands in the plot.
+func (c *curves) key() (key []string) {
+	if !c.PredictOnly && c.predicts() && slices.ContainsFunc(c.series, func(s curveSeries) bool { return s.predicted != nil }) {
+		key = append(key, "Full marks are measured, and lines predicted.")
+	}
+	if c.predicts() && slices.ContainsFunc(c.series, func(s curveSeries) bool { return s.rough != nil }) {
+		key = append(key, "Hollow marks are rough predictions.")
+	}
+	if slices.ContainsFunc(c.series, func(s curveSeries) bool { return s.extrapolation != nil }) {
+		key = append(key, "The band is one standard error at the marks, and the 90% range beyond them.")
+	}
+	return key
+}
+
 func (c *curves) title() string {
 	title := escapeMarkup(c.problem.title())
 	if c.Noise > 0 {
@@ -57,13 +66,13 @@ func (c *curves) title() string {
 }
 
 // againstTime has a trace for each student and size, whose end of training is a level line.
-func (c *curves) againstTime(axis string) *figure.Plot {
+func (c *curves) againstTime(axis string, labels []string) *figure.Plot {
 	p := figure.LogLog(c.title(), "training time t", axis)
-	for series := range slices.Chunk(c.series, len(c.times)) {
+	for i, label := range labels {
 		for j, size := range c.allSizes() {
-			t := trace{label: fmt.Sprintf("%s, P = %d", series[0].student, size)}
+			t := trace{label: fmt.Sprintf("%s, P = %d", label, size)}
 			var end trace
-			for _, s := range series {
+			for _, s := range c.of(i) {
 				if math.IsInf(s.time, 1) {
 					end.add(s.time, s, j, size, c.predicts())
 				} else {

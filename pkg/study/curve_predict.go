@@ -35,7 +35,12 @@ func (c *curves) unmeasured() []int {
 // allSizes returns the sizes of the prediction, of which the first are c.Sizes.
 func (c *curves) allSizes() []int { return slices.Concat(c.Sizes, c.unmeasured()) }
 
-func (c *curves) predicts() bool { return c.Predict || c.PredictOnly || c.unmeasured() != nil }
+func (c *curves) predicts() bool {
+	return c.Predict || c.PredictOnly || c.unmeasured() != nil || c.predictsGoal()
+}
+
+// predictsGoal reports whether there is a goal for a teacher's curve. That of a curve on data is extrapolated.
+func (c *curves) predictsGoal() bool { return c.Goal != nil && !c.Data.given() }
 
 // needsEverySize reports whether a size without a prediction leaves the request unanswered.
 func (c *curves) needsEverySize() bool {
@@ -57,7 +62,7 @@ func (c *curves) predict(ctx context.Context, i int) error {
 		return fmt.Errorf("`modes` needs the exact spectrum of %s: %w; the modes of sampled points have no index, and a spectrum lists their eigenvalues and power", student, err)
 	case c.bestRidge():
 		return fmt.Errorf("`ridge` best needs the spectrum of %s: %w", student, err)
-	case c.needsEverySize():
+	case c.needsEverySize() || c.predictsGoal():
 		return withName(student, err)
 	}
 	c.warnf("prediction", "no prediction for %s: %v", student, err)
@@ -85,14 +90,18 @@ func (p *teacherProblem) predictFromSample(ctx context.Context, i int, refused e
 	})
 }
 
+// spectrumOptions returns the options whose spectrum serves a prediction under o.
+func (c *curves) spectrumOptions(o curve.Options) curve.Options {
+	if o.Ridges = nil; c.bestRidge() && o.Noise > 0 {
+		o.Ridge = curve.Ridge{Lambda: o.Noise, Decay: 1} // the best for a matched student
+	}
+	return o
+}
+
 func (c *curves) predictSeries(ctx context.Context, i int, spectrumOf spectrumFunc) error {
 	o, series := c.options, slices.Clone(c.of(i))
-	o.Sizes = c.allSizes()
-	needs := o
-	if needs.Time = series[len(series)-1].time; c.bestRidge() && o.Noise > 0 {
-		needs.Ridge = curve.Ridge{Lambda: o.Noise, Decay: 1} // the best for a matched student
-	}
-	theory, err := spectrumOf(ctx, i, needs)
+	o.Sizes, o.Time = c.allSizes(), series[len(series)-1].time
+	theory, err := spectrumOf(ctx, i, c.spectrumOptions(o))
 	if err != nil {
 		return err
 	}
@@ -109,6 +118,11 @@ func (c *curves) predictSeries(ctx context.Context, i int, spectrumOf spectrumFu
 		}
 		if s.rough, err = theory.Rough(ctx, o); err != nil {
 			return err
+		}
+		if c.predictsGoal() {
+			if s.goal, err = c.findGoal(ctx, i, theory, o); err != nil {
+				return err
+			}
 		}
 		if known, ok := theory.(*curve.Theory); ok && c.Modes {
 			if s.modes, err = predictModes(ctx, known, o); err != nil {

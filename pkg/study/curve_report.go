@@ -16,7 +16,9 @@ func (c *curves) summarise() {
 	}
 	for i := range c.series {
 		s := &c.series[i]
-		c.judge(s)
+		if c.judge(s); c.predictsGoal() {
+			c.summariseGoal(*s)
+		}
 		if s.measured == nil {
 			s.summarisePrediction(c.run, c.allSizes())
 			continue
@@ -86,7 +88,7 @@ func (c *curves) table() *result.Table {
 	t := &result.Table{Columns: distinct(slices.Concat([]string{"P"},
 		columns(!c.PredictOnly, "error", "stderr"), columns(c.predicts(), "predicted", "rough"), columns(c.bestRidge(), "ridge"), columns(len(c.Times) > 0, "time"),
 		columns(len(c.Extrapolate) > 0 && c.Data.given(), "predicted", "low", "high"), columns(c.extrapolatesRoughly(), "rough"),
-		columns(c.Goal != nil, "goal", "fewest", "most"),
+		columns(c.Goal != nil, "goal"), columns(c.Goal != nil && c.Data.given(), "fewest", "most"),
 		columns(c.Paired, "difference", "difference_stderr"), columns(len(c.Students) > 1, "student")))}
 	for _, s := range c.series {
 		for j, size := range c.allSizes() {
@@ -106,6 +108,8 @@ func (c *curves) table() *result.Table {
 		}
 		if c.Data.given() {
 			c.addOutlook(t, s)
+		} else if c.predictsGoal() {
+			c.addGoal(t, s)
 		}
 	}
 	return t

@@ -48,6 +48,8 @@ type CurveRequest struct {
 	SpectrumRows int `json:"spectrum-rows,omitzero"`
 	// Extrapolate adds rows for larger sizes: with a teacher from the spectrum, and on data from the measured curve.
 	Extrapolate []int `json:"extrapolate,omitzero"`
+	// Goal adds a row for the size that this error needs, in the same two ways.
+	Goal *float64 `json:"goal,omitzero"`
 	// Modes asks for [Result].Modes: how much of each leading mode is learnt at each size.
 	Modes bool `json:"modes,omitzero"`
 
@@ -60,8 +62,6 @@ type CurveRequest struct {
 	Center      *bool `json:"center,omitzero"`
 	// ErrorRate measures the share of mistakes, in place of the squared error.
 	ErrorRate bool `json:"error-rate,omitzero"`
-	// Goal adds a row for the examples that this error needs.
-	Goal *float64 `json:"goal,omitzero"`
 	// Paired adds each student's error less the first's.
 	Paired  bool    `json:"paired,omitzero"`
 	Reading Reading `json:"reading,omitzero"`
@@ -107,7 +107,11 @@ func (q *CurveRequest) check(o Options) error {
 		return badRequest("`predict-only` simulates nothing, so it cannot go with `trials`, `test-points`, `stage`, `estimator`, `store` or `shard`")
 	case o.OnlyNumbers && len(q.Students) > 1:
 		return badRequest("an .npy file cannot name several students: write a .csv, .tsv or .json file")
-	case !onData && !isZero(q.Data, q.Classify, q.Standardize, q.Center, q.ErrorRate, q.Goal, q.Paired, q.Reading):
+	case q.Goal != nil && !(*q.Goal > 0 && *q.Goal <= math.MaxFloat64):
+		return badRequest("`goal` must be an error above 0, not %v", *q.Goal)
+	case !onData && (q.ErrorRate || q.Paired):
+		return badRequest("`error-rate` and `paired` need `data`")
+	case !onData && !isZero(q.Data, q.Classify, q.Standardize, q.Center, q.Reading):
 		return errNeedsData
 	case !onData && q.Teacher == "":
 		return badRequest("give a target: `teacher` with `dim`, or `data`")

@@ -201,6 +201,9 @@ func (q *FitRequest) describe(r *run, p *model.Predictor, train examples, best m
 		how += "; " + targets
 	}
 	r.summaryf("done", "fitted %s, with %s", what, how)
+	if q.Standardize == nil && best.Scaling == model.Standardized && strings.Contains(best.Spec, "sigma=") {
+		r.summaryf("default", "this σ is for standardized inputs, so give `standardize` wherever you use the spec again")
+	}
 	warnings := p.Fit.Warnings()
 	r.warn(train.spec(best), warnings)
 	if p.Fit.Singular() && q.Time == nil {

@@ -14,7 +14,7 @@ func (r *run) describeChoice(e examples, candidates []model.Candidate) {
 		case c.Err != nil:
 			r.warnf("refused", "%s is left out: %v", c.Spec, c.Err)
 		case a != nil:
-			r.summaryf("default", "%s: leave-one-out error %.4g ± %.2g", e.describe(c), a.Error, a.StdErr)
+			r.summaryf("default", "%s: leave-one-out squared error %s ± %s", e.describe(c), toDigits(a.Error, 4), toDigits(a.StdErr, 2))
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/convspectra/convspectra/pkg/model"
 	"github.com/convspectra/convspectra/pkg/regress"
@@ -136,5 +136,8 @@ func cellAt(values []float64, j int) any {
 	return values[j]
 }
 
-// escapeMarkup keeps package figure from reading subscripts and superscripts in a label.
-var escapeMarkup = strings.NewReplacer("^", `\^`, "_", `\_`).Replace
+// toDigits writes v to so many significant digits. Unlike %g, it gives 200 and not 2e+02.
+func toDigits(v float64, digits int) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
+	return result.Format(rounded)
+}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/convspectra/convspectra/internal/finite"
 	"github.com/convspectra/convspectra/pkg/dataset"
 )
@@ -65,15 +67,16 @@ type input struct {
 	Source
 	options      dataset.Options
 	targetsField string // how the request calls Source.Targets
+	zeroTargets  bool   // in place of any that the source has
 }
 
 func (r *run) input(s Source, targetsField string, classify bool) input {
 	g := r.reading
-	return input{s, dataset.Options{
+	return input{Source: s, targetsField: targetsField, options: dataset.Options{
 		Target: g.Target, Ignore: g.Ignore, Keep: g.Keep, Classes: g.Classes,
 		Header: headers[g.Header], Delimiter: delimiters[g.Delimiter], Decimal: decimals[g.Decimal], Skip: g.SkipRows,
 		TargetFile: s.Targets, Offset: s.Offset, Rows: s.Rows, Classify: classify,
-	}, targetsField}
+	}}
 }
 
 // checkTargets validates the fields that say where the targets are.
@@ -86,9 +89,17 @@ func (r *run) checkTargets(s Source) error {
 
 var fieldsInNotes = strings.NewReplacer("Options.Keep", "`keep`", "Options.Decimal", "`decimal`")
 
-// read returns a set that the caller may change, though not its matrices, and passes on the reader's notes.
-// Messages name the request's fields, where the reader names its options.
+// read returns a set that the caller may change, though not its matrices.
 func (r *run) read(from input) (*dataset.Set, error) {
+	s, err := r.readSource(from)
+	if err == nil && from.zeroTargets {
+		s.Y, s.Labels = mat.NewDense(s.Len(), 1, nil), nil
+	}
+	return s, err
+}
+
+// readSource passes on the reader's notes. Messages name the request's fields, where the reader names its options.
+func (r *run) readSource(from input) (*dataset.Set, error) {
 	if from.Set != nil {
 		if err := from.checkSet(); err != nil {
 			return nil, withName(from.name(), err)

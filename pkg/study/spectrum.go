@@ -47,6 +47,8 @@ type SpectrumRequest struct {
 	SpectrumRows int `json:"spectrum-rows,omitzero"`
 	// Vectors asks for [Result].Vectors: the leading eigenvectors, with a row for each example.
 	Vectors bool `json:"vectors,omitzero"`
+	// NoTargets says that the examples are inputs alone. Their power is then 0, and σ is their median distance.
+	NoTargets bool `json:"no-targets,omitzero"`
 	// These are as in [model.Settings]. On data, what a spec leaves out is chosen as in [Fit], and so is the kernel.
 	Classify    bool    `json:"classify,omitzero"`
 	Standardize *bool   `json:"standardize,omitzero"`
@@ -64,13 +66,15 @@ func Spectrum(ctx context.Context, q SpectrumRequest, o Options) (*Result, error
 	}
 	q.Kernels = distinct(q.Kernels)
 	switch onData := q.Data.given(); {
-	case !onData && !isZero(q.Data, q.SpectrumRows, q.Vectors, q.Classify, q.Standardize, q.Center, q.Reading):
+	case !onData && !isZero(q.Data, q.SpectrumRows, q.Vectors, q.NoTargets, q.Classify, q.Standardize, q.Center, q.Reading):
 		return nil, errNeedsData
 	case !onData && q.K == "" && q.Sample == 0:
 		return nil, badRequest("give frequencies with `k`, a number of points with `sample`, or examples with `data`")
 	case q.Teacher != "" && q.Sample == 0:
 		return nil, badRequest("`teacher` needs `sample`; for its power in an exact spectrum, ask a curve for its modes")
-	case !onData && len(q.Kernels) == 0:
+	case q.NoTargets && !isZero(q.Data.Targets, q.Reading.Target, q.Reading.Classes, q.Classify, q.Center):
+		return nil, badRequest("`no-targets` cannot go with `target`, `targets`, `classes`, `classify` or `center`")
+	case (!onData || q.NoTargets) && len(q.Kernels) == 0:
 		return nil, badRequest("give a kernel with `kernel`")
 	case onData && !isZero(q.K, q.Patterns, q.Distance, q.From, q.Zeta, q.Dim, q.Domain):
 		return nil, badRequest("`data` takes the place of `k`, `pattern`, `distance`, `from`, `zeta`, `dim` and `domain`")

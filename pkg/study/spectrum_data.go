@@ -3,10 +3,13 @@ package study
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/convspectra/convspectra/internal/subsample"
+	"github.com/convspectra/convspectra/pkg/dataset"
 	"github.com/convspectra/convspectra/pkg/figure"
 	"github.com/convspectra/convspectra/pkg/kernel"
 	"github.com/convspectra/convspectra/pkg/model"
@@ -18,11 +21,11 @@ import (
 const maxSpectrumRows = 4096
 
 // readTask reads the examples of a spectrum or a curve, and says where their targets are. Each of its kernels must suit them.
-func (r *run) readTask(data Source, how model.Settings) (examples, error) {
-	if err := r.checkTargets(data); err != nil {
+func (r *run) readTask(data input, how model.Settings) (examples, error) {
+	if err := r.checkTargets(data.Source); err != nil {
 		return examples{}, err
 	}
-	e, err := r.examples(r.input(data, "targets", how.Classify), how)
+	e, err := r.examples(data, how)
 	if err != nil {
 		return e, err
 	}
@@ -46,8 +49,10 @@ func (r *run) noteSpecs(e examples, given []string, candidates []model.Candidate
 	for i, c := range candidates {
 		if specs = append(specs, e.spec(c)); len(given) == 0 {
 			r.summaryf("default", "taking %s", e.describe(c))
-		} else if given[i] != specs[i] || c.Scaling != model.Unscaled {
+		} else if given[i] != specs[i] {
 			r.summaryf("default", "%s is %s", given[i], e.describe(c))
+		} else if e.gram == nil {
+			r.summaryf("default", "%s takes the inputs %s", given[i], c.Scaling)
 		}
 	}
 	return specs
@@ -56,22 +61,33 @@ func (r *run) noteSpecs(e examples, given []string, candidates []model.Candidate
 // onData diagonalises the Gram matrix of each kernel, as [Fit] would complete it.
 func (q SpectrumRequest) onData(ctx context.Context, r *run) (*Result, error) {
 	how := model.Settings{Kernels: q.Kernels, Classify: q.Classify, Standardize: q.Standardize, Center: q.Center}
-	e, err := r.readTask(q.Data, how)
+	from := r.input(q.Data, "targets", q.Classify)
+	if q.NoTargets {
+		from.options.Unlabelled, from.zeroTargets, how.Center = true, true, new(false)
+	}
+	e, err := r.readTask(from, how)
+	if fault, ok := errors.AsType[*dataset.ReadError](err); ok && slices.Contains(fault.Options, "`targets`") {
+		fault.Options = append(fault.Options, "`no-targets`")
+	}
 	if err != nil {
 		return nil, err
 	}
 	if err := r.begin(); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(e.Tune(ctx, len(q.Kernels) == 0, r.stage("choosing")...), e.checkCandidates()); err != nil {
-		return nil, withName(q.Data.name(), err)
+	if !q.NoTargets {
+		if err := cmp.Or(e.Tune(ctx, len(q.Kernels) == 0, r.stage("choosing")...), e.checkCandidates()); err != nil {
+			return nil, withName(q.Data.name(), err)
+		}
 	}
 	candidates, labels := e.Candidates, q.Kernels
 	if len(q.Kernels) == 0 {
 		candidates = e.Ranked()[:1]
 		labels = []string{candidates[0].Spec}
 	}
-	q.Kernels, q.Standardize, q.Center = r.noteSpecs(e, q.Kernels, candidates), commonScaling(candidates...), new(e.Template.TargetMean != nil)
+	if q.Kernels, q.Standardize = r.noteSpecs(e, q.Kernels, candidates), commonScaling(candidates...); !q.NoTargets {
+		q.Center = new(e.Template.TargetMean != nil)
+	}
 	n := e.set.Len()
 	if q.SpectrumRows = min(n, cmp.Or(q.SpectrumRows, maxSpectrumRows)); q.SpectrumRows < n {
 		r.notef("default", "the spectrum is that of %d of the %d examples, drawn at random; `spectrum-rows` takes more", q.SpectrumRows, n)
@@ -145,15 +161,20 @@ func (r gramReport) table() *result.Table {
 func (r gramReport) plot() Figure {
 	left := figure.LogLog("The Gram matrix", "rank ρ", "eigenvalue of K/n")
 	right := figure.LogX("The targets", "rank ρ", "share of the power up to rank ρ").YRange(0, 1)
+	labels, note := legendLabels(r.kernels)
 	for i, m := range r.modes {
 		var ranks, values []float64
 		for j, mode := range m.List {
 			ranks, values = append(ranks, float64(j+1)), append(values, mode.Eigenvalue)
 		}
-		line := left.Line(escapeMarkup(r.kernels[i]), ranks, values)
+		line := left.Line(labels[i], ranks, values)
 		if shares := cumulative(m); shares != nil {
 			right.Line("", ranks, shares).Like(line)
 		}
 	}
-	return figure.Panels(2, left, right).Title(escapeMarkup(r.title))
+	panels := []*figure.Plot{left, right}
+	if r.modes[0].Power() == 0 {
+		panels = panels[:1]
+	}
+	return figure.Panels(2, panels...).Title(escapeMarkup(r.title)).Caption(note)
 }

@@ -35,6 +35,13 @@ func (r spectrumReport) title(subject string) string {
 	return strings.TrimSpace(fmt.Sprintf("%s (%s)\n%s", title, r.where(), subject))
 }
 
+func (r spectrumReport) specs() (specs []string) {
+	for _, s := range r.spectra {
+		specs = append(specs, s.spec)
+	}
+	return specs
+}
+
 // drawn is NaN for an eigenvalue that is not known.
 func drawn(e spectrum.Eigenvalue) float64 {
 	if isUnknown(e) {
@@ -57,8 +64,13 @@ func (r spectrumReport) draw(c chart) *figure.Plot {
 	if c.logX && lo >= 0 && (hi > 20 || r.hasPatterns() && hi >= 8) {
 		axes = figure.LogLog
 	}
-	p := axes(r.title(c.subject), c.xLabel, "eigenvalue")
-	for _, s := range r.spectra {
+	p, kernels := axes(r.title(c.subject), c.xLabel, "eigenvalue"), []string(nil)
+	if r.several {
+		var note string
+		kernels, note = legendLabels(r.specs())
+		p.Note(note)
+	}
+	for k, s := range r.spectra {
 		for _, g := range groups {
 			var x, y, bars, smallerX, smallerY []float64
 			uncertain, increasing := false, true
@@ -74,7 +86,7 @@ func (r spectrumReport) draw(c chart) *figure.Plot {
 			}
 			label := g.label
 			if r.several {
-				label = strings.TrimSuffix(escapeMarkup(s.spec)+",  "+label, ",  ")
+				label = strings.TrimSuffix(kernels[k]+",  "+label, ",  ")
 			}
 			marks := p.Marks(label, x, y)
 			if smallerX != nil {

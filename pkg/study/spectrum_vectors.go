@@ -1,8 +1,8 @@
 package study
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -31,7 +31,7 @@ type vectorReport struct {
 
 type eigenvector struct {
 	entries []float64
-	share   float64 // of the targets' power
+	share   float64 // of the targets' power, or NaN if they have none
 }
 
 // add takes the next kernel's vectors. Each has length 1, and its largest entry is positive.
@@ -42,7 +42,7 @@ func (r *vectorReport) add(basis *mat.Dense, modes spectrum.Modes) {
 		if floats.Max(v) < -floats.Min(v) {
 			floats.Scale(-1, v)
 		}
-		leading = append(leading, eigenvector{v, mode.Power / cmp.Or(modes.Power(), 1)})
+		leading = append(leading, eigenvector{v, mode.Power / modes.Power()})
 	}
 	r.vectors = append(r.vectors, leading)
 }
@@ -69,9 +69,9 @@ func (r vectorReport) table() *result.Table {
 // plot has a panel for each vector, with the examples at both of its ends.
 func (r vectorReport) plot() Figure {
 	var panels []*figure.Plot
-	draw, caption := r.drawImages, "Above are the examples with the lowest entries, and below those with the highest. The power is the targets'."
+	draw, caption := r.drawImages, "Above are the examples with the lowest entries, and below those with the highest."
 	if r.shape.Height <= 1 {
-		draw, caption = r.drawRows, "Each line is an example with one of the lowest or highest entries. The power is the targets'."
+		draw, caption = r.drawRows, "Each line is an example with one of the lowest or highest entries."
 	}
 	for c, leading := range r.vectors {
 		for k, v := range leading {
@@ -81,7 +81,10 @@ func (r vectorReport) plot() Figure {
 				order[i] = r.rows[at]
 			}
 			n := max(1, min(examplesAtAnEnd, len(order)/2))
-			title := fmt.Sprintf("Vector %d: %.1f%% of the power", k+1, 100*v.share)
+			title := fmt.Sprint("Vector ", k+1)
+			if !math.IsNaN(v.share) {
+				title += fmt.Sprintf(": %.1f%% of the target", 100*v.share)
+			}
 			if len(r.kernels) > 1 {
 				title = escapeMarkup(r.kernels[c]) + "\n" + title
 			}

@@ -29,6 +29,7 @@ type curveCommand struct {
 	PredictOnly  bool         `help:"Print the prediction and simulate nothing. Sizes may then be as large as 1e12, where the spectrum allows."`
 	SpectrumRows count        `placeholder:"N" help:"The examples, or sampled points, whose Gram matrix a prediction diagonalises if it has no exact spectrum (default: four times the largest size, from 1024 to 4096)."`
 	Extrapolate  []sampleSize `placeholder:"P" help:"Add rows for these larger sizes, with the predicted error. With a teacher it is the replica formula's. On data it continues the measured curve, with a range, low to high, that should hold it nine times in ten."`
+	Goal         *float64     `placeholder:"ERROR" help:"Add a row for the number of training points that this error needs. With a teacher it is predicted. On data it continues the measured curve, with a range, fewest to most."`
 	Modes        string       `placeholder:"FILE" help:"Write the leading modes to a .csv, .tsv or .json table: each one's index, eigenvalue, power and learnt fraction at each P, predicted and measured."`
 
 	Store  string   `placeholder:"DIR" help:"Keep finished trials in this folder, and reuse those already there."`
@@ -41,7 +42,7 @@ type curveCommand struct {
 }
 
 func (*curveCommand) Help() string {
-	return `Prints P,error,stderr, and the fitted exponent β of error ∝ P^-β on standard error. With --predict there are the columns "predicted" and "rough", which takes the predictions that are judged poor, with --ridge best a column "ridge", with --time a column "time", and with several students a column "student". On data, --extrapolate adds "predicted,low,high", --goal "goal,fewest,most", and --paired "difference,difference_stderr".
+	return `Prints P,error,stderr, and the fitted exponent β of error ∝ P^-β on standard error. With --predict there are the columns "predicted" and "rough", which takes the predictions that are judged poor, with --ridge best a column "ridge", with --time a column "time", with --goal a column "goal", and with several students a column "student". On data, --extrapolate adds "predicted,low,high", --goal "fewest,most", and --paired "difference,difference_stderr".
 
 Examples:
 
@@ -62,7 +63,6 @@ type dataFlags struct {
 	ErrorRate   bool       `help:"With --classify, measure the share of mistakes, not the squared error."`
 	Standardize *bool      `negatable:"" help:"Give each column or channel of the inputs mean 0 and variance 1 (default: yes, unless sigma is given)."`
 	Center      *bool      `negatable:"" help:"Have each fit take the mean of its training targets off them, and add it back (default: yes)."`
-	Goal        *float64   `placeholder:"ERROR" help:"Add a row for the number of examples that this error needs, with a range, fewest to most."`
 	Paired      bool       `help:"Add each student's error less the first's, trial by trial, with its standard error."`
 	Input       inputFlags `embed:""`
 }
@@ -82,7 +82,7 @@ func (f *curveCommand) run(ctx context.Context, c *console) error {
 		Sizes: ints(f.Sizes), Trials: int(f.Trials), TestPoints: int(f.TestPoints), Seed: f.Seed, Noise: f.Noise,
 		Ridge: f.Ridge, RidgeDecay: f.RidgeDecay, Times: f.Time, Predict: f.Predict, PredictOnly: f.PredictOnly, Modes: f.Modes != "",
 		Data: d.Rows.of(d.Data, d.Targets), Classify: d.Classify, Standardize: d.Standardize, Center: d.Center, ErrorRate: d.ErrorRate,
-		SpectrumRows: int(f.SpectrumRows), Extrapolate: ints(f.Extrapolate), Goal: d.Goal, Paired: d.Paired, Reading: d.Input.reading(),
+		SpectrumRows: int(f.SpectrumRows), Extrapolate: ints(f.Extrapolate), Goal: f.Goal, Paired: d.Paired, Reading: d.Input.reading(),
 	}
 	for _, s := range f.Stage {
 		request.Stages = append(request.Stages, curve.Stage(s))

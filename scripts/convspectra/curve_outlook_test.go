@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -24,7 +25,7 @@ func numbersOf(record []string) (values []float64) {
 
 func TestCurveExtrapolates(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "c.svg")
-	records := digitsCurve(t, "--classify", "--extrapolate", "1000,300", "--goal", "0.125", "-o", "-", "-o", path).expect(exitOK, "an error of 0.125 needs about").records()
+	records := digitsCurve(t, "--classify", "--extrapolate", "1000,300", "--goal", "0.125", "-o", "-", "-o", path).expect(exitOK, "a squared error of 0.125 needs about").records()
 	if len(records) != 9 || strings.Join(records[0], ",") != "P,error,stderr,predicted,low,high,goal,fewest,most" || records[5][0] != "128" {
 		t.Fatalf("got %q", records)
 	}
@@ -68,7 +69,33 @@ func TestCurveKnowsTheLimitsOfItsOutlook(t *testing.T) {
 	} {
 		digitsCurve(t, strings.Fields(flags)...).expect(exitUsage, want)
 	}
-	invoke(t, strings.Fields("curve --teacher fc --student fc --dim 2 --goal 0.1")...).expect(exitUsage, "need --data")
+	invoke(t, strings.Fields("curve --teacher fc --student fc --dim 2 --paired")...).expect(exitUsage, "need --data")
+}
+
+func TestGoalWithATeacherIsWhereThePredictionCrossesIt(t *testing.T) {
+	const task = "curve --teacher gpk:depth=1 --student ntk:depth=2 --domain sphere --dim 5 --predict-only "
+	for _, flags := range []string{"--goal 0.001", "--noise 0.1 --ridge best --goal 0.02", "--time 300 --goal 0.01"} {
+		conditions, text, _ := strings.Cut(flags, "--goal ")
+		goal, _ := strconv.ParseFloat(text, 64)
+		needed := int(invokeLine(t, task+"--sizes 8 "+flags).expect(exitOK, "is predicted to need").column("P")[1])
+		around := invokeLine(t, task+conditions+fmt.Sprintf("--sizes %d,%d", needed-1-needed/500, needed)).column("predicted")
+		if needed <= 64 || !(around[0] > goal && around[1] <= goal) {
+			t.Errorf("%s: it needs P = %d, where the errors go from %v to %v", flags, needed, around[0], around[1])
+		}
+	}
+	// The student's filter is too small for this teacher.
+	never := invokeLine(t, "curve --teacher conv:c=chordal,s=2 --student conv:c=chordal,s=1 --domain torus --dim 5 --predict-only --sizes 8 --goal 1e-4")
+	if row := never.expect(exitOK, "is not reached").records()[2]; strings.Join(row, ",") != ",,,0.0001" {
+		t.Errorf("the goal's row is %q", row)
+	}
+}
+
+func TestANoisyPilotAsksForMoreTrials(t *testing.T) {
+	const pilot = "curve --data digits --rows 100 --classes 3,8 --classify --error-rate --student fc --extrapolate 200 --sizes 4,16 --trials "
+	invokeLine(t, pilot+"2 --test-points 10").expect(exitOK, "more --trials")
+	if o := invokeLine(t, pilot+"64").expect(exitOK); strings.Contains(o.stderr, "more --trials") {
+		t.Errorf("64 trials drew the note:\n%s", o.stderr)
+	}
 }
 
 func TestCurvePairsStudents(t *testing.T) {

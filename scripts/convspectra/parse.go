@@ -26,7 +26,7 @@ type commandLine struct {
 	Fit      fitCommand      `cmd:"" help:"Fit kernel ridge regression to one file, and predict another."`
 	Gram     gramCommand     `cmd:"" help:"Compute a kernel's matrix on the rows of one file, or between two."`
 	Predict  predictCommand  `cmd:"" help:"Predict a file with a model that fit has saved."`
-	Spectrum spectrumCommand `cmd:"" help:"Print a kernel's eigenvalues on a sphere, multisphere or torus."`
+	Spectrum spectrumCommand `cmd:"" help:"Print a kernel's eigenvalues on a standard domain, or on your examples."`
 }
 
 // parse fills in the flags of c and of the subcommand that args select. It

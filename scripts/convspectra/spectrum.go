@@ -47,6 +47,7 @@ With --data or --sample it prints rank,eigenvalue,power,cumulative: the eigenval
 type spectrumDataFlags struct {
 	Data         string   `placeholder:"FILE" help:"Examples, in place of --k: a file or folder as for fit, or \"digits\". The target is the last column, unless --target names others."`
 	Targets      string   `placeholder:"FILE" help:"The targets, if they have a file of their own."`
+	NoTargets    bool     `help:"The examples have no targets: every column is an input, and the power is 0."`
 	Rows         rowRange `placeholder:"N|FROM-TO" help:"Use only these examples, counted from 1 among the chosen classes."`
 	Classify     bool     `help:"The target is a class label: project one-hot vectors."`
 	Vectors      string   `placeholder:"FILE" help:"Write the leading eigenvectors as a table or, as a plot, the examples at both ends of each."`
@@ -68,7 +69,7 @@ func (s *spectrumCommand) run(ctx context.Context, c *console) error {
 	res, err := study.Spectrum(s.withBudget(ctx), study.SpectrumRequest{
 		Kernels: s.Kernel, K: s.K, Patterns: s.Pattern, Distance: s.Distance, From: s.From,
 		Domain: unless("multisphere", s.Domain), Zeta: int(s.Zeta), Dim: int(s.Dim), Shape: s.Shape, Sample: int(s.Sample), Teacher: s.Teacher,
-		Data: s.Rows.of(s.Data, s.Targets), SpectrumRows: int(s.SpectrumRows), Vectors: s.Vectors != "",
+		Data: s.Rows.of(s.Data, s.Targets), SpectrumRows: int(s.SpectrumRows), Vectors: s.Vectors != "", NoTargets: s.NoTargets,
 		Classify: s.Classify, Standardize: s.Standardize, Center: s.Center, Reading: s.reading(),
 	}, c.options(storeFlags{}, out))
 	if res == nil {

@@ -22,6 +22,16 @@ func TestSpectrumOfTwoExamples(t *testing.T) {
 	}
 }
 
+func TestSpectrumWithoutTargets(t *testing.T) {
+	points := tempFile(t, "two.csv", "x,y\n0.5,0.5\n3.5,4.5\n") // 5 apart, if both columns are inputs
+	o := invokeLine(t, "spectrum --kernel fc:sigma=5 --no-targets --data _", points)
+	if got, want := o.column("eigenvalue"), []float64{(1 + 1/math.E) / 2, (1 - 1/math.E) / 2}; !floats.EqualApprox(got, want, 1e-12) {
+		t.Errorf("the eigenvalues are %v, want %v", got, want)
+	}
+	invokeLine(t, "spectrum --no-targets --data _", points).expect(exitUsage, "--kernel")
+	invokeLine(t, "spectrum --kernel fc --no-targets --classify --data _", points).expect(exitUsage, "cannot go with")
+}
+
 func TestSpectrumOnData(t *testing.T) {
 	digits := func(flags ...string) outcome {
 		return invoke(t, append(strings.Fields("spectrum --data digits --rows 60 --classify --kernel fc:sigma=128"), flags...)...)
