@@ -63,6 +63,8 @@ class Call:
                 yield f"{flag}={str(value).lower()}"
             elif is_path(value):
                 yield f"{flag}={os.fsdecode(value)}"
+            elif callable(value):
+                raise Error(f'{name} cannot be a function: compute its matrices, and give "precomputed" in its place')
             elif not isinstance(value, Iterable):
                 yield f"{flag}={value}"
             elif name in REPEATED:

@@ -45,29 +45,44 @@ class _KernelEstimator(sklearn.BaseEstimator):
         self.ranking = ranking
         self.threads = threads
 
+    def _is_precomputed(self) -> bool:
+        return isinstance(self.kernel, str) and self.kernel == "precomputed"
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self._is_precomputed()  # Cross-validation then splits the columns too.
+        return tags
+
     def _fit(self, x: NDArray[Any], y: NDArray[Any], **options: Any) -> Self:
         for name in ("kernel", "ridge", "time", "center", "standardize", "shape", "threads"):
             options[name] = getattr(self, name)
+        options |= {"train": x, "train_targets": y}
+        self._refit: dict[str, Any] | None = None
+        if self._is_precomputed():  # A matrix cannot be saved as a model, so each prediction repeats the fit.
+            with call() as c:
+                c.run("fit", options | {"test": x[:1]}, "table.json")
+            self._refit = options | {"train": x.copy(), "train_targets": y.copy()}
+            self.kernel_, self.messages_ = "precomputed", c.messages
+            return self
         with call() as c:
             model, ranking = c.folder / "model.npz", c.folder / "ranking.json"
-            c.run(
-                "fit",
-                options | {"train": x, "train_targets": y, "save": model, "ranking": ranking if self.ranking else None},
-            )
+            c.run("fit", options | {"save": model, "ranking": ranking if self.ranking else None})
             with np.load(model) as arrays:
                 header = json.loads(arrays["header"].item())
             self.model_: bytes = model.read_bytes()
             self.ranking_: Table | None = read_table(ranking) if self.ranking else None
-        self.kernel_: str = header["kernel"]
+        self.kernel_ = header["kernel"]
         self.ridge_: float | Floats = np.array(header["ridges"]) if header["ridges"] else float(header["ridge"])
-        self.messages_: list[str] = c.messages
+        self.messages_ = c.messages
         return self
 
     def _predict(self, x: ArrayLike, **options: Any) -> Table:
-        if not hasattr(self, "model_"):
+        if not hasattr(self, "kernel_"):
             raise sklearn.NotFittedError(f"this {type(self).__name__} is not fitted yet: call fit first")
         x = sklearn.validate_data(self, x, reset=False, allow_nd=True)
         with call() as c:
+            if self._refit:
+                return read_table(c.run("fit", self._refit | options | {"test": x}, "table.json"))
             model = c.folder / "model.npz"
             model.write_bytes(self.model_)
             options |= {"shape": self.shape, "threads": self.threads}

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import convspectra
@@ -71,6 +71,16 @@ def test_classifier_on_images() -> None:
 def test_grid_search() -> None:
     search = GridSearchCV(KernelRegressor("fc:sigma=2"), {"ridge": [100, 0.001]}, cv=2).fit(X, Y)
     assert search.best_params_ == {"ridge": 0.001}
+
+
+def test_cross_validation_of_a_precomputed_kernel() -> None:
+    matrix = np.exp(-np.linalg.norm(X[:, None] - X, axis=2) / 2)
+    for estimator, targets in ((KernelRegressor, Y), (KernelClassifier, (Y > 5).astype(int))):
+        from_matrix = cross_val_predict(estimator("precomputed"), matrix, targets, cv=2)
+        assert_allclose(from_matrix, cross_val_predict(estimator("fc:sigma=2"), X, targets, cv=2), rtol=1e-8)
+    function: Any = np.dot
+    with pytest.raises(convspectra.Error, match="precomputed"):
+        KernelRegressor(function).fit(X, Y)
 
 
 def test_without_scikit_learn() -> None:

@@ -119,6 +119,22 @@ def test_fit_of_a_precomputed_kernel() -> None:
     )
 
 
+@pytest.mark.parametrize("pair", [(3, -7), (True, False), (0.5, 2.0), (np.float32(0.1), np.float32(1e30))])
+def test_numeric_labels_keep_their_type(pair: tuple[float, float]) -> None:
+    labels = np.where(X[:, 0] > 0, *pair)
+    table = convspectra.fit(kernel="fc:sigma=4", train=X, train_targets=labels, test=X, classify=True, ridge=0)
+    assert table["prediction"].dtype == labels.dtype and table["prediction"].tolist() == labels.tolist()
+
+
+def test_an_arrays_last_column_is_no_target() -> None:
+    eigenvalues = np.linalg.eigvalsh(np.exp(-np.linalg.norm(X[:, None] - X, axis=2) / 4) / len(X))[::-1]
+    assert np.allclose(convspectra.spectrum("fc:sigma=4", data=X)["eigenvalue"], eigenvalues, rtol=1e-9, atol=0)
+    with pytest.raises(convspectra.Error, match="targets"):
+        convspectra.curve(student="fc", data=X)
+    with pytest.raises(convspectra.Error, match="train_targets"):
+        convspectra.fit(train=X, test=X)
+
+
 def test_labels_stay_text() -> None:
     labels = np.where(X[:, 0] > 0, "unknown", "Infinity")
     table = convspectra.fit(kernel="fc:sigma=4", train=X, train_targets=labels, test=X, classify=True, ridge=0)
