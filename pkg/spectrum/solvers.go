@@ -160,8 +160,8 @@ func (p problem) byDegree(eigenvalues func(ctx context.Context, degrees []int) (
 }
 
 var (
-	errPooled = fmt.Errorf("%w for this network's pooling: with gap or pool, every conv needs pad=circular (the default is zero) or a stride "+
-		"equal to its filter, there can be no local layer, and only dense, pool and the head may follow the first pooling", ErrUnknown)
+	errPooled = fmt.Errorf("%w for this network's pooling: before gap or pool, use circular padding (pad=circular, where conv's default is zero) "+
+		"with strides that divide the side, or disjoint fields, and no local layer; after the first of them, use only dense, pool and the head", ErrUnknown)
 	errUneven = fmt.Errorf("%w for a convolutional kernel whose patches overlap but do not go evenly round the input: "+
 		"use circular padding and a stride that divides the side", ErrUnknown)
 )
