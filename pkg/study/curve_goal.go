@@ -22,14 +22,17 @@ type crossing struct {
 // findGoal doubles the size until student i's predicted error is at most the goal, and then bisects to three digits.
 // The spectrum s serves the sizes of o. If it is exact, a longer one is computed whenever it falls short.
 func (c *curves) findGoal(ctx context.Context, i int, s predictor, o curve.Options) (found crossing, err error) {
-	served, below := o.Sizes[len(o.Sizes)-1], 0
+	served := o.Sizes[len(o.Sizes)-1]
 	for size := 1; float64(size) <= largestGoalSize && !found.reached; size *= 2 {
 		if _, exact := s.(*curve.Theory); exact && size > served {
 			served = 8 * size
 			o.Sizes = []int{served}
-			if longer, err := c.problem.predictor(ctx, i, c.spectrumOptions(o)); err == nil {
+			switch longer, err := c.problem.predictor(ctx, i, c.spectrumOptions(o)); {
+			case err == nil:
 				s = longer
-			} else if served = math.MaxInt; !isRefusal(err) {
+			case isRefusal(err):
+				served = math.MaxInt // Go on with s, and ask for no other.
+			default:
 				return found, err
 			}
 		}
@@ -39,9 +42,12 @@ func (c *curves) findGoal(ctx context.Context, i int, s predictor, o curve.Optio
 		} else if err != nil {
 			return found, err
 		}
-		below, found = found.size, next
+		found = next
 	}
-	for found.reached && found.size-below > max(1, found.size/1000) {
+	if !found.reached {
+		return found, nil
+	}
+	for below := found.size / 2; found.size-below > max(1, found.size/1000); {
 		middle, err := c.predictAt(ctx, s, o, (below+found.size)/2)
 		if err != nil {
 			return found, err
@@ -51,9 +57,6 @@ func (c *curves) findGoal(ctx context.Context, i int, s predictor, o curve.Optio
 		} else {
 			below = middle.size
 		}
-	}
-	if !found.reached {
-		return found, nil
 	}
 	if o.Sizes = []int{found.size}; c.bestRidge() {
 		o.Ridges = []float64{found.ridge}
@@ -85,9 +88,7 @@ func (c *curves) summariseGoal(s curveSeries) {
 		return
 	}
 	c.summaryf("outlook", "%s: an error of %g is predicted to need P = %s", s.label, *c.Goal, toDigits(float64(s.goal.size), 3))
-	for _, r := range s.goal.rough {
-		c.notef("prediction", "%s: the prediction is rough %v", s.label, r)
-	}
+	c.noteRough(s.label, s.goal.rough)
 }
 
 // addGoal adds the row of a teacher's goal. Its P is empty if the goal is not reached.

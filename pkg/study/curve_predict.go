@@ -143,11 +143,15 @@ func (c *curves) judge(s *curveSeries) {
 			}
 		}
 	}
-	for _, r := range s.rough {
-		c.notef("prediction", "%s: the prediction is rough %v", s.label, r)
-	}
+	c.noteRough(s.label, s.rough)
 	if j := slices.IndexFunc(s.predicted, math.IsNaN); j >= 0 {
 		c.notef("prediction", "%s: there is no prediction from P = %d on, since a spectrum must rest on more examples than a fit; see `spectrum-rows` and `budget`", s.label, c.allSizes()[j])
+	}
+}
+
+func (c *curves) noteRough(label string, rough []curve.Rough) {
+	for _, r := range rough {
+		c.notef("prediction", "%s: the prediction is rough %v", label, r)
 	}
 }
 
